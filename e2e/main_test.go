@@ -4,6 +4,7 @@
 package e2e
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -43,13 +44,16 @@ func TestMain(m *testing.M) {
 	if home, err = stack.NewHome(); err != nil {
 		log.Fatal(err)
 	}
+	temporary := *home
+	// A home that is kept saves the demo's start while one test is being worked on.
+	home.Dir = cmp.Or(os.Getenv("HELIO_TEST_HOME"), home.Dir)
 	code := 1
 	if err = startDemo(); err == nil {
 		code = m.Run()
 	} else {
 		log.Print(err)
 	}
-	if err := home.Remove(); err != nil {
+	if err := temporary.Remove(); err != nil {
 		log.Fatal(err)
 	}
 	os.Exit(code)
