@@ -87,11 +87,11 @@ func (l legacy) installation(t *testing.T) (all string) {
 func (l legacy) provokeErrors(t *testing.T, cluster, word string) {
 	for _, node := range l.nodes {
 		// A node whose own replica is still loading passes the query to another, which then logs the error.
-		await(t, func() error {
+		awaitOutput(t, func() (string, error) {
 			reply := l.call(node, "/books/select?distrib=false&q="+word+":1")
-			logged := l.helio(t, "logs search --json", "level:ERROR "+word+" node:\""+node.address+":8983_solr\"")
-			return stack.Contains(reply+logged, "400 ", `"cluster":"`+cluster+`"`, "SolrException")
-		})
+			logged, err := l.tryHelio("logs search --json", "level:ERROR "+word+" node:\""+node.address+":8983_solr\"")
+			return reply + logged, err
+		}, "400 ", `"cluster":"`+cluster+`"`, "SolrException")
 		check(t, stack.Contains(node.inside(t, "grep -B1 "+word+" /var/solr/logs/site.log; pgrep -u solr -ax java"), "SITE ERROR", "-Dsite.setting=kept", "-Xmx384m"))
 	}
 }

@@ -202,7 +202,9 @@ func (c composed) keepsLogs(t *testing.T) {
 	c.awaitLogs(t, "SolrException wombat")
 	check(t, stack.Equal("the secrets", c.helio(t, "meta access --json") == access, true))
 	// The demo stopped cleanly, and is no longer watched.
-	check(t, stack.Contains(c.helio(t, "logs verify --json"), `"missing":0`, `"state":"stopped"`))
+	awaitOutput(t, func() (string, error) {
+		return c.project.try("docker-compose", "run", "--rm", "-T", "helio", "logs", "verify", "--json")
+	}, `"missing":0`, `"state":"stopped"`)
 	check(t, stack.Equal("targets of the demo", strings.Count(c.call(nil, http.MethodGet, "http://127.0.0.1:9090/api/v1/targets"), `"cluster":"demo"`), 0))
 }
 

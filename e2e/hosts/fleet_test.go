@@ -90,7 +90,7 @@ func (n *network) onMeta(t *testing.T, member, path string) string {
 
 func (n *network) awaitLog(t *testing.T, query string, parts ...string) {
 	t.Helper()
-	await(t, func() error { return stack.Contains(n.helio(t, "logs search --json", query), parts...) })
+	awaitOutput(t, func() (string, error) { return n.tryHelio("logs search --json", query) }, parts...)
 }
 
 func (n *network) awaitUp(t *testing.T) {
@@ -199,7 +199,8 @@ func doctorFindsFaults(t *testing.T, n *network) {
 		"probe solr-2: a line that it logged is not searchable after 30s: meta/rabbitmq is stopped"))
 	n.helio(t, "start")
 	n.awaitWell(t, "shop")
-	await(t, func() error { return stack.Contains(n.helio(t, "logs verify --json"), `"missing":0`) })
+	// verify fails until the last appender or agent has been heard from again.
+	awaitOutput(t, func() (string, error) { return n.tryHelio("logs verify --json") }, `"missing":0`)
 }
 
 func staleRecordsAreRefused(t *testing.T, n *network) {

@@ -35,9 +35,22 @@ func check(t *testing.T, err error) {
 	}
 }
 
+// await retries a condition. That should return its errors and not end the test: a command can fail on the way to the wanted state.
 func await(t *testing.T, condition func() error) {
 	t.Helper()
 	check(t, stack.Await(patience, condition))
+}
+
+// awaitOutput retries a command until it succeeds and prints each of the parts.
+func awaitOutput(t *testing.T, command func() (string, error), parts ...string) {
+	t.Helper()
+	await(t, func() error {
+		output, err := command()
+		if err != nil {
+			return err
+		}
+		return stack.Contains(output, parts...)
+	})
 }
 
 // shell runs programs in one folder, with more variables.

@@ -96,9 +96,7 @@ func TestMetaImageBecomesAMetaNodeAndRunsTheDemoWithNoNetwork(t *testing.T) {
 	open, _ := m.openPorts(t)
 	check(t, stack.Equal("ports beyond loopback", fmt.Sprint(open), "[5671 8443 8444 8445]"))
 	m.inside(t, asHelio+"'helio demo --detach'")
-	await(t, func() error {
-		return stack.Contains(m.inside(t, asHelio+"'helio logs search level:ERROR --limit 1'"), "SolrException")
-	})
+	awaitOutput(t, func() (string, error) { return m.tryInside(asHelio + "'helio logs search level:ERROR --limit 1'") }, "SolrException")
 	m.inside(t, asHelio+"'helio stop demo zk'; systemctl stop helio-meta")
 	check(t, stack.Equal("what listens after the stop", fmt.Sprint(m.openPorts(t)), "[] 1"))
 }
