@@ -79,7 +79,7 @@ func (s Shelf) Put(name, content string) (Item, error) {
 		return item, fmt.Errorf("%w: there are %d already; delete one", ErrRefused, MaxItems)
 	}
 	encoded, _ := json.Marshal(item) // It holds only text and a time.
-	return item, disk.Write(s.pathOf(name), encoded, 0o600)
+	return item, disk.WriteRecord(s.pathOf(name), encoded)
 }
 
 // Get returns one item.
@@ -93,7 +93,7 @@ func read(path string) (item Item, err error) {
 		return item, err
 	}
 	if err := json.Unmarshal(content, &item); err != nil {
-		return item, fmt.Errorf("%s is damaged (%w); restore it, or save it again", path, err)
+		return item, fmt.Errorf("%s is damaged (%w); save it again, or %s", path, err, disk.WayBack(path))
 	}
 	return item, nil
 }
@@ -117,7 +117,7 @@ func (s Shelf) List() ([]Item, error) {
 
 // Delete removes an item.
 func (s Shelf) Delete(name string) error {
-	if err := os.Remove(s.pathOf(name)); !errors.Is(err, fs.ErrNotExist) {
+	if err := disk.RemoveRecord(s.pathOf(name)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return ErrNoSuchItem

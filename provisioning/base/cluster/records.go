@@ -34,6 +34,8 @@ func (h Home) Load(name string) (*Cluster, error) {
 	c := h.New(Cluster{})
 	path := filepath.Join(h.ClusterDir(name), "cluster.json")
 	switch err := readJSON(path, c); {
+	case errors.Is(err, fs.ErrNotExist) && disk.HasCopy(path):
+		return nil, fmt.Errorf("%s is missing; %s", path, disk.WayBack(path))
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("%w named %q in %s; `helio list` shows the ones there are", ErrNotFound, name, h.Dir)
 	case c.Format > Format: // Before other errors, as a later format may give a field another type.
@@ -42,17 +44,17 @@ func (h Home) Load(name string) (*Cluster, error) {
 		return nil, err
 	}
 	if c.Format < 1 || c.Name != name || c.Role.Noun() == "" {
-		return nil, fmt.Errorf("%s does not describe a cluster named %q; restore it from a backup", path, name)
+		return nil, fmt.Errorf("%s does not describe a cluster named %q; %s", path, name, disk.WayBack(path))
 	}
 	for _, member := range c.Members {
 		// The name is that of a folder which destroy deletes.
 		if !validName.MatchString(member.Name) {
-			return nil, fmt.Errorf("%s is damaged (a member is named %q); correct it, or restore it from a backup", path, member.Name)
+			return nil, fmt.Errorf("%s is damaged (a member is named %q); correct it, or %s", path, member.Name, disk.WayBack(path))
 		}
 	}
 	secrets := filepath.Join(h.ClusterDir(name), "secrets.json")
 	if err := readJSON(secrets, &c.Secrets); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s is missing; restore it from a backup, or write {} into it to have new secrets made", secrets)
+		return nil, fmt.Errorf("%s is missing; %s, or write {} into it to have new secrets made", secrets, disk.WayBack(secrets))
 	} else if err != nil {
 		return nil, err
 	}
@@ -149,7 +151,7 @@ func (h Home) Save(c *Cluster) error {
 
 // Forget removes a cluster's record, and whatever else is left in its folder.
 func (h Home) Forget(c *Cluster) error {
-	if err := os.Remove(filepath.Join(h.ClusterDir(c.Name), "cluster.json")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := disk.RemoveRecord(filepath.Join(h.ClusterDir(c.Name), "cluster.json")); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return os.RemoveAll(h.ClusterDir(c.Name))
@@ -161,7 +163,7 @@ func readJSON(path string, into any) error {
 		return err
 	}
 	if err := json.Unmarshal([]byte(strings.TrimPrefix(string(content), "\ufeff")), into); err != nil {
-		return fmt.Errorf("%s is damaged (%w); correct it, or restore it from a backup", path, err)
+		return fmt.Errorf("%s is damaged (%w); correct it, or %s", path, err, disk.WayBack(path))
 	}
 	return nil
 }
@@ -171,5 +173,5 @@ func writeJSON(path string, value any) error {
 	if err != nil {
 		return err
 	}
-	return disk.Write(path, append(content, '\n'), 0o600)
+	return disk.WriteRecord(path, append(content, '\n'))
 }
