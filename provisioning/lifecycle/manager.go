@@ -102,7 +102,7 @@ func (m *Manager) describe(c *cluster.Cluster, runner service.Runner) ([]service
 			continue // The settings have changed since the last start, which is when members are added.
 		}
 		svc, err := blueprint.Describe(Environment{Home: m.Home, Cluster: c, Settings: s, All: all, SiteOf: runner.Site}, runner.Site(member))
-		svc.Ready.Dial = c.From(member)
+		svc.Ready = checkFrom(c, runner, member, svc.Ready)
 		if err != nil {
 			return nil, fmt.Errorf("%s/%s: %w", c.Name, member.Name, err)
 		}

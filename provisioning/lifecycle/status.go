@@ -36,6 +36,9 @@ type ClusterStatus struct {
 	Services  []ServiceStatus `json:"services"`
 	// Warnings are what the operator should mend, though the services may all be up.
 	Warnings []string `json:"warnings,omitempty"`
+	// Problems are what keeps logs or metrics from being stored, though the services may all be up.
+	// Manager.Status leaves them to its caller, as only a meta node knows of them.
+	Problems []string `json:"problems,omitempty"`
 }
 
 // ServiceStatus is one member of a cluster.
@@ -51,6 +54,8 @@ type ServiceStatus struct {
 	Login string `json:"login,omitempty"`
 	// Outdated says that `helio start` would restart it.
 	Outdated bool `json:"outdated,omitempty"`
+	// Unsupervised says that nothing would restart it, until `helio start` has run.
+	Unsupervised bool `json:"unsupervised,omitempty"`
 	// Detail says why a running service is not up.
 	Detail string `json:"detail,omitempty"`
 }
@@ -92,7 +97,7 @@ func (m *Manager) Status(ctx context.Context, c *cluster.Cluster) (ClusterStatus
 		status.Warnings = append(status.Warnings, svc.Warnings...)
 	}
 	err = together(services, func(i int, svc applied) (err error) {
-		svc.Ready.Dial = c.From(svc.Member)
+		svc.Ready = checkFrom(c, runner, svc.Member, svc.Ready)
 		status.Services[i], err = statusOf(ctx, runner, svc)
 		if err != nil && c.Remote() {
 			status.Services[i].State, status.Services[i].Detail = Unreachable, err.Error()
@@ -109,6 +114,7 @@ func statusOf(ctx context.Context, runner service.Runner, svc applied) (ServiceS
 		Name: svc.Member.Service, Instance: svc.Member.Name, Host: svc.Member.Host, State: Up, PID: process.PID, URL: svc.URL, Dir: svc.Dir, Login: svc.Login,
 	}
 	entry.Outdated = process.Fingerprint != "" && svc.Fingerprint != "" && process.Fingerprint != svc.Fingerprint
+	entry.Unsupervised = process.Unsupervised
 	switch {
 	case !process.Started:
 		entry.State = Stopped

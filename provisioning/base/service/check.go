@@ -36,6 +36,8 @@ type Check struct {
 	Access solrapi.Access `json:",omitzero"`
 	// Dial is set by whoever runs the check, for a service on another host.
 	Dial cluster.Dial `json:"-"`
+	// Identify is set where another's service could answer in this one's place. It fails if that is so.
+	Identify func() error `json:"-"`
 }
 
 // ErrHopeless says that waiting will not make a service ready.
@@ -43,6 +45,13 @@ var ErrHopeless = errors.New("it has failed to start, though its process lives o
 
 // Run returns why the service is not ready, or nil.
 func (c Check) Run(ctx context.Context) error {
+	if err := c.ask(ctx); err != nil || c.Identify == nil {
+		return err
+	}
+	return c.Identify()
+}
+
+func (c Check) ask(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	if c.Dial == nil {

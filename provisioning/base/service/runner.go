@@ -50,6 +50,14 @@ type Hosted interface {
 	Stamp(ctx context.Context) error
 }
 
+// SharedPorts is a Runner on a machine where other homes choose from the same ports.
+type SharedPorts interface {
+	// ReservePort keeps other homes from choosing a port until this command ends. It is false if one of them was first.
+	ReservePort(port int) bool
+	// CheckListeners fails if one of the member's ports is held by a process that is not the member's.
+	CheckListeners(member cluster.Member) error
+}
+
 // Process is what runs of a member.
 type Process struct {
 	// Started says that it is meant to be running.
@@ -58,4 +66,6 @@ type Process struct {
 	PID int
 	// Fingerprint is that of the description it was started from.
 	Fingerprint string
+	// Unsupervised says that it runs, and that what would restart it has died.
+	Unsupervised bool
 }

@@ -2,10 +2,14 @@ package local
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"slices"
 	"strconv"
+	"sync"
+	"syscall"
 
 	"github.com/prometheus/procfs"
 
@@ -21,30 +25,86 @@ func (r *Runner) PortHolder(ctx context.Context, _ cluster.Member, port int) (st
 		_ = listener.Close()
 		return "", nil
 	}
-	sockets := listeningSockets(port)
-	processes, _ := procfs.AllProcs()
-	for _, process := range processes {
-		open, _ := process.FileDescriptorTargets()
-		if slices.ContainsFunc(open, func(target string) bool { return slices.Contains(sockets, target) }) {
-			name, _ := process.Comm()
-			return fmt.Sprintf("process %d (%s)", process.PID, name), nil
-		}
-	}
-	return "another user's process", nil
+	return describeHolder(listeningSockets()[port]), nil
 }
 
-// listeningSockets names the sockets that listen on a port, as they appear in /proc/PID/fd.
-func listeningSockets(port int) []string {
+func describeHolder(sockets []string) string {
+	processes, _ := procfs.AllProcs()
+	for _, process := range processes {
+		if holdsAny(process, sockets) {
+			name, _ := process.Comm()
+			return fmt.Sprintf("process %d (%s)", process.PID, name)
+		}
+	}
+	return "another user's process"
+}
+
+func holdsAny(process procfs.Proc, sockets []string) bool {
+	open, _ := process.FileDescriptorTargets()
+	return slices.ContainsFunc(open, func(target string) bool { return slices.Contains(sockets, target) })
+}
+
+// CheckListeners implements service.SharedPorts.
+func (r *Runner) CheckListeners(member cluster.Member) error {
+	listening := listeningSockets()
+	own, err := processesUnder(r.dirOf(member.Name))
+	if err != nil {
+		return err
+	}
+	for _, port := range slices.Sorted(maps.Values(member.Ports)) {
+		sockets := listening[port]
+		isOurs := slices.ContainsFunc(own, func(pid int) bool {
+			process, err := procfs.NewProc(pid)
+			return err == nil && holdsAny(process, sockets)
+		})
+		// No process is seen when they are another user's, and then nothing can be told.
+		if sockets != nil && own != nil && !isOurs {
+			return fmt.Errorf("its port %d is held by %s, which is not this service; stop that", port, describeHolder(sockets))
+		}
+	}
+	return nil
+}
+
+// reservations are the ports that this process has reserved, and keep the sockets open that say so.
+var reservations = struct {
+	sync.Mutex
+	byPort map[int]reservation
+}{byPort: map[int]reservation{}}
+
+type reservation struct {
+	home   string
+	socket net.PacketConn
+}
+
+// ReservePort implements service.SharedPorts. It binds an abstract socket, whose name, like a port, is one for all
+// users of the network, and is free again however the process ends.
+func (r *Runner) ReservePort(port int) bool {
+	reservations.Lock()
+	defer reservations.Unlock()
+	if held, found := reservations.byPort[port]; found {
+		return held.home == r.home
+	}
+	socket, err := new(net.ListenConfig).ListenPacket(context.Background(), "unixgram", fmt.Sprint("@helio-port-", port))
+	if err != nil {
+		return !errors.Is(err, syscall.EADDRINUSE)
+	}
+	reservations.byPort[port] = reservation{r.home, socket}
+	return true
+}
+
+// listeningSockets names the sockets that listen on each port, as they appear in /proc/PID/fd.
+func listeningSockets() map[int][]string {
 	proc, err := procfs.NewDefaultFS()
 	if err != nil {
 		return nil
 	}
 	v4, _ := proc.NetTCP()
 	v6, _ := proc.NetTCP6()
-	var sockets []string
+	sockets := map[int][]string{}
 	for _, socket := range append(v4, v6...) {
-		if socket.St == tcpListening && socket.LocalPort == uint64(port) {
-			sockets = append(sockets, fmt.Sprintf("socket:[%d]", socket.Inode))
+		if socket.St == tcpListening {
+			port := int(socket.LocalPort)
+			sockets[port] = append(sockets[port], fmt.Sprintf("socket:[%d]", socket.Inode))
 		}
 	}
 	return sockets

@@ -42,6 +42,34 @@ func processesUnder(dir string) ([]int, error) {
 	return pids, nil
 }
 
+// mainProcess finds the process that supervisord started for a member, or returns 0. It leads a process group in
+// supervisord's session, where a helper either stays in that group or makes a session of its own.
+func mainProcess(dir string) (int, error) {
+	pids, err := processesUnder(dir)
+	for _, pid := range pids {
+		stat, statErr := statOf(pid)
+		if statErr == nil && stat.PGRP == pid && stat.Session != pid {
+			return pid, nil
+		}
+	}
+	return 0, err
+}
+
+func statOf(pid int) (procfs.ProcStat, error) {
+	process, err := procfs.NewProc(pid)
+	if err != nil {
+		return procfs.ProcStat{}, err
+	}
+	return process.Stat()
+}
+
+// isExiting tells a process that has lost its environment, and so its marker, but may still hold its ports.
+func isExiting(pid int) bool {
+	const exitingFlag = 0x4 // The kernel's PF_EXITING.
+	stat, err := statOf(pid)
+	return err == nil && stat.Flags&exitingFlag != 0 && (stat.State != "Z" || stat.NumThreads > 1)
+}
+
 // resolved follows symbolic links, as one home can be reached by several paths.
 func resolved(path string) string {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
@@ -56,8 +84,16 @@ func endProcesses(ctx context.Context, dir string) error {
 	asked := map[int]bool{}
 	for {
 		pids, err := processesUnder(dir)
-		if err != nil || len(pids) == 0 {
+		if err != nil {
 			return err
+		}
+		for pid := range asked {
+			if isExiting(pid) {
+				pids = append(pids, pid)
+			}
+		}
+		if len(pids) == 0 {
+			return nil
 		}
 		if time.Since(started) > graceBeforeKill+graceAfterKill {
 			return fmt.Errorf("processes %v of %s survive SIGKILL; look for a hung disk with dmesg, then run the command again", pids, dir)

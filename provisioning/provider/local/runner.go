@@ -28,6 +28,8 @@ const (
 
 // Runner implements service.Runner for one cluster.
 type Runner struct {
+	service.LocalShell
+	home string
 	// dir holds supervisord's files and one folder for each member.
 	dir        string
 	cache      component.Cache
@@ -44,7 +46,8 @@ func MemberDir(home cluster.Home, clusterName, member string) string {
 func NewRunner(home cluster.Home, c *cluster.Cluster, report *progress.Reporter) service.Runner {
 	dir := filepath.Join(home.ClusterDir(c.Name), servicesDir)
 	cache := component.Cache{Dir: home.Cache}
-	return &Runner{dir: dir, cache: cache, report: report, supervisor: newSupervisor(dir, cache.Locate(component.Supervisor).Program)}
+	supervisor := newSupervisor(dir, cache.Locate(component.Supervisor).Program)
+	return &Runner{home: home.Dir, dir: dir, cache: cache, report: report, supervisor: supervisor}
 }
 
 // Place puts every member on this machine.
@@ -132,13 +135,29 @@ func (r *Runner) Stop(ctx context.Context, member cluster.Member) error {
 
 // Process implements service.Runner.
 func (r *Runner) Process(ctx context.Context, member cluster.Member) (service.Process, error) {
-	pids, err := r.supervisor.started(ctx)
-	pid, started := pids[member.Name]
-	if !started {
+	pids, err := r.supervisor.programs(ctx)
+	if err != nil {
 		return service.Process{}, err
 	}
+	pid, known := pids[member.Name]
+	if !known {
+		return r.orphan(member)
+	}
+	if pid == stoppedPID {
+		return service.Process{}, nil
+	}
 	fingerprint, _ := os.ReadFile(filepath.Join(r.dirOf(member.Name), fingerprintFile))
-	return service.Process{Started: true, PID: pid, Fingerprint: string(fingerprint)}, err
+	return service.Process{Started: true, PID: pid, Fingerprint: string(fingerprint)}, nil
+}
+
+// orphan finds a service that has outlived its supervisord. Its fingerprint matches no description, so that
+// `helio start` restarts it under a new one.
+func (r *Runner) orphan(member cluster.Member) (service.Process, error) {
+	pid, err := mainProcess(r.dirOf(member.Name))
+	if err != nil || pid == 0 {
+		return service.Process{}, err
+	}
+	return service.Process{Started: true, PID: pid, Fingerprint: "unsupervised", Unsupervised: true}, nil
 }
 
 // Output implements service.Runner.

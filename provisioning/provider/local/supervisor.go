@@ -20,8 +20,12 @@ import (
 	"helioscope/provisioning/base/disk"
 )
 
-//go:embed supervisord.conf
-var supervisorConfig []byte
+var (
+	//go:embed supervisord.conf
+	supervisorConfig []byte
+	//go:embed run-supervisord.py
+	supervisorLauncher []byte
+)
 
 const (
 	pollInterval    = 100 * time.Millisecond
@@ -92,6 +96,10 @@ func (s *supervisor) launch(ctx context.Context) error {
 	if err := disk.Write(config, supervisorConfig, 0o600); err != nil {
 		return err
 	}
+	launcher := filepath.Join(s.dir, "run-supervisord.py")
+	if err := disk.Write(launcher, supervisorLauncher, 0o600); err != nil {
+		return err
+	}
 	output, err := os.Create(filepath.Join(s.dir, "supervisord.out"))
 	if err != nil {
 		return err
@@ -99,9 +107,8 @@ func (s *supervisor) launch(ctx context.Context) error {
 	defer output.Close()
 
 	// It outlives this command, and in a session of its own it never gets the terminal's Ctrl-C.
-	// Naming the interpreter avoids the script's first line, which a deep cache makes too long.
 	python := filepath.Join(filepath.Dir(s.program), "python")
-	daemon := exec.CommandContext(context.WithoutCancel(ctx), python, s.program, "--configuration", config)
+	daemon := exec.CommandContext(context.WithoutCancel(ctx), python, launcher, "--configuration", config)
 	daemon.Dir, daemon.Env = s.dir, []string{markerVariable + "=" + s.dir, "LANG=C.UTF-8"}
 	daemon.Stdout, daemon.Stderr = output, output
 	daemon.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
@@ -166,15 +173,22 @@ type programInfo struct {
 	PID   int    `xmlrpc:"pid"`
 }
 
-// started returns the process id of each program that has not been told to stop.
-func (s *supervisor) started(ctx context.Context) (map[string]int, error) {
+// stoppedPID stands for the process of a program that has been told to stop.
+const stoppedPID = -1
+
+// programs returns the process id of each program that supervisord knows to be running, or to be stopping.
+func (s *supervisor) programs(ctx context.Context) (map[string]int, error) {
 	var programs []programInfo
 	if err := s.call(ctx, "getAllProcessInfo", &programs); err != nil && !errors.Is(err, errNoSupervisor) {
 		return nil, err
 	}
 	pids := map[string]int{}
 	for _, program := range programs {
-		if program.State != "STOPPED" && program.State != "STOPPING" {
+		switch program.State {
+		case "STOPPED": // A new supervisord says so of what an earlier one left running.
+		case "STOPPING":
+			pids[program.Name] = stoppedPID
+		default:
 			pids[program.Name] = program.PID
 		}
 	}

@@ -1,0 +1,42 @@
+package lifecycle
+
+import (
+	"context"
+
+	"helioscope/provisioning/base/cluster"
+	"helioscope/provisioning/base/service"
+)
+
+// takePort is Runner.PortHolder for a port that a member is about to be given. If it is free, it is also reserved.
+func takePort(ctx context.Context, runner service.Runner, member cluster.Member, port int) (holder string, err error) {
+	holder, err = runner.PortHolder(ctx, member, port)
+	if err != nil || holder != "" {
+		return holder, err
+	}
+	if shared, ok := runner.(service.SharedPorts); ok && !shared.ReservePort(port) {
+		return "another helio command", nil
+	}
+	return "", nil
+}
+
+// reservePorts keeps other homes from choosing the ports that a cluster has, while it starts.
+func reservePorts(c *cluster.Cluster, runner service.Runner) {
+	shared, ok := runner.(service.SharedPorts)
+	if !ok {
+		return
+	}
+	for _, member := range c.Members {
+		for _, port := range member.Ports {
+			shared.ReservePort(port)
+		}
+	}
+}
+
+// checkFrom makes a member's readiness check ask from the member's host, and accept no other process's answer.
+func checkFrom(c *cluster.Cluster, runner service.Runner, member cluster.Member, check service.Check) service.Check {
+	check.Dial = c.From(member)
+	if shared, ok := runner.(service.SharedPorts); ok {
+		check.Identify = func() error { return shared.CheckListeners(member) }
+	}
+	return check
+}
