@@ -16,6 +16,7 @@ func describePrometheus(env lifecycle.Environment, site service.Site) (service.S
 	rules, err := alerts.RuleFiles(env.Home.ThresholdsPath())
 	options := prometheus.Options{
 		Interval: env.Settings.ScrapeInterval, RetentionDays: env.Settings.PrometheusRetentionDays,
+		MaxSize: budgetOf(env.Cluster, env.Settings).prometheus,
 		Targets: nearTargets(env), GuardedTargets: guardedTargets(env), Access: fleet.ScrapeAccess(env.Cluster), Rules: rules, ConsoleURL: browserURL(env.Cluster, env.Settings, "console"),
 	}
 	for _, member := range env.Cluster.MembersOf("alertmanager") {

@@ -13,9 +13,13 @@ var brokerPart = part{rank: 10, members: always(lifecycle.Blueprint{
 })}
 
 func describeBroker(env lifecycle.Environment, site service.Site) (service.Service, error) {
-	return rabbitmq.Describe(site, rabbitmq.Options{
-		Secrets: env.Cluster.Secrets, QueueSize: env.Settings.QueueSize, TLS: env.Cluster.Certificate(site.Name), TLSBind: env.Settings.PublicBind,
-	}), nil
+	budget := budgetOf(env.Cluster, env.Settings)
+	svc := rabbitmq.Describe(site, rabbitmq.Options{
+		Secrets: env.Cluster.Secrets, QueueSize: budget.queue,
+		TLS: env.Cluster.Certificate(site.Name), TLSBind: env.Settings.PublicBind,
+	})
+	svc.Warnings = budget.warnings
+	return svc, nil
 }
 
 // ConsumerAccount is the read-only way into a meta node's broker.

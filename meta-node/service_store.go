@@ -56,7 +56,7 @@ func StoreConfig(meta *cluster.Cluster, s settings.Settings) store.Config {
 			Shards: s.StoreShards, Replicas: s.StoreReplicas,
 		}
 	}
-	config.RetentionDays, config.MaxSize = s.StoreRetentionDays, s.StoreMaxSize
+	config.RetentionDays, config.MaxSize = s.StoreRetentionDays, budgetOf(meta, s).store
 	config.Unordered = s.Indexers > 1 || s.Route == logstashRoute
 	return config
 }

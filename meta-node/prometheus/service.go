@@ -23,7 +23,9 @@ var configTemplate string
 type Options struct {
 	Interval      time.Duration
 	RetentionDays int
-	Targets       []fleet.ScrapeTarget
+	// MaxSize is the bytes that its data may take, or 0 for no limit.
+	MaxSize uint64
+	Targets []fleet.ScrapeTarget
 	// GuardedTargets are scraped with TLS and Access.
 	GuardedTargets []fleet.ScrapeTarget
 	Access         solrapi.Access
@@ -67,6 +69,9 @@ func Describe(site service.Site, options Options) service.Service {
 		StartTimeout: 5 * time.Minute,
 		StopTimeout:  time.Minute,
 		URL:          site.URL(),
+	}
+	if options.MaxSize > 0 {
+		svc.Command = append(svc.Command, fmt.Sprintf("--storage.tsdb.retention.size=%dB", options.MaxSize))
 	}
 	// Debian's build reads its pages from disk.
 	if root := site.Locate(component.Prometheus).Root; root != "" {

@@ -74,6 +74,9 @@ type Cluster struct {
 	// DemoTraffic adds the service that queries and updates the demo's collection.
 	DemoTraffic bool `json:"demo_traffic,omitempty"`
 
+	// Volumes are the disks under a meta node's data. The size limits that are "auto" come from them.
+	Volumes []Volume `json:"volumes,omitempty"`
+
 	Overrides settings.Overrides `json:"overrides,omitempty"`
 	Members   []Member           `json:"members"`
 

@@ -41,7 +41,8 @@ store:
   # Days of logs and host samples to keep. An import is kept this long from the day it was imported.
   retention_days: 30
   # The oldest days are deleted early to keep the indexes under this size. Today and a fresh import never are.
-  max_size: 50GB
+  # "auto" is its share of the disk, which it divides with the broker and Prometheus, and 50GB for an external store.
+  max_size: auto
   # The nodes of an external SolrCloud to use in place of the meta node's own Solr, separated by commas:
   # "https://solr-1:8983/solr, https://solr-2:8983/solr". Logs already stored are not moved.
   urls: ""
@@ -70,12 +71,15 @@ indexer:
 
 rabbitmq:
   # The backlog that each queue may hold. A full queue refuses messages, and producers spool them.
-  queue_size: 2GB
+  # "auto" is its share of the disk, and at most 2GB.
+  queue_size: auto
 
 prometheus:
   # From 1s to 30s.
   scrape_interval: 15s
   retention_days: 30
+  # The oldest samples are deleted early to stay under this size. "auto" is its share of the disk.
+  max_size: auto
 
 # Where Alertmanager sends alerts. Set any number of destinations. The alerts' thresholds are in thresholds.yaml.
 alerting:
@@ -125,5 +129,5 @@ grafana:
   # The installation, with bin/grafana in it. Without this, the one on PATH or in /usr/share/grafana, if there is one.
   home: ""
 
-# Services are not started with less than this free under HELIO_HOME.
+# Services are not started with less than this free under HELIO_HOME. MetaDiskFull pages for a meta node that has less.
 min_free_disk: 500MB

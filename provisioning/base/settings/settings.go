@@ -27,7 +27,7 @@ type Settings struct {
 	SolrRestartPause        time.Duration // Negative is "auto".
 	StoreHeap               uint64
 	StoreRetentionDays      int
-	StoreMaxSize            uint64
+	StoreMaxSize            uint64 // 0 is "auto".
 	StoreURLs               []string
 	StoreUsername           string
 	StorePasswordFile       string
@@ -39,9 +39,10 @@ type Settings struct {
 	LogstashHeap            uint64
 	CollectdAuthFile        string
 	Indexers                int
-	QueueSize               uint64
+	QueueSize               uint64 // 0 is "auto".
 	ScrapeInterval          time.Duration
 	PrometheusRetentionDays int
+	PrometheusMaxSize       uint64 // 0 is "auto".
 	Alerting                Alerting
 	Backup                  Backup
 	PublicHost              string
@@ -61,7 +62,7 @@ func (s *Settings) parsers() map[string]parser {
 		"solr.restart_pause":          durationOrAuto(&s.SolrRestartPause),
 		"store.heap":                  size(&s.StoreHeap, 128e6),
 		"store.retention_days":        count(&s.StoreRetentionDays, 3650),
-		"store.max_size":              size(&s.StoreMaxSize, 1e3),
+		"store.max_size":              sizeOrAuto(&s.StoreMaxSize, 1e3),
 		"store.urls":                  solrURLs(&s.StoreURLs),
 		"store.username":              text(&s.StoreUsername),
 		"store.password_file":         absolutePath(&s.StorePasswordFile),
@@ -73,9 +74,10 @@ func (s *Settings) parsers() map[string]parser {
 		"logstash.heap":               size(&s.LogstashHeap, 512<<20),
 		"logstash.collectd_auth_file": absolutePath(&s.CollectdAuthFile),
 		"indexer.count":               count(&s.Indexers, 32),
-		"rabbitmq.queue_size":         size(&s.QueueSize, 1e3),
+		"rabbitmq.queue_size":         sizeOrAuto(&s.QueueSize, 1e3),
 		"prometheus.scrape_interval":  scrapeInterval(&s.ScrapeInterval),
 		"prometheus.retention_days":   count(&s.PrometheusRetentionDays, 36500),
+		"prometheus.max_size":         sizeOrAuto(&s.PrometheusMaxSize, 1e6),
 		"public.host":                 hostName(&s.PublicHost),
 		"public.bind":                 ipAddress(&s.PublicBind),
 		"grafana.home":                absolutePath(&s.GrafanaHome),

@@ -1,0 +1,111 @@
+package metanode
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/dustin/go-humanize"
+
+	"helioscope/provisioning/base/cluster"
+	"helioscope/provisioning/base/settings"
+)
+
+const (
+	// unmeasuredStoreSize is for a store on a disk that helio cannot see.
+	unmeasuredStoreSize = 50e9
+	maxQueueSize        = 2e9
+	// minShare keeps a limit on a tiny disk from being nothing.
+	minShare = 16e6
+	// maxServiceFiles is what the services' own logs come to when all have rotated, with the copy of helio.
+	maxServiceFiles = 1.5e9
+	// logstashQueues is queue.max_bytes for each of Logstash's pipelines that has a queue on disk.
+	logstashQueues = 4 * 256 << 20
+	// brokerLogs is the broker's write-ahead logs, and the segment of each queue that is only partly delivered.
+	brokerLogs = 200e6
+	// minReserve stays free whatever the history: writes stop when about that much is left.
+	minReserve = 1.25e9
+)
+
+// budget is the most bytes that each service may keep.
+type budget struct {
+	store uint64
+	// queue is for each of the broker's two queues.
+	queue uint64
+	// prometheus is 0 for no limit.
+	prometheus uint64
+	warnings   []string
+}
+
+// budgetOf gives each size that is "auto" a share of the disk that the service is on. The others stay as they are set.
+func budgetOf(meta *cluster.Cluster, s settings.Settings) budget {
+	b := budget{store: cmp.Or(s.StoreMaxSize, unmeasuredStoreSize), queue: cmp.Or(s.QueueSize, maxQueueSize), prometheus: s.PrometheusMaxSize}
+	for _, volume := range meta.Volumes {
+		b.divide(volume, s)
+	}
+	return b
+}
+
+// divide sets the limits of the services on one volume.
+func (b *budget) divide(volume cluster.Volume, s settings.Settings) {
+	room := volume.Room()
+	storeHolds, hasStore := volume.Used["store"]
+	metricsHold, hasMetrics := volume.Used["prometheus"]
+
+	// spoken is the space that is not for the sizes left to choose, and set is the part of it that settings ask for.
+	spoken, set := min(maxServiceFiles, room/10), uint64(0)
+	if _, hasLogstash := volume.Used["logstash"]; hasLogstash {
+		spoken += min(logstashQueues, room/10)
+	}
+	if _, hasBroker := volume.Used["rabbitmq"]; hasBroker {
+		b.queue = cmp.Or(s.QueueSize, min(maxQueueSize, max(room/40, minShare)))
+		spoken += 2*b.queue + min(brokerLogs, room/10)
+		set += 2 * s.QueueSize
+	}
+	if hasStore && s.StoreMaxSize != 0 {
+		spoken, set = spoken+s.StoreMaxSize, set+s.StoreMaxSize
+		hasStore, storeHolds = false, 0
+	}
+	if hasMetrics && s.PrometheusMaxSize != 0 {
+		spoken, set = spoken+s.PrometheusMaxSize, set+s.PrometheusMaxSize
+		hasMetrics, metricsHold = false, 0
+	}
+	if set > room {
+		b.warnings = append(b.warnings, fmt.Sprintf(
+			"store.max_size, rabbitmq.queue_size and prometheus.max_size allow %s on a disk with room for %s; lower them, or set them to auto",
+			humanize.Bytes(set), humanize.Bytes(room)))
+	}
+
+	// A quarter is left for merges and compactions, and keeps a disk of helio's own under MetaDiskFilling's threshold.
+	// History that is there already may reach into that quarter.
+	leastReserve := min(minReserve, room/4)
+	pool := max(minus(room, spoken+room/4), min(storeHolds+metricsHold, minus(room, spoken+leastReserve)))
+	storeShare, metricsShare := pool, pool
+	if hasStore && hasMetrics {
+		metricsShare = metricsShareOf(pool, storeHolds, metricsHold)
+		storeShare = pool - metricsShare
+	}
+	// A limit that is set too high for the disk must not cost the other service its history.
+	if set > 0 {
+		storeShare = max(storeShare, storeHolds, room/10)
+		metricsShare = max(metricsShare, metricsHold, room/10)
+	}
+	if hasStore {
+		b.store = max(storeShare, minShare)
+	}
+	if hasMetrics {
+		b.prometheus = max(metricsShare, minShare)
+	}
+}
+
+// metricsShareOf gives Prometheus a quarter, or more or less where that lets both it and the store keep what they hold.
+func metricsShareOf(pool, storeHolds, metricsHold uint64) uint64 {
+	held := storeHolds + metricsHold
+	if held > pool {
+		return uint64(float64(pool) * float64(metricsHold) / float64(held))
+	}
+	// Whichever holds more than its usual part, the other still gets a part of what is spare.
+	spare := pool - held
+	return min(max(pool/4, metricsHold+spare/4), metricsHold+spare*3/4)
+}
+
+func minus(a, b uint64) uint64 { return a - min(a, b) }
