@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/tls"
 	"encoding/json"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"time"
@@ -51,10 +52,16 @@ func serve(ctx context.Context, server *http.Server, listen func(*http.Server) e
 
 // Reply writes a value as JSON.
 func Reply(w http.ResponseWriter, status int, value any) {
+	// It is encoded before the status is sent, so that a value that JSON cannot hold is not an empty success.
+	body, err := json.Marshal(value)
+	if err != nil {
+		Fail(w, http.StatusInternalServerError, fmt.Errorf("the answer cannot be written as JSON, which is a fault in helio: %w", err))
+		return
+	}
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(value) // It fails only when the client has left.
+	_, _ = w.Write(append(body, '\n')) // It fails only when the client has left.
 }
 
 type errorReply struct {

@@ -25,8 +25,7 @@ type Surroundings struct {
 
 // Around returns up to count lines on either side of an event, from within a day of it.
 func (s *Store) Around(ctx context.Context, id string, at time.Time, count int) (around Surroundings, err error) {
-	instant := Span{at, at}
-	page, err := s.Search(ctx, Search{Span: instant, Limit: 1, only: " +id:" + query.Quote(id)})
+	page, err := s.Search(ctx, Search{Span: Span{at, at}, Limit: 1, only: " +id:" + query.Quote(id)})
 	if err != nil {
 		return around, err
 	}
@@ -35,9 +34,10 @@ func (s *Store) Around(ctx context.Context, id string, at time.Time, count int) 
 	}
 	around.Event = page.Events[0]
 	others := sameWriter(&around.Event) + " -id:" + query.Quote(id)
-	laterInInstant := fmt.Sprintf("(+%s +seq:{%d TO *])", instant.filter(), around.Event.Seq)
+	laterInInstant := fmt.Sprintf("(+%s +seq:{%d TO *])", atInstant(at), around.Event.Seq)
 
-	if page, err = s.Search(ctx, Search{Span: Span{at.Add(-day), at}, Limit: count, only: others + " -" + laterInInstant}); err != nil {
+	earlier := fmt.Sprintf("%s +event_timestamp:[* TO %s] -%s", others, solrTime(at), laterInInstant)
+	if page, err = s.Search(ctx, Search{Span: Span{at.Add(-day), at}, Limit: count, only: earlier}); err != nil {
 		return around, err
 	}
 	around.Before = page.Events
@@ -55,20 +55,14 @@ func (s *Store) Around(ctx context.Context, id string, at time.Time, count int) 
 
 // sameWriter matches the events of an event's node or, where it names none, of its file or its host.
 func sameWriter(e *event.Event) (clauses string) {
-	is := func(field, value string) string {
-		if value == "" {
-			return fmt.Sprintf(" -%s:[* TO *]", field)
-		}
-		return fmt.Sprintf(" +%s:%s", field, query.Quote(value))
-	}
-	clauses = is("cluster", e.Cluster) + is("node", e.Node)
+	clauses = hasLabel("cluster", e.Cluster) + hasLabel("node", e.Node)
 	if e.Node != "" {
 		return clauses
 	}
 	for _, field := range e.Extra {
 		if field.Name == "file" {
-			clauses += is("extra_pairs", query.Pair(field.Name, event.PlainText(field.JSON)))
+			clauses += hasLabel("extra_pairs", query.Pair(field.Name, event.PlainText(field.JSON)))
 		}
 	}
-	return clauses + is("host", e.Host)
+	return clauses + hasLabel("host", e.Host)
 }

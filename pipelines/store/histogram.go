@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"helioscope/pipelines/event"
+	"helioscope/pipelines/store/query"
 )
 
 const (
@@ -20,11 +22,15 @@ const (
 
 // Histogram counts events by level in equal steps of time.
 type Histogram struct {
-	// Total counts all that match. With no end to the span, that includes events of the future, which have no step.
-	Total  int64     `json:"total"`
-	Start  time.Time `json:"start,omitzero"`
-	StepMS int64     `json:"step_ms"`
-	// Levels has one count for each step. Events without a level are under "".
+	// Total counts all that match. With no end to the span, that includes those of a clock that is a little ahead,
+	// which have no step.
+	Total int64 `json:"total"`
+	// Repeats is the number of slow-log lines that match, and are not counted because their request's own line is.
+	Repeats int64 `json:"repeats,omitempty"`
+	// Start is nil if there are no steps.
+	Start  *time.Time `json:"start,omitempty"`
+	StepMS int64      `json:"step_ms"`
+	// Levels has one count for each step. Events without a level, and those of too many odd levels, are under "".
 	Levels map[string][]int64 `json:"levels"`
 }
 
@@ -55,27 +61,28 @@ func slotOf(e *event.Event) string {
 // Histogram counts what a search finds. A span with only a start ends now, and one without starts at the first event.
 func (s *Store) Histogram(ctx context.Context, search Search) (Histogram, error) {
 	histogram := Histogram{Levels: map[string][]int64{}}
-	collections, err := s.Collections(ctx, Logs, search.Span)
+	selected, err := s.selectEvents(ctx, search)
 	if err != nil {
 		return histogram, err
 	}
-	query, shown := matching(search.Query, search.Span), search.Span
-	if shown.Since.IsZero() {
-		found, err := facet[Span](ctx, s, collections, query, object{"since": "min(event_timestamp)", "until": "max(event_timestamp)"})
-		if err != nil || found.Until.IsZero() {
+	histogram.Repeats = selected.repeats.count
+	collections, counted := selected.collections, selected.requests()
+	first, last := search.Span.Since, cmp.Or(search.Span.Until, s.Now())
+	if first.IsZero() {
+		found, err := facet[struct {
+			Count int64
+			Span
+		}](ctx, s, collections, counted, object{"since": "min(event_timestamp)", "until": "max(event_timestamp)"})
+		if err != nil || found.Count == 0 {
 			return histogram, err
 		}
-		shown = Span{Since: found.Since, Until: cmp.Or(shown.Until, found.Until)}
+		first, last = found.Since, cmp.Or(search.Span.Until, found.Until)
 	}
-	last := max(cmp.Or(shown.Until, s.Now()).UnixMilli(), shown.Since.UnixMilli())
-	histogram.StepMS = histogramStep(last - shown.Since.UnixMilli())
-	start := roundDown(shown.Since.UnixMilli(), histogram.StepMS)
-	histogram.Start = time.UnixMilli(start).UTC()
-	counter := stepCounter{&histogram, (last-start)/histogram.StepMS + 1}
+	counter := newStepCounter(&histogram, first, last)
 	if histogram.StepMS%slotLength.Milliseconds() == 0 {
-		err = counter.bySlot(ctx, s, collections, query)
+		err = counter.bySlot(ctx, s, collections, counted)
 	} else {
-		err = counter.byRange(ctx, s, collections, query)
+		err = counter.byRange(ctx, s, collections, counted)
 	}
 	return histogram, err
 }
@@ -85,12 +92,23 @@ type stepCounter struct {
 	steps int64
 }
 
+// newStepCounter gives a histogram the steps that cover two times.
+func newStepCounter(histogram *Histogram, first, last time.Time) stepCounter {
+	lastMS := max(last.UnixMilli(), first.UnixMilli())
+	histogram.StepMS = histogramStep(lastMS - first.UnixMilli())
+	// A long step can round down to before the year 1, which JSON and Solr cannot write.
+	startMS := max(roundDown(first.UnixMilli(), histogram.StepMS), time.Time{}.UnixMilli())
+	start := time.UnixMilli(startMS).UTC()
+	histogram.Start = &start
+	return stepCounter{histogram, (lastMS-startMS)/histogram.StepMS + 1}
+}
+
 func (c stepCounter) add(level string, at time.Time, count int64) {
 	step := (at.UnixMilli() - c.Start.UnixMilli()) / c.StepMS
 	if count == 0 || step < 0 || step >= c.steps {
 		return
 	}
-	if c.Levels[level] == nil && len(c.Levels) >= mostLevels {
+	if c.Levels[level] == nil && len(c.Levels) >= mostLevels && !slices.Contains(event.Levels, level) {
 		level = ""
 	}
 	if c.Levels[level] == nil {
@@ -100,7 +118,7 @@ func (c stepCounter) add(level string, at time.Time, count int64) {
 }
 
 // bySlot asks each collection by itself: Solr would spend longer merging their thousands of buckets than counting.
-func (c stepCounter) bySlot(ctx context.Context, s *Store, collections []string, query string) error {
+func (c stepCounter) bySlot(ctx context.Context, s *Store, collections []string, search string) error {
 	type slots struct {
 		Count int64
 		Slots buckets[struct {
@@ -109,7 +127,7 @@ func (c stepCounter) bySlot(ctx context.Context, s *Store, collections []string,
 		}]
 	}
 	found, err := inParallel(collections, func(collection string) (slots, error) {
-		return facet[slots](ctx, s, []string{collection}, query, object{"slots": object{"type": "terms", "field": "slot", "limit": -1, "sort": "index asc"}})
+		return facet[slots](ctx, s, []string{collection}, search, object{"slots": object{"type": "terms", "field": "slot", "limit": -1, "sort": "index asc"}})
 	})
 	for _, part := range found {
 		c.Total += part.Count
@@ -122,7 +140,7 @@ func (c stepCounter) bySlot(ctx context.Context, s *Store, collections []string,
 	return err
 }
 
-func (c stepCounter) byRange(ctx context.Context, s *Store, collections []string, query string) error {
+func (c stepCounter) byRange(ctx context.Context, s *Store, collections []string, search string) error {
 	type level struct {
 		Val   string
 		Steps buckets[struct {
@@ -131,23 +149,37 @@ func (c stepCounter) byRange(ctx context.Context, s *Store, collections []string
 		}]
 	}
 	end := c.Start.Add(time.Duration(c.steps*c.StepMS-1) * time.Millisecond)
+	steps := object{"steps": object{
+		"type": "range", "field": "event_timestamp", "start": solrTime(*c.Start), "gap": fmt.Sprintf("+%dMILLISECONDS", c.StepMS),
+		"end": solrTime(end),
+	}}
+	// Refining makes the counts of the listed levels whole, also where a shard has had to cut its list.
+	levels := object{"type": "terms", "field": "level", "limit": mostLevels, "missing": true, "refine": true, "facet": steps}
 	found, err := facet[struct {
 		Count  int64
 		Levels struct {
 			Buckets []level
 			Missing level
 		}
-	}](ctx, s, collections, query, object{"levels": object{
-		"type": "terms", "field": "level", "limit": mostLevels, "missing": true,
-		"facet": object{"steps": object{
-			"type": "range", "field": "event_timestamp", "start": solrTime(c.Start), "end": solrTime(end), "gap": fmt.Sprintf("+%dMILLISECONDS", c.StepMS),
-		}},
-	}})
+	}](ctx, s, collections, search, object{"levels": levels})
+	if err != nil {
+		return err
+	}
 	c.Total = found.Count
-	for _, level := range append(found.Levels.Buckets, found.Levels.Missing) {
+	others := found.Levels.Missing
+	if len(found.Levels.Buckets) == mostLevels {
+		for _, listed := range found.Levels.Buckets {
+			search += " -level:" + query.Quote(listed.Val)
+		}
+		others, err = facet[level](ctx, s, collections, search, steps)
+		if err != nil {
+			return err
+		}
+	}
+	for _, level := range append(found.Levels.Buckets, others) {
 		for _, step := range level.Steps.Buckets {
 			c.add(level.Val, step.Val, step.Count)
 		}
 	}
-	return err
+	return nil
 }

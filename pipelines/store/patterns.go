@@ -11,8 +11,8 @@ import (
 	"helioscope/pipelines/store/query"
 )
 
-// MaxPatterns is how many patterns, and how many fingerprints, are looked at for each level.
-const MaxPatterns = 1000
+// maxPatternLevels is how many levels are looked at. A producer can make up any number.
+const maxPatternLevels = 100
 
 // Pattern is all the events of one level that have one pattern or, for queries, one fingerprint.
 type Pattern struct {
@@ -21,7 +21,9 @@ type Pattern struct {
 	Text  string `json:"text"`
 	Level string `json:"level"`
 	Count int64  `json:"count"`
-	Span
+	// Since and Until are the times of its first and last event.
+	Since time.Time `json:"since"`
+	Until time.Time `json:"until"`
 	// New says that the search finds none like it in the baseline.
 	New bool `json:"new"`
 }
@@ -31,6 +33,8 @@ type Patterns struct {
 	Patterns []Pattern `json:"patterns"`
 	// More says that some were left out.
 	More bool `json:"more"`
+	// Incomplete says that there were too many to look at: a common or new one may be left out, and a count may be too low.
+	Incomplete bool `json:"incomplete,omitempty"`
 	// Baseline is the time before the search's. It is absent if the store has no event from then.
 	Baseline Span `json:"baseline,omitzero"`
 }
@@ -56,7 +60,7 @@ func (s *Store) Patterns(ctx context.Context, search Search) (Patterns, error) {
 
 func (s *Store) countPatterns(ctx context.Context, search Search) (Patterns, error) {
 	all := Patterns{Patterns: []Pattern{}}
-	collections, err := s.Collections(ctx, Logs, search.Span)
+	selected, err := s.selectEvents(ctx, search)
 	if err != nil {
 		return all, err
 	}
@@ -69,25 +73,34 @@ func (s *Store) countPatterns(ctx context.Context, search Search) (Patterns, err
 		Val                  string
 		Pattern, Fingerprint groups
 	}
+	times := object{"since": "min(event_timestamp)", "until": "max(event_timestamp)"}
 	byText := object{}
 	for _, field := range patternFields {
-		byText[field] = object{"type": "terms", "field": field, "limit": MaxPatterns, "facet": object{"since": "min(event_timestamp)", "until": "max(event_timestamp)"}}
+		byText[field] = object{"type": "terms", "field": field, "limit": maxDistinct, "facet": times}
 	}
+	levels := object{"type": "terms", "field": "level", "limit": maxPatternLevels, "missing": true, "facet": byText}
 	found, err := facet[struct {
 		Levels struct {
 			Buckets []level
 			Missing level
 		}
-	}](ctx, s, collections, matching(search.Query, search.Span), object{"levels": object{"type": "terms", "field": "level", "limit": mostLevels, "missing": true, "facet": byText}})
+	}](ctx, s, selected.collections, selected.requests(), object{"levels": levels})
+	if err != nil {
+		return all, err
+	}
+	all.Incomplete = len(found.Levels.Buckets) == maxPatternLevels
 	for _, level := range append(found.Levels.Buckets, found.Levels.Missing) {
 		for i, counted := range []groups{level.Pattern, level.Fingerprint} {
-			all.More = all.More || len(counted.Buckets) == MaxPatterns
+			all.Incomplete = all.Incomplete || len(counted.Buckets) == maxDistinct
 			for _, group := range counted.Buckets {
-				all.Patterns = append(all.Patterns, Pattern{Field: patternFields[i], Text: group.Val, Level: level.Val, Count: group.Count, Span: group.Span})
+				all.Patterns = append(all.Patterns, Pattern{
+					Field: patternFields[i], Text: group.Val, Level: level.Val, Count: group.Count, Since: group.Since, Until: group.Until,
+				})
 			}
 		}
 	}
-	return all, err
+	all.More = all.Incomplete
+	return all, nil
 }
 
 func (s *Store) markNew(ctx context.Context, found *Patterns, q query.Query, baseline Span) error {

@@ -13,6 +13,7 @@ import (
 // Sample returns all events that match if they are at most search.Limit, and else about that many, spread evenly.
 // total counts all that match. The events are in no order.
 func (s *Store) Sample(ctx context.Context, search Search) (events []event.Event, total int64, err error) {
+	search.Span = s.endingNow(search.Span)
 	collections, err := s.Collections(ctx, Logs, search.Span)
 	if err != nil {
 		return nil, 0, err
@@ -40,6 +41,7 @@ func stride(total, limit int64) int64 {
 
 // First returns the oldest event that matches, if any does.
 func (s *Store) First(ctx context.Context, search Search) ([]event.Event, error) {
+	search.Span = s.endingNow(search.Span)
 	collections, err := s.Collections(ctx, Logs, search.Span)
 	if err != nil {
 		return nil, err

@@ -54,27 +54,74 @@ func matching(q query.Query, span Span) string {
 	return fmt.Sprintf("+(%s) +%s", q.Solr(), span.filter())
 }
 
-// Count returns how many events match.
+// maxClockLead is how far a producer's clock may be ahead before its events are no longer taken for the present.
+const maxClockLead = 5 * time.Minute
+
+// endingNow gives an end to a span that has only a start in the past, so that "the last 15 minutes" has no event of
+// next year.
+func (s *Store) endingNow(span Span) Span {
+	now := s.Now()
+	if !span.Since.IsZero() && span.Until.IsZero() && !span.Since.After(now) {
+		span.Until = now.Add(maxClockLead)
+	}
+	return span
+}
+
+// selection is the events of a search, to be counted.
+type selection struct {
+	collections []string
+	// lines matches all of them, in Solr's syntax.
+	lines string
+	// repeats is to be left out of them where requests are counted.
+	repeats repeats
+}
+
+func (s selection) requests() string { return s.lines + s.repeats.exclusion }
+
+// selectEvents looks for repeats only if the query is about requests. Any other search counts lines.
+func (s *Store) selectEvents(ctx context.Context, search Search) (selection, error) {
+	span := s.endingNow(search.Span)
+	collections, err := s.Collections(ctx, Logs, span)
+	if err != nil {
+		return selection{}, err
+	}
+	selected := selection{collections: collections, lines: matching(search.Query, span)}
+	if search.Query.AboutRequests() {
+		selected.repeats, err = s.findRepeats(ctx, collections, selected.lines)
+	}
+	return selected, err
+}
+
+// Count returns how many events match. For a query about requests, the two lines of a slow request count as one.
 func (s *Store) Count(ctx context.Context, search Search) (int64, error) {
-	collections, err := s.Collections(ctx, Logs, search.Span)
+	selected, err := s.selectEvents(ctx, search)
 	if err != nil {
 		return 0, err
 	}
-	return s.count(ctx, collections, url.Values{"q": {matching(search.Query, search.Span)}})
+	return s.count(ctx, selected.collections, url.Values{"q": {selected.requests()}})
+}
+
+// atInstant matches the events of one millisecond. A Span cannot say that of the first instant of the year 1, which is
+// its open end and the time of a producer that never set one.
+func atInstant(at time.Time) string { return between(at, at) }
+
+func between(first, last time.Time) string {
+	return fmt.Sprintf("event_timestamp:[%s TO %s]", solrTime(first), solrTime(last))
 }
 
 // Search returns one page of events.
 func (s *Store) Search(ctx context.Context, search Search) (Page, error) {
 	var from cursor
 	limit := min(search.Limit, MaxPageSize)
-	f := finder{store: s, query: search.Query, span: search.Span, only: search.only}
+	f := finder{store: s, query: search.Query, span: s.endingNow(search.Span), only: search.only}
 	if search.Cursor != "" {
 		const mostSkipped = 1 << 20
 		if _, err := fmt.Sscanf(search.Cursor, cursorLayout, &from.millis, &from.seq, &from.skip); err != nil || from.skip < 0 || from.skip > mostSkipped {
 			return Page{}, ErrBadCursor
 		}
-		f.span.Until = time.UnixMilli(from.millis)
-		f.only += fmt.Sprintf(" -(+%s +seq:{%d TO *])", Span{f.span.Until, f.span.Until}.filter(), from.seq)
+		last := time.UnixMilli(from.millis)
+		f.span.Until = last
+		f.only += fmt.Sprintf(" +event_timestamp:[* TO %s] -(+%s +seq:{%d TO *])", solrTime(last), atInstant(last), from.seq)
 	}
 	// One more than the page tells whether there is a next.
 	found, err := f.newest(ctx, from.skip+limit+1)
@@ -112,7 +159,11 @@ func (f finder) newest(ctx context.Context, wanted int) ([]event.Event, error) {
 		return nil, err
 	}
 	var found []event.Event
-	end := cmp.Or(f.span.Until, f.store.Now()).Truncate(time.Millisecond)
+	end := f.store.Now()
+	if !f.span.Until.IsZero() && f.span.Until.Before(end) {
+		end = f.span.Until
+	}
+	end = end.Truncate(time.Millisecond)
 	until := f.span.Until
 	for step := 0; step <= len(lookBacks); step++ {
 		window := Span{Since: f.span.Since, Until: until}
@@ -140,11 +191,14 @@ func (f finder) newest(ctx context.Context, wanted int) ([]event.Event, error) {
 		span.Since = found[wanted-1].Time
 	}
 	undated, err := f.ask(ctx, slices.DeleteFunc(partitions, Partition.isDated), span, wanted)
+	if err != nil {
+		return nil, err
+	}
 	found = append(found, undated...)
 	slices.SortStableFunc(found, func(a, b event.Event) int {
 		return cmp.Or(b.Time.Compare(a.Time), cmp.Compare(b.Seq, a.Seq), cmp.Compare(a.Stream, b.Stream))
 	})
-	return found[:min(wanted, len(found))], err
+	return found[:min(wanted, len(found))], nil
 }
 
 const (
@@ -158,12 +212,16 @@ func (f finder) ask(ctx context.Context, partitions []Partition, span Span, rows
 
 func (s *Store) events(ctx context.Context, collections []string, params url.Values) ([]event.Event, error) {
 	var reply selectReply[json.RawMessage, struct{}]
-	err := s.ask(ctx, collections, params, &reply)
+	if err := s.ask(ctx, collections, params, &reply); err != nil {
+		return nil, err
+	}
 	events := make([]event.Event, len(reply.Response.Docs))
 	for i, document := range reply.Response.Docs {
-		if events[i], err = readEvent(document); err != nil {
-			break
+		e, err := readEvent(document)
+		if err != nil {
+			return nil, err
 		}
+		events[i] = e
 	}
-	return events, err
+	return events, nil
 }

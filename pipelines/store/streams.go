@@ -135,7 +135,7 @@ func (s *Store) ledgerStreams(ctx context.Context, span Span) (map[string]Stream
 			}
 			Settled, Before, After seq
 		}]
-	}](ctx, s, []string{ledgerCollection}, "*:*", byStream(facets))
+	}](ctx, s, []string{ledgerCollection}, "+*:* -"+isRetirement, byStream(facets))
 	streams := map[string]Stream{}
 	for _, bucket := range found.Streams.Buckets {
 		stream := Stream{

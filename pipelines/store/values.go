@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"helioscope/pipelines/event"
+	"helioscope/pipelines/store/query"
 )
 
 // CountedFields are those whose values can be counted. The others have too many, or are words.
@@ -25,43 +26,125 @@ type Value struct {
 type Values struct {
 	Total  int64              `json:"total"`
 	Fields map[string][]Value `json:"fields"`
+	// Incomplete names the fields that have so many values that a commoner one than those listed may be left out.
+	// The counts that are listed are still exact.
+	Incomplete []string `json:"incomplete,omitempty"`
 }
+
+// maxDistinct is how many values of a field Solr is asked for. Each shard sends only its own commonest, so a short
+// list can lack the commonest of all. A reply with fewer values than were asked for has them all.
+const maxDistinct = 10_000
 
 // TopValues returns up to search.Limit values of each of some CountedFields. With a part, it keeps to the values that
 // have that text in them, in any case.
 func (s *Store) TopValues(ctx context.Context, search Search, fields []string, part string) (Values, error) {
 	values := Values{Fields: map[string][]Value{}}
-	collections, err := s.Collections(ctx, Logs, search.Span)
+	selected, err := s.selectEvents(ctx, search)
 	if err != nil {
 		return values, err
 	}
-	const mostSifted = 2000
-	limit, facets := search.Limit, object{}
-	if part != "" {
-		limit = mostSifted
+	// A value's count is that of the search for it, which for a request's field is a search about requests.
+	perRequest := selected.repeats
+	if !search.Query.AboutRequests() && slices.ContainsFunc(fields, query.IsRequestField) {
+		perRequest, err = s.findRepeats(ctx, selected.collections, selected.lines)
+		if err != nil {
+			return values, err
+		}
+	}
+	facets := object{}
+	for _, field := range fields {
+		terms := object{"type": "terms", "field": field, "limit": maxDistinct}
+		if query.IsRequestField(field) && perRequest != selected.repeats {
+			terms["domain"] = object{"filter": "+*:*" + perRequest.exclusion}
+		}
+		facets[field] = terms
+	}
+	found, err := facet[rawFacets](ctx, s, selected.collections, selected.requests(), facets)
+	if err != nil {
+		return values, err
+	}
+	if err := found.read("count", &values.Total); err != nil {
+		return values, err
 	}
 	for _, field := range fields {
-		facets[field] = object{"type": "terms", "field": field, "limit": limit}
-	}
-	found, err := facet[rawFacets](ctx, s, collections, matching(search.Query, search.Span), facets)
-	if err == nil {
-		err = found.read("count", &values.Total)
-	}
-	for i := 0; i < len(fields) && err == nil; i++ {
-		var counted buckets[struct {
-			Val   anyValue
-			Count int64
-		}]
-		err = found.read(fields[i], &counted)
-		kept := []Value{}
-		for _, bucket := range counted.Buckets {
-			if len(kept) < search.Limit && strings.Contains(strings.ToLower(string(bucket.Val)), strings.ToLower(part)) {
-				kept = append(kept, Value{string(bucket.Val), bucket.Count})
+		var counted valueFacet
+		if err := found.read(field, &counted); err != nil {
+			return values, err
+		}
+		top := counted.commonest(part, search.Limit)
+		if len(counted.Buckets) == maxDistinct {
+			ofField := selected
+			if query.IsRequestField(field) {
+				ofField.repeats = perRequest
+			}
+			var whole bool
+			top, whole, err = s.recount(ctx, ofField, field, counted, part, search.Limit)
+			if err != nil {
+				return values, err
+			}
+			if !whole {
+				values.Incomplete = append(values.Incomplete, field)
 			}
 		}
-		values.Fields[fields[i]] = kept
+		values.Fields[field] = top
 	}
-	return values, err
+	return values, nil
+}
+
+// valueFacet is a field's values, the commonest first.
+type valueFacet struct {
+	Buckets []struct {
+		Val   anyValue
+		Count int64
+	}
+}
+
+func (f valueFacet) commonest(part string, limit int) []Value {
+	part = strings.ToLower(part)
+	kept := []Value{}
+	for _, bucket := range f.Buckets {
+		if len(kept) < limit && strings.Contains(strings.ToLower(string(bucket.Val)), part) {
+			kept = append(kept, Value{string(bucket.Val), bucket.Count})
+		}
+	}
+	return kept
+}
+
+// recount counts the values of a list that was cut, to which some shards may not have added their share.
+// whole says that no value outside the list can belong among those returned.
+func (s *Store) recount(ctx context.Context, selected selection, field string, cut valueFacet, part string, limit int) (
+	top []Value, whole bool, err error,
+) {
+	var listed []string
+	for _, value := range cut.commonest(part, maxDistinct) {
+		listed = append(listed, value.Value)
+	}
+	if listed == nil {
+		return []Value{}, false, nil
+	}
+	search := selected.requests() + " +" + anyOf(field, listed)
+	facets := object{"values": object{"type": "terms", "field": field, "limit": -1}}
+	found, err := facet[struct{ Values valueFacet }](ctx, s, selected.collections, search, facets)
+	if err != nil {
+		return nil, false, err
+	}
+	l, err := s.currentLayout(ctx)
+	if err != nil {
+		return nil, false, err
+	}
+	// No shard has held back a value with more events than the last in the list.
+	var maxUnlisted int64
+	for _, name := range selected.collections {
+		maxUnlisted += int64(len(l.Collections[name].Shards)) * cut.Buckets[len(cut.Buckets)-1].Count
+	}
+	top = found.Values.commonest("", limit)
+	return top, len(top) == limit && top[limit-1].Count >= maxUnlisted, nil
+}
+
+// anyOf is one clause for any number of a field's values, where a clause for each would pass Solr's limit.
+func anyOf(field string, values []string) string {
+	const separator = "\u241f"
+	return "_query_:" + query.Quote(fmt.Sprintf("{!terms f=%s separator=%s}%s", field, separator, strings.Join(values, separator)))
 }
 
 // CheckCounted fails for a field that is not one of CountedFields.

@@ -26,7 +26,29 @@ func (e *Error) Error() string {
 
 // Query is a query that has been read. The zero Query matches everything.
 type Query struct {
-	solr string
+	solr          string
+	aboutRequests bool
+}
+
+// requestFields are read from a request's line.
+var requestFields = []string{"kind", "path", "qtime", "hits", "status", "is_shard", "fingerprint"}
+
+// IsRequestField tells whether a field describes a request, rather than the line that was logged for it.
+func IsRequestField(name string) bool { return slices.Contains(requestFields, name) }
+
+// AboutRequests tells whether the query selects by a request's field. A term that only excludes does not.
+func (q Query) AboutRequests() bool { return q.aboutRequests }
+
+func selectsRequests(terms []term) bool {
+	for i, t := range terms {
+		if t.negated || i > 0 && terms[i-1].text == "NOT" {
+			continue
+		}
+		if IsRequestField(t.field) || selectsRequests(t.group) {
+			return true
+		}
+	}
+	return false
 }
 
 // Solr is the query in the syntax of Solr's standard parser.
@@ -50,18 +72,20 @@ func Parse(text string) (Query, error) {
 		return Query{}, &Error{MaxBytes, fmt.Sprintf("it is over %d KiB; search for a part of it", MaxBytes>>10)}
 	}
 	var required []string
-	used := 0
+	used, aboutRequests := 0, false
 	for part := range strings.SplitSeq(strings.ToValidUTF8(text, " "), partBreak) {
 		s := scanner{text: part, terms: used}
 		solr, err := s.read()
 		if err != nil {
 			return Query{}, err
 		}
-		if used = s.terms; solr != "" {
+		used = s.terms
+		aboutRequests = aboutRequests || selectsRequests(s.scanned)
+		if solr != "" {
 			required = append(required, solr)
 		}
 	}
-	return Query{strings.Join(required, " ")}, nil
+	return Query{solr: strings.Join(required, " "), aboutRequests: aboutRequests}, nil
 }
 
 // read returns the scanner's text as clauses that are each required.
@@ -73,6 +97,7 @@ func (s *scanner) read() (string, error) {
 		return solr, nil
 	}
 	terms := s.scan(0, len(s.text), "")
+	s.scanned = terms
 	solr, err := allOf(terms)
 	switch {
 	case s.overflowAt > 0:

@@ -35,6 +35,8 @@ type scanner struct {
 	terms int
 	// overflowAt is the column of the first term past the limit, or 0.
 	overflowAt int
+	// scanned is the terms that read has found. A pasted line has none.
+	scanned []term
 }
 
 // scan reads the terms of text[from:to]. Those that name no field get the given one.

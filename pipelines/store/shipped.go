@@ -1,0 +1,76 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"helioscope/pipelines/event"
+)
+
+// Moments describes some lines of a file by what their shipped copies would have in common with them.
+type Moments struct {
+	// Millis are their times, since 1970.
+	Millis  []int64  `json:"millis"`
+	Sources []string `json:"sources"`
+	// Threads is empty if any of the lines names none.
+	Threads []string `json:"threads"`
+}
+
+// MomentsOf describes events.
+func MomentsOf(events []event.Event) Moments {
+	var moments Moments
+	for i := range events {
+		moments.Millis = append(moments.Millis, events[i].Time.UnixMilli())
+		moments.Sources = append(moments.Sources, events[i].Source)
+	}
+	moments.Millis = slices.Compact(slices.Sorted(slices.Values(moments.Millis)))
+	moments.Sources = slices.Compact(slices.Sorted(slices.Values(moments.Sources)))
+	if threads, allNamed := threadsOf(events); allNamed {
+		moments.Threads = threads
+	}
+	return moments
+}
+
+// shippedMessageBytes is how much of the start of each message Shipped returns.
+const shippedMessageBytes = 300
+
+// Shipped returns the events of any node, other than imports, that have one of these times, sources and threads.
+// They have only the fields that tell one line from another.
+func (s *Store) Shipped(ctx context.Context, moments Moments) ([]event.Event, error) {
+	if len(moments.Millis) == 0 {
+		return nil, nil
+	}
+	span := Span{time.UnixMilli(slices.Min(moments.Millis)), time.UnixMilli(slices.Max(moments.Millis))}
+	partitions, err := s.readable(ctx, Logs, span)
+	if err != nil {
+		return nil, err
+	}
+	collections := namesOf(slices.DeleteFunc(partitions, func(p Partition) bool { return p.Import }))
+	times := make([]string, len(moments.Millis))
+	for i, millis := range moments.Millis {
+		times[i] = solrTime(time.UnixMilli(millis))
+	}
+	search := fmt.Sprintf("+%s +%s", anyOf("event_timestamp", times), anyOf("source", moments.Sources))
+	if len(moments.Threads) > 0 {
+		search += " +" + anyOf("thread", moments.Threads)
+	}
+	count, err := s.count(ctx, collections, url.Values{"q": {search}})
+	if err != nil || count == 0 {
+		return nil, err
+	}
+	events, err := s.events(ctx, collections, url.Values{
+		"q": {search}, "fl": {"id,event_timestamp,cluster,host,node,source,level,thread,message"},
+		// The spare rows are for what has arrived since the count.
+		"rows": {strconv.FormatInt(count+int64(len(times)), 10)},
+	})
+	for i := range events {
+		message := events[i].Message
+		events[i].Message = strings.ToValidUTF8(message[:min(len(message), shippedMessageBytes)], "")
+	}
+	return events, err
+}
