@@ -13,7 +13,8 @@ import (
 )
 
 func logsCommand() *cobra.Command {
-	return parent("logs", "Search, import and check logs", searchCommand(), tailCommand(), importCommand(), parseCommand(), verifyCommand(), rejectedCommand())
+	return parent("logs", "Search, import and check logs",
+		searchCommand(), tailCommand(), importCommand(), parseCommand(), verifyCommand(), retireCommand(), rejectedCommand())
 }
 
 // onMeta adds --meta to a command, and runs an action on that meta node.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"helioscope/agents/hostagent/follow"
 	metanode "helioscope/meta-node"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/ledger"
@@ -25,14 +26,16 @@ func verifyCommand() *cobra.Command {
 		Short: "Account for every event that each node logged, and name the gaps",
 		Long: `For each node: produced = indexed + shed + filtered + rejected + expired + pending + missing.
 
-  shed      the node gave it up, because its spool was full
+  indexed   it is in the store, as it was shipped or from an import that filled its gap
+  shed      the node gave it up, because its spool was full, or still had it when it was retired
   filtered  a site's Logstash filter dropped it
   rejected  it could not be indexed, and "helio logs rejected" has it
   expired   retention deleted it
   pending   it is still in a spool, a queue or an indexer
   missing   it should have arrived, and nothing accounts for it
 
-It exits 1 if anything is missing or stored twice, or a node is silent. Imports and collectd are outside the ledger.`,
+It exits 1 if anything is missing or stored twice, or a node is silent. "helio logs retire" is for a node that is gone for good.
+Other imports and collectd are outside the ledger.`,
 		Args: cobra.NoArgs,
 	}
 	times.addTo(command, "24h")
@@ -83,10 +86,19 @@ func printLedger(report ledger.Report, times *spanFlags) error {
 func findings(node ledger.Node, times *spanFlags) []string {
 	var found []string
 	if node.State == ledger.Silent {
-		found = append(found, fmt.Sprintf("silent since %s. It is down, or cannot reach the broker, or the indexer is down.", times.show(node.LastHeard)))
+		found = append(found, fmt.Sprintf("silent since %s. It is down, or cannot reach the broker, or the indexer is down. "+
+			"If it is gone for good, `helio logs retire` says so.", times.show(node.LastHeard)))
 	}
 	if node.Shed > 0 {
-		found = append(found, fmt.Sprintf("shed %d events while the broker was away. A larger appender.spool_size would have kept them.", node.Shed))
+		found = append(found, fmt.Sprintf("shed %d events: its spool was full while the broker was away, which a larger "+
+			"appender.spool_size helps, or it still had them when it was retired.", node.Shed))
+	}
+	if node.Filled > 0 {
+		found = append(found, fmt.Sprintf("%d of the indexed events come from imports that filled its gaps.", node.Filled))
+	}
+	if node.Missing > 0 && strings.HasSuffix(node.Node, event.AgentSuffix) {
+		found = append(found, "a file that rotation took before it was read counts as one event, however many it had. "+
+			"`helio logs search logger:"+follow.LossLogger+"` names those files.")
 	}
 	if node.Duplicates > 0 {
 		found = append(found, fmt.Sprintf("%d events are stored twice, under another id or another day.", node.Duplicates))

@@ -11,7 +11,7 @@ import (
 type Counts struct {
 	Produced int64 `json:"produced"`
 	Indexed  int64 `json:"indexed"`
-	// Shed events were given up by their producer, whose spool was full.
+	// Shed events were given up by their producer, whose spool was full, or were still with it when it was retired.
 	Shed int64 `json:"shed"`
 	// Filtered events were dropped by a site's filter.
 	Filtered int64 `json:"filtered"`
@@ -22,6 +22,8 @@ type Counts struct {
 	// Missing events should have arrived, and nothing accounts for them.
 	Missing int64 `json:"missing"`
 
+	// Filled events are among the indexed: they were missing or shed, and an import of the node's file has stored them.
+	Filled int64 `json:"filled"`
 	// Duplicates are stored events that share a number with another.
 	Duplicates int64 `json:"duplicates"`
 }
@@ -43,6 +45,7 @@ func (c *Counts) add(other Counts) {
 	c.Expired += other.Expired
 	c.Pending += other.Pending
 	c.Missing += other.Missing
+	c.Filled += other.Filled
 	c.Duplicates += other.Duplicates
 }
 
@@ -57,6 +60,8 @@ const (
 	Crashed State = "crashed"
 	// Silent has neither ended nor been heard from.
 	Silent State = "silent"
+	// Retired was silent, and is not expected back: an operator has said so, or has destroyed or detached its cluster.
+	Retired State = "retired"
 	// Unknown is a producer that sends no heartbeats, whose lost tail cannot be seen.
 	Unknown State = "unknown"
 )
@@ -101,7 +106,8 @@ const MaxGaps = 100
 type Gap struct {
 	FirstSeq int64 `json:"first_seq"`
 	LastSeq  int64 `json:"last_seq"`
-	Count    int64 `json:"count"`
+	// Count is less than the run's length if an import has filled a part of it.
+	Count int64 `json:"count"`
 	// After and Before are the times of the stored events on either side, where there are any.
 	After  time.Time `json:"after,omitzero"`
 	Before time.Time `json:"before,omitzero"`

@@ -11,13 +11,21 @@ import (
 // margin widens the span in which a stream's events are looked for first.
 const margin = 5 * time.Minute
 
-func verifyStream(ctx context.Context, s *store.Store, span store.Span, run store.Stream) (Stream, error) {
-	numbers, err := numbersIn(ctx, s, span, run)
+// history is a run, with what the rest of the ledger says about it.
+type history struct {
+	store.Stream
+	retired bool
+	// previousEnd is the time up to which the node's run before this one has shipped, or zero.
+	previousEnd time.Time
+}
+
+func verifyStream(ctx context.Context, s *store.Store, span store.Span, run history) (Stream, error) {
+	numbers, err := numbersIn(ctx, s, span, run.Stream)
 	stream := Stream{ID: run.ID, FirstSeq: numbers.First, LastSeq: numbers.Last, Span: run.Stored, Gaps: []Gap{}}
 	if err != nil || numbers.Count() == 0 {
 		return stream, err
 	}
-	settled, err := settledSeq(ctx, s, run)
+	settled, err := settledSeq(ctx, s, run.Stream)
 	if err != nil {
 		return stream, err
 	}
@@ -25,23 +33,30 @@ func verifyStream(ctx context.Context, s *store.Store, span store.Span, run stor
 	if err != nil {
 		return stream, err
 	}
-	var missing event.Ranges
-	if stream.Counts, missing, err = count(ctx, s, census, run.ID, numbers, settled); err != nil || len(missing) == 0 {
+	found, err := count(ctx, s, census, run, numbers, settled)
+	if err != nil {
 		return stream, err
 	}
-
-	// Before calling anything missing, look everywhere, and at what has been written and is not yet searchable.
-	if census, err = s.Census(ctx, run.ID, store.Span{}); err != nil {
+	if len(found.missing) > 0 {
+		// Before calling anything missing, look everywhere, and at what has been written and is not yet searchable.
+		census, err = s.Census(ctx, run.ID, store.Span{})
+		if err != nil {
+			return stream, err
+		}
+		if err := census.Refresh(ctx); err != nil {
+			return stream, err
+		}
+		found, err = count(ctx, s, census, run, numbers, settled)
+		if err != nil {
+			return stream, err
+		}
+	}
+	gaps, err := found.fill(ctx, s, census, run)
+	if err != nil {
 		return stream, err
 	}
-	if err := census.Refresh(ctx); err != nil {
-		return stream, err
-	}
-	if stream.Counts, missing, err = count(ctx, s, census, run.ID, numbers, settled); err != nil || len(missing) == 0 {
-		return stream, err
-	}
-	stream.GapCount = len(missing)
-	stream.Gaps, err = nameGaps(ctx, census, missing[:min(len(missing), MaxGaps)])
+	stream.Counts, stream.GapCount = found.Counts, len(gaps)
+	stream.Gaps, err = dateGaps(ctx, census, gaps[:min(len(gaps), MaxGaps)])
 	return stream, err
 }
 
@@ -126,22 +141,36 @@ func extent(ctx context.Context, s *store.Store, stream string, numbers event.Ra
 	return event.Range{}, nil
 }
 
-func count(ctx context.Context, s *store.Store, census store.Census, stream string, numbers event.Range, settled int64) (Counts, event.Ranges, error) {
-	absences, err := s.Absences(ctx, stream, numbers)
+// account is what became of a range of one stream's numbers, before imports are looked at.
+type account struct {
+	Counts
+	// absent has the numbers that are not in the logs, for any reason. The others are parts of it.
+	absent, missing, shed, dropped event.Ranges
+}
+
+func count(ctx context.Context, s *store.Store, census store.Census, run history, numbers event.Range, settled int64) (account, error) {
+	absences, err := s.Absences(ctx, run.ID, numbers)
 	if err != nil {
-		return Counts{}, nil, err
+		return account{}, err
 	}
 	// The part that is still arriving is looked at apart, so that its holes do not send the search through the rest.
 	var all store.Presence
 	for _, part := range []event.Range{{First: numbers.First, Last: min(settled, numbers.Last)}, {First: max(settled+1, numbers.First), Last: numbers.Last}} {
 		found, err := census.Find(ctx, part, absences.All())
 		if err != nil {
-			return Counts{}, nil, err
+			return account{}, err
 		}
 		all = store.Presence{Present: all.Present.Union(found.Present), Duplicates: all.Duplicates + found.Duplicates}
 	}
-	counts, missing := balance(numbers, all, absences, settled)
-	return counts, missing, nil
+	if run.retired {
+		// Nobody is left to send what was pending.
+		absences[store.Shed] = absences[store.Shed].Union(event.NewRanges(event.Range{First: settled + 1, Last: numbers.Last}))
+	}
+	found := account{absent: event.NewRanges(numbers).Minus(all.Present)}
+	found.Counts, found.missing = balance(numbers, all, absences, settled)
+	found.dropped = absences[store.Rejected].Union(absences[store.Filtered]).Minus(all.Present)
+	found.shed = absences[store.Shed].Within(numbers).Minus(all.Present).Minus(found.dropped).Minus(absences[store.Expired])
+	return found, nil
 }
 
 // balance gives each number one fate. Being indexed comes first: an event can be shed after it was sent and before
@@ -167,15 +196,17 @@ func balance(numbers event.Range, found store.Presence, absences store.Absences,
 	return counts, left
 }
 
-func nameGaps(ctx context.Context, census store.Census, missing event.Ranges) ([]Gap, error) {
+func dateGaps(ctx context.Context, census store.Census, gaps []Gap) ([]Gap, error) {
+	if len(gaps) == 0 {
+		return []Gap{}, nil
+	}
 	var neighbours []int64
-	for _, r := range missing {
-		neighbours = append(neighbours, r.First-1, r.Last+1)
+	for _, gap := range gaps {
+		neighbours = append(neighbours, gap.FirstSeq-1, gap.LastSeq+1)
 	}
 	times, err := census.Times(ctx, neighbours)
-	gaps := make([]Gap, len(missing))
-	for i, r := range missing {
-		gaps[i] = Gap{FirstSeq: r.First, LastSeq: r.Last, Count: r.Count(), After: times[r.First-1], Before: times[r.Last+1]}
+	for i, gap := range gaps {
+		gaps[i].After, gaps[i].Before = times[gap.FirstSeq-1], times[gap.LastSeq+1]
 	}
 	return gaps, err
 }

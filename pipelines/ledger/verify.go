@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
+	"helioscope/pipelines/event"
 	"helioscope/pipelines/store"
 )
 
@@ -19,12 +21,16 @@ func Verify(ctx context.Context, s *store.Store, span store.Span) (Report, error
 	if err != nil {
 		return report, err
 	}
+	retirements, err := s.Retirements(ctx)
+	if err != nil {
+		return report, err
+	}
 	byNode := map[store.Producer][]store.Stream{}
 	for _, stream := range streams {
 		byNode[stream.Producer] = append(byNode[stream.Producer], stream)
 	}
 	for producer, runs := range byNode {
-		node, err := verifyNode(ctx, s, span, producer, runs)
+		node, err := verifyNode(ctx, s, span, producer, runs, retirements)
 		if err != nil {
 			return report, err
 		}
@@ -43,18 +49,24 @@ func Verify(ctx context.Context, s *store.Store, span store.Span) (Report, error
 	return report, nil
 }
 
-func verifyNode(ctx context.Context, s *store.Store, span store.Span, producer store.Producer, runs []store.Stream) (Node, error) {
+func verifyNode(
+	ctx context.Context, s *store.Store, span store.Span, producer store.Producer, runs []store.Stream, retirements []store.Retirement,
+) (Node, error) {
 	node := Node{Producer: producer}
 	slices.SortStableFunc(runs, func(a, b store.Stream) int { return a.Beats.Until.Compare(b.Beats.Until) })
 	for _, run := range runs {
 		state := stateOf(run, runs, s.Now())
+		retired := state != Running && isRetired(run, retirements)
+		if retired && state == Silent {
+			state = Retired
+		}
 		if !concerns(run, state, span) {
 			continue
 		}
 		if state == Crashed && isAbandoned(run, runs) {
 			run.SettledSeq = run.LastSeq
 		}
-		stream, err := verifyStream(ctx, s, span, run)
+		stream, err := verifyStream(ctx, s, span, history{Stream: run, retired: retired, previousEnd: previousEnd(run, runs)})
 		if err != nil {
 			return node, err
 		}
@@ -84,6 +96,29 @@ func stateOf(run store.Stream, runsOfNode []store.Stream, now time.Time) State {
 		return Crashed
 	}
 	return Silent
+}
+
+// isRetired goes by either clock: heartbeats can arrive after the retirement from a backlog, and a node's clock can be
+// ahead. A run that has gone on since is not retired.
+func isRetired(run store.Stream, retirements []store.Retirement) bool {
+	return !run.Heard.IsZero() && slices.ContainsFunc(retirements, func(r store.Retirement) bool {
+		return r.Covers(run.Producer) && (!run.Heard.After(r.Time) || !run.Beats.Until.After(r.Time))
+	})
+}
+
+// previousEnd is the time up to which the run before has shipped, or zero. runsOfNode are in order.
+func previousEnd(run store.Stream, runsOfNode []store.Stream) (end time.Time) {
+	for _, other := range runsOfNode {
+		switch {
+		case other.Heard.IsZero() || !other.Beats.Until.Before(run.Beats.Since):
+		case strings.HasSuffix(run.Node, event.AgentSuffix):
+			// An agent can be behind its files, and the last heartbeat of one that crashed is sent by the next.
+			end = cmp.Or(other.Stored.Until, other.Beats.Since)
+		default:
+			end = other.Beats.Until
+		}
+	}
+	return end
 }
 
 // isAbandoned tells whether a crashed run's spool will never be sent: a run sends the spools that it finds before

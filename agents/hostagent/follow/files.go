@@ -19,7 +19,10 @@ import (
 type files struct {
 	logs []Log
 	emit func(Log, *event.Event)
-	open []*file
+	// lose is told of each file that is gone before it was read.
+	lose    func(loss)
+	lookout lookout
+	open    []*file
 	// remembered has the places of the last run, for a few looks: one can miss a file that is being renamed.
 	remembered []place
 	looks      int
@@ -30,6 +33,9 @@ type files struct {
 func (all *files) read(now time.Time, full func() bool) (moved, more bool) {
 	before := all.places()
 	all.look(now)
+	for _, lost := range all.lookout.losses(now, all.open) {
+		all.lose(lost)
+	}
 	for _, f := range all.open {
 		if more = f.read(now, full); more {
 			break
@@ -42,6 +48,7 @@ func (all *files) read(now time.Time, full func() bool) (moved, more bool) {
 		}
 		return false
 	})
+	all.lookout.remember(all.open)
 	return len(before) != len(all.open) || !slices.Equal(before, all.places()), more
 }
 

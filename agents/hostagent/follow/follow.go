@@ -1,4 +1,4 @@
-// Package follow ships log files as they grow, with no loss and no repeat.
+// Package follow ships log files as they grow, with no repeat, and no loss that the ledger does not show.
 //
 // The files are their own spool: no more is read until the broker has confirmed what was. Each message is saved, with
 // the places that it reaches, before it is sent. After a crash it is sent again with the same ids, which overwrite.
@@ -11,7 +11,9 @@ import (
 	"fmt"
 	"log/slog"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-faster/jx"
@@ -109,7 +111,7 @@ func (f *follower) resume(ctx context.Context) (err error) {
 		return err
 	}
 	f.state.Stream, f.state.Seq = strings.ToLower(rand.Text()[:16]), 0
-	f.files = files{logs: f.config.Logs, remembered: f.state.Files, emit: f.add}
+	f.files = files{logs: f.config.Logs, remembered: f.state.Files, emit: f.add, lose: f.addGap, lookout: newLookout(f.config.Logs, f.state)}
 	return f.state.save(f.config.StateDir)
 }
 
@@ -129,7 +131,7 @@ func (f *follower) step(ctx context.Context) (more bool, _ error) {
 	f.message.Reset()
 	moved, more := f.files.read(f.now(), func() bool { return len(f.message.Buf) >= messageBytes })
 	if f.state.Unconfirmed = string(f.message.Buf); moved || f.state.Unconfirmed != "" {
-		f.state.Files = f.files.places()
+		f.state.Files, f.state.Seen = f.files.places(), slices.Clone(f.files.lookout.seen)
 		if err := f.state.save(f.config.StateDir); err != nil {
 			// Nothing of it is sent, and the next run reads it again.
 			f.lastBeat = time.Time{}
@@ -155,6 +157,26 @@ func (f *follower) add(log Log, e *event.Event) {
 	f.message.Comma()
 }
 
+// addGap leaves out a number, which the ledger then shows as missing. Nobody can count a lost file's events.
+func (f *follower) addGap(lost loss) {
+	f.state.Seq++
+	f.add(lost.log, lost.notice(f.now()))
+}
+
+// sendWatching keeps an eye on the files for as long as the broker takes, which can be many rotations.
+func (f *follower) sendWatching(ctx context.Context, message []byte) error {
+	var watcher sync.WaitGroup
+	defer watcher.Wait()
+	sending, sent := context.WithCancel(ctx)
+	defer sent()
+	watcher.Go(func() {
+		for delay.For(sending, pollInterval) {
+			f.files.lookout.watch(f.now())
+		}
+	})
+	return f.send(ctx, message)
+}
+
 // deliver sends the unconfirmed events, if there are any, and a heartbeat.
 func (f *follower) deliver(ctx context.Context, state string) error {
 	f.lastBeat = f.now()
@@ -166,7 +188,7 @@ func (f *follower) deliver(ctx context.Context, state string) error {
 		// The ledger orders runs by their last heartbeats, and the next run's first follows at once.
 		beat.Time, f.lastBeat = beat.Time.Add(-time.Second), time.Time{}
 	}
-	if err := f.send(ctx, fmt.Appendf(nil, "[%s%s]", f.state.Unconfirmed, beat.Record())); err != nil {
+	if err := f.sendWatching(ctx, fmt.Appendf(nil, "[%s%s]", f.state.Unconfirmed, beat.Record())); err != nil {
 		return err
 	}
 	f.state.Unconfirmed = ""

@@ -20,6 +20,8 @@ type state struct {
 	Stream string  `json:"stream"`
 	Seq    int64   `json:"seq"`
 	Files  []place `json:"files"`
+	// Seen is what those files had, by which the next run tells whether rotation took any of it meanwhile.
+	Seen []sighting `json:"seen,omitempty"`
 	// Unconfirmed has the last events that were read, each with a comma after it. The broker may have them already.
 	Unconfirmed string `json:"unconfirmed,omitempty"`
 }

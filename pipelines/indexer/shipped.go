@@ -1,0 +1,47 @@
+package indexer
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+
+	"helioscope/pipelines/event"
+	"helioscope/pipelines/httpapi"
+	"helioscope/pipelines/store"
+)
+
+// shippedPath is where an import asks which of its lines the nodes may have shipped themselves.
+const shippedPath = "/api/v1/shipped"
+
+type shippedReply struct {
+	Events []event.Event `json:"events"`
+}
+
+func (ix *Indexer) serveShipped(w http.ResponseWriter, r *http.Request) {
+	var moments store.Moments
+	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, event.MaxUnpackedBytes)).Decode(&moments); err != nil {
+		httpapi.Fail(w, http.StatusBadRequest, fmt.Errorf("send an object with the lists millis, sources and threads: %w", err))
+		return
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), writeTimeout)
+	defer cancel()
+	events, err := ix.store.Shipped(ctx, moments)
+	if err != nil {
+		httpapi.Fail(w, http.StatusServiceUnavailable, err)
+		return
+	}
+	httpapi.Reply(w, http.StatusOK, shippedReply{events})
+}
+
+// Shipped returns the stored events, other than imports, that could be copies of these. See store.Store.Shipped.
+func (c Client) Shipped(ctx context.Context, events []event.Event) ([]event.Event, error) {
+	body, err := json.Marshal(store.MomentsOf(events))
+	if err != nil {
+		return nil, err
+	}
+	var reply shippedReply
+	err = c.Post(ctx, shippedPath, bytes.NewReader(body), &reply)
+	return reply.Events, err
+}

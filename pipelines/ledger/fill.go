@@ -1,0 +1,138 @@
+package ledger
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"helioscope/pipelines/event"
+	"helioscope/pipelines/store"
+)
+
+// A line in a file has no number, so an import fills a gap by count: the node's imported events between the stored
+// ones on either side of the gap are those that it lacked.
+
+// timeDisorder is how far the order of a stream's times can differ from that of its numbers.
+const timeDisorder = 2 * time.Second
+
+// hole is a time in which some of a stream's events are absent.
+type hole struct {
+	store.Span
+	numbers event.Range
+}
+
+// fill moves what imports have stored from missing and shed to indexed, and returns the gaps that are left, undated.
+func (a *account) fill(ctx context.Context, s *store.Store, census store.Census, run history) ([]Gap, error) {
+	if len(a.missing)+len(a.shed) == 0 {
+		return nil, nil
+	}
+	imports, err := s.ImportsFor(ctx, run.Stream)
+	if err != nil {
+		return nil, err
+	}
+	if imports == nil {
+		return a.fillHole(event.Range{First: a.absent[0].First, Last: a.absent[len(a.absent)-1].Last}, 0), nil
+	}
+	holes, err := a.findHoles(ctx, census, run)
+	if err != nil {
+		return nil, err
+	}
+	spans := make([]store.Span, len(holes))
+	for i, h := range holes {
+		spans[i] = h.Span
+	}
+	imported, err := imports.Count(ctx, spans)
+	if err != nil {
+		return nil, err
+	}
+	var gaps []Gap
+	for i, h := range holes {
+		gaps = append(gaps, a.fillHole(h.numbers, imported[i])...)
+	}
+	return gaps, nil
+}
+
+// fillHole gives a hole's imported events to its missing numbers last, so that a gap closes only when all that the
+// hole lacked is there. The file also has the lines that were filtered or rejected.
+func (a *account) fillHole(numbers event.Range, imported int64) (left []Gap) {
+	take := func(wanted int64) int64 {
+		taken := min(wanted, imported)
+		imported -= taken
+		return taken
+	}
+	take(a.dropped.Within(numbers).Count())
+	filled := take(a.shed.Within(numbers).Count())
+	a.Shed -= filled
+	for _, gap := range a.missing.Within(numbers) {
+		found := take(gap.Count())
+		a.Missing -= found
+		filled += found
+		if found < gap.Count() {
+			left = append(left, Gap{FirstSeq: gap.First, LastSeq: gap.Last, Count: gap.Count() - found})
+		}
+	}
+	a.Indexed += filled
+	a.Filled += filled
+	return left
+}
+
+func (a *account) findHoles(ctx context.Context, census store.Census, run history) ([]hole, error) {
+	const rangesAtOnce = 2000
+	fillable := slices.DeleteFunc(slices.Clone(a.absent), func(r event.Range) bool {
+		return len(a.missing.Within(r))+len(a.shed.Within(r)) == 0
+	})
+	var holes []hole
+	for ranges := range slices.Chunk(fillable, rangesAtOnce) {
+		var neighbours []int64
+		for _, r := range ranges {
+			neighbours = append(neighbours, r.First-1, r.Last+1)
+		}
+		times, err := census.Times(ctx, neighbours)
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range ranges {
+			holes = addHole(holes, hole{run.spanBetween(times[r.First-1], times[r.Last+1]), r})
+		}
+	}
+	return holes, nil
+}
+
+// spanBetween is when the events between two stored ones were logged. At either end of the run, one time is zero.
+func (run history) spanBetween(after, before time.Time) store.Span {
+	if before.IsZero() {
+		before = run.Beats.Until
+	}
+	switch {
+	case !after.IsZero():
+	case !run.previousEnd.IsZero():
+		after = run.previousEnd
+	case !run.Beats.Since.IsZero() && run.Beats.Since.Before(before):
+		after = run.Beats.Since.Add(-margin)
+	default:
+		after = before.Add(-margin)
+	}
+	if before.Before(after) {
+		after, before = before, after
+	}
+	return store.Span{Since: after.Add(-timeDisorder), Until: before.Add(timeDisorder)}
+}
+
+// addHole joins holes whose times overlap, so that no imported event fills two.
+func addHole(holes []hole, next hole) []hole {
+	for len(holes) > 0 {
+		last := holes[len(holes)-1]
+		if next.Since.After(last.Until) {
+			break
+		}
+		holes = holes[:len(holes)-1]
+		next.numbers.First = last.numbers.First
+		if last.Since.Before(next.Since) {
+			next.Since = last.Since
+		}
+		if last.Until.After(next.Until) {
+			next.Until = last.Until
+		}
+	}
+	return append(holes, next)
+}
