@@ -59,9 +59,7 @@ func (c Client) Import(ctx context.Context, name string, read parse.Source, siev
 		return postingCtx.Err()
 	})
 	sendErr := up.encode(postingCtx, posting)
-	if sendErr = cmp.Or(posting.Wait(), sendErr); sendErr == nil && up.held != nil {
-		sendErr = up.post(ctx, IngestPath, up.held)
-	}
+	sendErr = cmp.Or(posting.Wait(), sendErr)
 	return Imported{
 		File: name, Summary: summary, Added: up.total.Accepted - up.total.Known, Known: up.total.Known, Shipped: up.shipped, Rejected: up.total.Rejected,
 	}, cmp.Or(sendErr, err)
@@ -73,8 +71,6 @@ type upload struct {
 	events  []event.Event
 	size    int
 	shipped int
-	// held is the latest body. The last is sent after all the others, and makes them searchable.
-	held []byte
 
 	mu    sync.Mutex
 	total store.Written
@@ -95,16 +91,13 @@ func (u *upload) encode(ctx context.Context, posting *errgroup.Group) (err error
 	if u.events, u.size = u.events[:0], 0; len(events) == 0 {
 		return nil
 	}
-	if earlier := u.held; earlier != nil {
-		posting.Go(func() error { return u.post(ctx, IngestPath+"?"+moreParam, earlier) })
-	}
-	u.held = body.Buf
+	posting.Go(func() error { return u.post(ctx, body.Buf) })
 	return nil
 }
 
-func (u *upload) post(ctx context.Context, path string, body []byte) error {
+func (u *upload) post(ctx context.Context, body []byte) error {
 	var written store.Written
-	err := u.Post(ctx, path, bytes.NewReader(body), &written)
+	err := u.Post(ctx, IngestPath, bytes.NewReader(body), &written)
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	u.total.Add(written)

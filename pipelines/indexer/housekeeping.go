@@ -51,6 +51,8 @@ func (h *housekeeper) expire(ctx context.Context) error {
 func (h *housekeeper) checkLedger(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, housekeepingTimeout)
 	defer cancel()
+	// A damaged part has an alert of its own, and the other parts still have to be checked.
+	ctx, _ = store.AllowUnread(ctx)
 	report, err := ledger.Verify(ctx, h.store, store.Span{Since: time.Now().Add(-ledgerWindow)})
 	if err == nil {
 		h.checked.Store(&checkedLedger{report, time.Now()})
@@ -61,7 +63,7 @@ func (h *housekeeper) checkLedger(ctx context.Context) error {
 var (
 	nodeLabels = []string{"cluster", "host", "node"}
 
-	storeBytes      = prometheus.NewDesc("helio_store_bytes", "The size of one copy of the store's logs and samples.", nil, nil)
+	storeBytes      = prometheus.NewDesc("helio_store_bytes", "The size of one copy of the store's logs, samples, ledger and rejects.", nil, nil)
 	storeLimit      = prometheus.NewDesc("helio_store_limit_bytes", "The size above which the oldest days are deleted early.", nil, nil)
 	storeExpired    = prometheus.NewDesc("helio_store_expired_collections_total", "Collections that retention has deleted.", nil, nil)
 	ledgerChecked   = prometheus.NewDesc("helio_ledger_checked_timestamp_seconds", "When the ledger was last checked.", nil, nil)

@@ -55,7 +55,7 @@ func Run(ctx context.Context, config Config) error {
 	}
 	ix := &Indexer{config: config, store: opened, metrics: newMetrics(), ingesting: make(chan struct{}, 2)}
 	ix.health.problems = map[string]error{"store": errStarting}
-	queues := []*queueReader{ix.newQueueReader(rabbitmq.LogsQueue, 16), ix.newQueueReader(rabbitmq.MetricsQueue, 256)}
+	queues := []*queueReader{ix.newQueueReader(rabbitmq.LogsQueue), ix.newQueueReader(rabbitmq.MetricsQueue)}
 
 	var jobs sync.WaitGroup
 	defer jobs.Wait()
@@ -87,6 +87,9 @@ func (ix *Indexer) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("POST "+IngestPath, ix.authorized(ix.serveIngest))
 	mux.Handle("POST /api/v1/rejected/{id}/replay", ix.authorized(ix.serveReplay))
+	mux.HandleFunc("GET "+damagedPath, ix.listDamaged)
+	mux.Handle("POST "+damagedPath+"/{part}/set-aside", ix.authorized(changingPart(ix.store.SetAside)))
+	mux.Handle("POST "+damagedPath+"/{part}/delete", ix.authorized(changingPart(ix.store.DeleteSetAside)))
 	loadTests := &marks{leases: map[Mark]time.Time{}}
 	ix.metrics.registry.MustRegister(loadTests)
 	mux.Handle("POST "+marksPath, ix.authorized(loadTests.serve))

@@ -18,15 +18,11 @@ import (
 // IngestPath takes a JSON array of events, gzipped or not.
 const IngestPath = "/api/v1/ingest"
 
-// moreParam is set on each request of an import but the last.
-const moreParam = "more"
-
 const (
 	// maxBodyBytes is the unpacked size of one request: sixteen of the largest messages.
 	maxBodyBytes        = 16 * event.MaxUnpackedBytes
 	maxBadStreamRecords = 100_000
 	ingestTimeout       = 5 * time.Minute
-	writeTimeout        = time.Minute
 )
 
 var errBodyTooLarge = fmt.Errorf("the body is over %d MiB; send it in parts", maxBodyBytes>>20)
@@ -48,22 +44,17 @@ func (ix *Indexer) authorized(next http.HandlerFunc) http.Handler {
 	})
 }
 
-// write writes a batch once, and counts it.
-func (ix *Indexer) write(ctx context.Context, batch *store.Batch) (store.Written, error) {
-	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
-	defer cancel()
-	written, err := ix.store.Write(ctx, batch)
-	ix.metrics.observe(batch, written, err)
-	return written, err
-}
-
 // requestCollector returns a collector that writes within a request, and adds up what it wrote.
 func (ix *Indexer) requestCollector(ctx context.Context, via string, total *store.Written) *collector {
+	tx := ix.begin()
 	return &collector{batch: store.Batch{Via: via}, write: func(batch *store.Batch) error {
 		batch.Settle = store.MaxDisorder
-		written, err := ix.write(ctx, batch)
+		written, err := tx.add(ctx, batch)
+		if err != nil {
+			return err
+		}
 		total.Add(written)
-		return err
+		return tx.commit(ctx)
 	}}
 }
 
@@ -72,7 +63,6 @@ func (ix *Indexer) requestCollector(ctx context.Context, via string, total *stor
 func (ix *Indexer) serveIngest(w http.ResponseWriter, r *http.Request) {
 	var total store.Written
 	collected := ix.requestCollector(r.Context(), "ingest", &total)
-	collected.batch.More = r.URL.Query().Has(moreParam)
 	err := collected.addStream(r.Body, maxBodyBytes)
 	if err == nil {
 		err = collected.flush()

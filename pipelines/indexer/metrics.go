@@ -2,15 +2,11 @@ package indexer
 
 import (
 	"net/http"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
-
-	"helioscope/pipelines/event"
-	"helioscope/pipelines/store"
 )
 
 type metrics struct {
@@ -49,22 +45,4 @@ func newMetrics() *metrics {
 
 func (m *metrics) handler() http.Handler {
 	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
-}
-
-func (m *metrics) observe(batch *store.Batch, written store.Written, err error) {
-	if err != nil {
-		m.failures.Inc()
-		return
-	}
-	m.accepted.WithLabelValues(batch.Via).Add(float64(written.Accepted))
-	m.rejected.WithLabelValues(batch.Via).Add(float64(written.Rejected))
-	var oldest time.Time
-	for i := range batch.Events {
-		if e := &batch.Events[i]; e.Origin != event.OriginImport && (oldest.IsZero() || e.Time.Before(oldest)) {
-			oldest = e.Time
-		}
-	}
-	if !oldest.IsZero() {
-		m.lag.Observe(max(0, time.Since(oldest).Seconds()))
-	}
 }

@@ -17,8 +17,11 @@ import (
 )
 
 const (
-	// linger is how long a message waits for others to share its write.
-	linger = 200 * time.Millisecond
+	// linger is how long a message waits for others to share its commit. It ends before Solr's soft commit is due, which
+	// would write the same documents out a second time.
+	linger = 700 * time.Millisecond
+	// prefetch is how many messages the broker sends ahead of their acknowledgement.
+	prefetch = 256
 	// holdLimit is how long messages are held while the store fails. Then they go back, for another indexer to try.
 	holdLimit       = 30 * time.Second
 	watchInterval   = 2 * time.Second
@@ -29,25 +32,23 @@ const (
 type queueReader struct {
 	*Indexer
 	name string
-	// prefetch bounds the messages in memory, whatever the backlog.
-	prefetch int
 	// sharedAt is when the queue was last seen with another consumer, in Unix nanoseconds.
 	sharedAt atomic.Int64
 }
 
-func (ix *Indexer) newQueueReader(name string, prefetch int) *queueReader {
+func (ix *Indexer) newQueueReader(name string) *queueReader {
 	ix.health.problems[name] = errStarting
-	return &queueReader{Indexer: ix, name: name, prefetch: prefetch}
+	return &queueReader{Indexer: ix, name: name}
 }
 
 // session lasts as long as one connection. When it ends, the broker takes back what was not acknowledged.
 func (q *queueReader) session(ctx context.Context) error {
 	defer q.metrics.queueDepth.DeleteLabelValues(q.name)
-	var socket net.Conn
+	socket := newIntake()
 	connection, err := amqp.DialConfig(q.config.Broker.URL(), amqp.Config{
 		Heartbeat: brokerHeartbeat,
 		Dial: func(network, address string) (_ net.Conn, err error) {
-			socket, err = amqp.DefaultDial(brokerHeartbeat)(network, address)
+			socket.Conn, err = amqp.DefaultDial(brokerHeartbeat)(network, address)
 			return socket, err
 		},
 	})
@@ -64,7 +65,7 @@ func (q *queueReader) session(ctx context.Context) error {
 	})
 	group.Go(func() error { return q.watch(ctx, connection) })
 	if q.config.Direct {
-		group.Go(func() error { return q.consume(ctx, connection) })
+		group.Go(func() error { return q.consume(ctx, connection, socket) })
 	}
 	return group.Wait()
 }
@@ -97,7 +98,7 @@ func (q *queueReader) inspect(channel *amqp.Channel) error {
 	return nil
 }
 
-func (q *queueReader) consume(ctx context.Context, connection *amqp.Connection) error {
+func (q *queueReader) consume(ctx context.Context, connection *amqp.Connection, socket *intake) error {
 	if err := q.awaitStore(ctx); err != nil {
 		return err
 	}
@@ -105,7 +106,7 @@ func (q *queueReader) consume(ctx context.Context, connection *amqp.Connection) 
 	if err != nil {
 		return err
 	}
-	if err := channel.Qos(q.prefetch, 0, false); err != nil {
+	if err := channel.Qos(prefetch, 0, false); err != nil {
 		return err
 	}
 	deliveries, err := channel.Consume(q.name, "", false, false, false, false, nil)
@@ -117,13 +118,19 @@ func (q *queueReader) consume(ctx context.Context, connection *amqp.Connection) 
 	}
 	q.health.report(q.name, nil)
 
-	collected := collector{batch: store.Batch{Via: q.name}, write: func(batch *store.Batch) error { return q.writeWithRetries(ctx, batch) }}
+	go socket.hold(deliveries)
+	tx := q.begin()
+	collected := collector{batch: store.Batch{Via: q.name}, write: func(batch *store.Batch) error { return q.addWithRetries(ctx, tx, batch) }}
 	for {
-		last, err := q.gather(ctx, deliveries, &collected)
+		last, err := gather(ctx, socket, &collected)
 		if err != nil {
 			return err
 		}
 		if err := collected.flush(); err != nil {
+			return err
+		}
+		// If this fails the events are no longer here, and the broker sends them again.
+		if err := tx.commit(ctx); err != nil {
 			return err
 		}
 		if err := channel.Ack(last, true); err != nil {
@@ -132,24 +139,26 @@ func (q *queueReader) consume(ctx context.Context, connection *amqp.Connection) 
 	}
 }
 
-// gather collects messages for one write, and returns the tag of the last. It takes half of the prefetch at most,
+// gather collects messages for one commit, and returns the tag of the last. It takes half of the prefetch at most,
 // so that the other half arrives while the store works.
-func (q *queueReader) gather(ctx context.Context, deliveries <-chan amqp.Delivery, collected *collector) (last uint64, err error) {
+func gather(ctx context.Context, socket *intake, collected *collector) (last uint64, err error) {
 	var due <-chan time.Time
-	for range q.prefetch / 2 {
+	for range prefetch / 2 {
 		select {
 		case <-ctx.Done():
 			return 0, ctx.Err()
 		case <-due:
 			return last, nil
-		case delivery, open := <-deliveries:
+		case delivery, open := <-socket.held:
 			if !open {
 				return 0, errors.New("the broker closed the connection")
 			}
+			socket.release(delivery)
 			if err := collected.addMessage(delivery.Body); err != nil {
 				return 0, err
 			}
-			if last = delivery.DeliveryTag; due == nil {
+			last = delivery.DeliveryTag
+			if due == nil {
 				due = time.After(linger)
 			}
 		}
@@ -157,7 +166,7 @@ func (q *queueReader) gather(ctx context.Context, deliveries <-chan amqp.Deliver
 	return last, nil
 }
 
-func (q *queueReader) writeWithRetries(ctx context.Context, batch *store.Batch) error {
+func (q *queueReader) addWithRetries(ctx context.Context, tx *transaction, batch *store.Batch) error {
 	batch.Settle = q.store.Disorder()
 	if time.Since(time.Unix(0, q.sharedAt.Load())) < store.MaxDisorder {
 		batch.Settle = store.MaxDisorder
@@ -165,7 +174,7 @@ func (q *queueReader) writeWithRetries(ctx context.Context, batch *store.Batch) 
 	pauses := backoff.NewExponentialBackOff()
 	pauses.MaxInterval = 2 * time.Second
 	_, err := backoff.Retry(ctx, func() (store.Written, error) {
-		written, err := q.write(ctx, batch)
+		written, err := tx.add(ctx, batch)
 		if ctx.Err() == nil {
 			q.health.report(q.name, err)
 		}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,16 +22,25 @@ func (s *Store) Prepare(ctx context.Context) error {
 	if _, err := s.readLayout(ctx); err != nil {
 		return err
 	}
-	if err := s.ensureCollection(ctx, ledgerCollection, ledger, 1); err != nil {
+	s.measureKept(ctx)
+	l, err := s.writableLayout(ctx)
+	// Without room there is nothing to prepare for, and the store must count as ready for retention, which makes room.
+	if errors.Is(err, ErrNoRoom) && len(s.lastLayout().inAlias(Logs)) > 0 {
+		return nil
+	}
+	if err != nil {
 		return err
 	}
-	if err := s.ensureCollection(ctx, rejectedCollection, rejected, 1); err != nil {
+	if err := s.ensureCollection(ctx, l.resolve(ledgerCollection), ledger, 1); err != nil {
+		return err
+	}
+	if err := s.ensureCollection(ctx, l.resolve(rejectedCollection), rejected, 1); err != nil {
 		return err
 	}
 	for _, family := range []Family{Logs, Metrics} {
 		// Tomorrow's is made a little early, so that midnight's events do not wait for it.
 		for _, at := range []time.Time{s.Now(), s.Now().Add(10 * time.Minute)} {
-			if err := s.ensurePartition(ctx, Partition{Family: family, Day: dayOf(at)}); err != nil {
+			if err := s.ensurePartition(ctx, l.inUse(Partition{Family: family, Day: dayOf(at)})); err != nil {
 				return err
 			}
 		}
@@ -103,7 +113,7 @@ func (s *Store) create(ctx context.Context, l layout, spec solrapi.CollectionSpe
 // no data, for too long.
 func (s *Store) isAbandoned(l layout, name string, family Family) bool {
 	// The ledger and the rejects have no alias. They come into use before the first day of logs does.
-	used := slices.Contains(l.inAlias(family), name) || (family == ledger || family == rejected) && len(l.inAlias(Logs)) > 0
+	used := slices.Contains(l.inAlias(family), name) || (name == ledgerCollection || name == rejectedCollection) && len(l.inAlias(Logs)) > 0
 	for _, shard := range l.Collections[name].Shards {
 		for _, replica := range shard.Replicas {
 			if used || !replica.Coreless {
@@ -158,7 +168,11 @@ func (s *Store) setAlias(ctx context.Context, family Family, leaving string) err
 	// Newest first: Solr answers questions about an alias's fields from its first collection.
 	var names []string
 	for _, partition := range slices.Backward(l.partitions(family)) {
-		if name := partition.Name(); name != leaving && (l.isOpen(partition) || l.Health(name) != solrapi.Down) {
+		name := partition.Name()
+		if name == leaving || IsSetAside(l.Collections[name]) {
+			continue
+		}
+		if l.isOpen(partition) || l.Health(name) != solrapi.Down {
 			names = append(names, name)
 		}
 	}

@@ -49,20 +49,46 @@ func (f Family) configFiles() fs.FS {
 	return fstest.MapFS{"solrconfig.xml": {Data: []byte(read("solrconfig"))}, "schema.xml": {Data: []byte(schema)}}
 }
 
-// Partition is one collection of logs or samples.
+// Partition is one collection of the store.
 type Partition struct {
 	Family Family
-	// Day is the UTC day of its events or, for an import, of the import. The overflow has none.
+	// Day is the UTC day of its events or, for an import, of the import. The overflow, the ledger and the rejects have none.
 	Day    time.Time
 	Import bool
+	// Generation is above 0 for a partition that takes the writes of a damaged one.
+	Generation int
 }
 
 // IsOverflow tells whether this is the partition for times outside the window.
-func (p Partition) IsOverflow() bool { return p.Day.IsZero() }
+func (p Partition) IsOverflow() bool {
+	return p.Day.IsZero() && (p.Family == Logs || p.Family == Metrics)
+}
+
+// isFresh tells whether retention has to spare it: a day from today on, or an import within a day of its making.
+func (p Partition) isFresh(now time.Time) bool {
+	if p.Import {
+		return !p.Day.Before(dayOf(now).Add(-day))
+	}
+	return !p.Day.Before(dayOf(now))
+}
 
 // Name is the collection's name.
-func (p Partition) Name() string {
+func (p Partition) Name() string { return withGeneration(p.firstName(), p.Generation) }
+
+func withGeneration(name string, generation int) string {
+	if generation == 0 {
+		return name
+	}
+	return fmt.Sprintf("%s_%d", name, generation)
+}
+
+// firstName is the name of the partition's first generation.
+func (p Partition) firstName() string {
 	switch {
+	case p.Family == ledger:
+		return ledgerCollection
+	case p.Family == rejected:
+		return rejectedCollection
 	case p.IsOverflow():
 		return string(p.Family) + "_overflow"
 	case p.Import:
@@ -79,12 +105,12 @@ func namesOf(partitions []Partition) []string {
 	return names
 }
 
-// isDated tells whether the partition's events are all of its day.
-func (p Partition) isDated() bool { return !p.Import && !p.IsOverflow() }
+// isDated tells whether the partition is the one of its day. The events of any other can overlap with a second partition's.
+func (p Partition) isDated() bool { return !p.Import && !p.IsOverflow() && p.Generation == 0 }
 
 // mayHold tells whether the partition can have events in a range of time.
 func (p Partition) mayHold(span Span) bool {
-	if !p.isDated() {
+	if p.Import || p.IsOverflow() {
 		return true
 	}
 	return (span.Until.IsZero() || !p.Day.After(span.Until)) && (span.Since.IsZero() || p.Day.Add(day).After(span.Since))
@@ -93,7 +119,7 @@ func (p Partition) mayHold(span Span) bool {
 func dayOf(at time.Time) time.Time { return at.UTC().Truncate(day) }
 
 var (
-	partitionName = regexp.MustCompile(`^(logs|metrics)_(?:overflow|(import_)?(\d{8}))$`)
+	partitionName = regexp.MustCompile(`^(logs|metrics)_(?:overflow|(import_)?(\d{8}))(?:_(\d+))?$`)
 	configSetName = regexp.MustCompile(`^helio_(?:logs|metrics|ledger|rejected)_v(\d+)$`)
 )
 
@@ -129,7 +155,9 @@ func (l layout) partitions(family Family) []Partition {
 			continue
 		}
 		date, _ := time.Parse(dayLayout, match[3])
-		if partition := (Partition{Family: family, Day: date, Import: match[2] != ""}); partition.Name() == name {
+		generation, _ := strconv.Atoi(match[4])
+		partition := Partition{Family: family, Day: date, Import: match[2] != "", Generation: generation}
+		if partition.Name() == name {
 			found = append(found, partition)
 		}
 	}
@@ -150,7 +178,7 @@ func (l layout) inAlias(family Family) []string {
 }
 
 func (l layout) isOpen(p Partition) bool {
-	return slices.Contains(l.inAlias(p.Family), p.Name())
+	return slices.Contains(l.inAlias(p.Family), p.Name()) && !IsSetAside(l.Collections[p.Name()])
 }
 
 // route chooses the partition of a live event or a sample by the producer's time, so that a redelivery overwrites.
@@ -158,7 +186,8 @@ func (l layout) isOpen(p Partition) bool {
 func (l layout) route(family Family, at, now time.Time, retentionDays int) Partition {
 	dated := Partition{Family: family, Day: dayOf(at)}
 	today := dayOf(now)
-	if !dated.Day.Before(today.AddDate(0, 0, -retentionDays)) && !dated.Day.After(today.Add(day)) || l.isOpen(dated) {
+	inWindow := !dated.Day.Before(today.AddDate(0, 0, -retentionDays)) && !dated.Day.After(today.Add(day))
+	if inWindow || l.isOpen(dated) && !l.isOutOfUse(dated.Name()) {
 		return dated
 	}
 	return Partition{Family: family}

@@ -3,38 +3,33 @@ package store
 import (
 	"context"
 	"net/url"
-	"slices"
-	"strings"
 	"time"
+
+	"helioscope/provisioning/base/solrapi"
 )
 
 // An overwrite works only within one collection. In two cases an id's collection changes, and the copy in the
 // old one has to go: a file is imported again on a later day, and a day of the future comes into the window.
+// It goes when the transaction has committed the new copy.
 
 // writeImport writes to today's import, so that a file that was just imported is never about to expire.
-// The events are searchable when it returns.
-func (w *batchWriter) writeImport(ctx context.Context, today Partition, entries []entry) error {
-	l, err := w.currentLayout(ctx)
-	if err != nil {
-		return err
-	}
+func (w *batchWriter) writeImport(ctx context.Context, l layout, today Partition, entries []entry) error {
+	ids := idsOf(entries)
 	var holders []string
 	known := 0
-	for _, partition := range l.partitions(Logs) {
-		if !partition.Import || !l.isOpen(partition) {
+	for _, partition := range l.sound(Logs) {
+		if !partition.Import {
 			continue
 		}
 		if err := l.requireServing(partition.Name()); err != nil {
 			return err
 		}
-		const separator = "\u241f"
-		count, err := w.count(ctx, []string{partition.Name()}, url.Values{
-			"q": {"{!terms f=id separator=$separator v=$wanted}"}, "separator": {separator}, "wanted": {strings.Join(idsOf(entries), separator)},
-		})
+		count, err := w.count(ctx, []string{partition.Name()}, solrapi.IDFilter(ids))
 		if err != nil {
 			return err
 		}
-		if known += int(count); count > 0 && partition != today {
+		known += int(count)
+		if count > 0 && partition != today {
 			holders = append(holders, partition.Name())
 		}
 	}
@@ -42,15 +37,30 @@ func (w *batchWriter) writeImport(ctx context.Context, today Partition, entries 
 	if err := w.post(ctx, today, entries); err != nil {
 		return err
 	}
-	if w.more && holders == nil {
+	for _, name := range holders {
+		w.tx.moved[name] = append(w.tx.moved[name], ids...)
+	}
+	return nil
+}
+
+// clearOverflow removes from the overflow any earlier copy of entries that have now gone to their own day.
+func (w *batchWriter) clearOverflow(ctx context.Context, l layout, written Partition, entries []entry) error {
+	if written.IsOverflow() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		clear(w.overflowed)
 		return nil
 	}
-	if err := w.Refresh(ctx, today.Name()); err != nil {
-		return err
-	}
-	for _, name := range holders {
-		if err := w.deleteEntries(ctx, name, entries, softCommit); err != nil {
+	for _, overflow := range l.sound(written.Family) {
+		if !overflow.IsOverflow() {
+			continue
+		}
+		held, err := w.holdsDayOf(ctx, l, overflow, written)
+		if err != nil {
 			return err
+		}
+		if held {
+			w.tx.moved[overflow.Name()] = append(w.tx.moved[overflow.Name()], idsOf(entries)...)
 		}
 	}
 	return nil
@@ -63,37 +73,28 @@ type overflowCheck struct {
 
 const overflowCheckMaxAge = 10 * time.Second
 
-// clearOverflow removes from the overflow any earlier copy of entries that have now gone to their own day.
-func (s *Store) clearOverflow(ctx context.Context, l layout, written Partition, entries []entry) error {
-	overflow := Partition{Family: written.Family}
+// holdsDayOf tells whether an overflow has events of a dated partition's day.
+func (s *Store) holdsDayOf(ctx context.Context, l layout, overflow, dated Partition) (bool, error) {
+	pair := [2]Partition{overflow, dated}
 	s.mu.Lock()
-	if written.IsOverflow() {
-		clear(s.overflowed)
-	}
-	check := s.overflowed[written]
+	check := s.overflowed[pair]
 	s.mu.Unlock()
-	if written.IsOverflow() || !slices.Contains(l.partitions(written.Family), overflow) {
-		return nil
+	if time.Since(check.at) <= overflowCheckMaxAge {
+		return check.held, nil
 	}
-	if time.Since(check.at) > overflowCheckMaxAge {
-		if err := l.requireServing(overflow.Name()); err != nil {
-			return err
-		}
-		if err := s.Refresh(ctx, overflow.Name()); err != nil {
-			return err
-		}
-		span := Span{Since: written.Day, Until: written.Day.Add(day - time.Millisecond)}
-		count, err := s.count(ctx, []string{overflow.Name()}, url.Values{"q": {span.filter()}})
-		if err != nil {
-			return err
-		}
-		check = overflowCheck{at: time.Now(), held: count > 0}
-		s.mu.Lock()
-		s.overflowed[written] = check
-		s.mu.Unlock()
+	if err := l.requireServing(overflow.Name()); err != nil {
+		return false, err
 	}
-	if !check.held {
-		return nil
+	if err := s.Refresh(ctx, overflow.Name()); err != nil {
+		return false, err
 	}
-	return s.deleteEntries(ctx, overflow.Name(), entries, nil)
+	span := Span{Since: dated.Day, Until: dated.Day.Add(day - time.Millisecond)}
+	count, err := s.count(ctx, []string{overflow.Name()}, url.Values{"q": {span.filter()}})
+	if err != nil {
+		return false, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.overflowed[pair] = overflowCheck{at: time.Now(), held: count > 0}
+	return count > 0, nil
 }

@@ -3,10 +3,14 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"fmt"
+	"net/http"
 	"net/url"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"helioscope/provisioning/base/solrapi"
 )
 
 type documents[Document any] struct {
@@ -30,6 +34,32 @@ func (s *Store) ask(ctx context.Context, collections []string, params url.Values
 	if len(collections) == 0 {
 		return nil
 	}
+	if len(collections) == 1 {
+		collections = []string{s.lastLayout().resolve(collections[0])}
+	}
+	err := s.askAsOne(ctx, collections, params, reply)
+	if solrapi.StatusOf(err) == http.StatusInternalServerError {
+		return s.nameFailingPart(ctx, collections, params, err)
+	}
+	return err
+}
+
+// nameFailingPart adds to an error which collection it comes from. Damage inside a file shows only when a query reads that place.
+func (s *Store) nameFailingPart(ctx context.Context, collections []string, params url.Values, failure error) error {
+	for _, name := range collections {
+		err := failure
+		if len(collections) > 1 {
+			err = s.askAsOne(ctx, []string{name}, params, &selectReply[struct{}, struct{}]{})
+		}
+		if solrapi.StatusOf(err) == http.StatusInternalServerError {
+			return fmt.Errorf("%s could not be read: %w. If that lasts, its index is damaged: run `%s`", name, err, setAsideCommand(name))
+		}
+	}
+	return failure
+}
+
+func (s *Store) askAsOne(ctx context.Context, collections []string, params url.Values, reply anyReply) error {
+	params.Del("collection")
 	if len(collections) > 1 {
 		params.Set("collection", strings.Join(collections, ","))
 	}
@@ -63,12 +93,19 @@ func selectFrom[Document any](ctx context.Context, s *Store, collection string, 
 	return reply.Response, err
 }
 
+// requireServing is for the ledger and the rejects, whose damaged generations it treats as Collections does.
 func (s *Store) requireServing(ctx context.Context, collection string) error {
 	l, err := s.currentLayout(ctx)
 	if err != nil {
 		return err
 	}
-	return l.requireServing(collection)
+	for _, generation := range l.generations(collection) {
+		name := withGeneration(collection, generation)
+		if l.isDamaged(name) && !noteUnread(ctx, name) {
+			return l.requireServing(name)
+		}
+	}
+	return l.requireServing(l.resolve(collection))
 }
 
 // object is a JSON object in a request.

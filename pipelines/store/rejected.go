@@ -38,6 +38,8 @@ func NewReject(via, reason string, body []byte) Reject {
 	}
 }
 
+func (r Reject) key() string { return r.ID }
+
 func (s *Store) keepRejects(ctx context.Context, rejects []Reject) error {
 	if len(rejects) == 0 {
 		return nil
@@ -47,8 +49,8 @@ func (s *Store) keepRejects(ctx context.Context, rejects []Reject) error {
 		reject.Received = s.Now().UTC().Truncate(time.Millisecond)
 		stamped[i] = reject
 	}
-	if err := s.solr.Update(ctx, rejectedCollection, nil, stamped); err != nil {
-		return fmt.Errorf("keep what was rejected: %w", unavailable(err))
+	if err := put(ctx, s, rejectedCollection, stamped); err != nil {
+		return fmt.Errorf("keep what was rejected: %w", err)
 	}
 	return nil
 }
@@ -81,5 +83,5 @@ func (s *Store) Reject(ctx context.Context, id string) (Reject, error) {
 
 // ForgetReject deletes a reject.
 func (s *Store) ForgetReject(ctx context.Context, id string) error {
-	return unavailable(s.solr.Update(ctx, rejectedCollection, softCommit, map[string]any{"delete": []string{id}}))
+	return s.delete(ctx, rejectedCollection, []string{id})
 }

@@ -32,8 +32,8 @@ type Expiry struct {
 }
 
 // planExpiries deletes what is too old, and then the oldest until the rest fits. It never deletes today's events,
-// nor an import within a day of its making, however old the file's own times. An overflow that has grown large
-// goes first, so that one wrong clock does not cost everyone their history.
+// nor an import within a day of its making, however old the file's own times. An overflow or rejects that have
+// grown large go first, so that one wrong clock or one broken producer does not cost everyone their history.
 func planExpiries(usage Usage, now time.Time, retentionDays int, maxSize uint64) []Expiry {
 	var partitions []Partition
 	for partition := range usage {
@@ -46,7 +46,9 @@ func planExpiries(usage Usage, now time.Time, retentionDays int, maxSize uint64)
 		switch {
 		case p.IsOverflow() && total > maxSize && usage[p] > maxSize/4:
 			plan = append(plan, Expiry{p, "the store is over store.max_size, and times outside the window take over a quarter of that"})
-		case p.IsOverflow(), !p.Day.Before(today), p.Import && !p.Day.Before(today.Add(-day)):
+		case p.Family == rejected && total > maxSize && usage[p] > maxSize/4:
+			plan = append(plan, Expiry{p, "the store is over store.max_size, and rejects take over a quarter of that"})
+		case p.Day.IsZero(), p.isFresh(now):
 			continue
 		case p.Day.Before(today.AddDate(0, 0, -retentionDays)):
 			plan = append(plan, Expiry{p, fmt.Sprintf("it is older than store.retention_days, %d", retentionDays)})
@@ -63,6 +65,8 @@ func planExpiries(usage Usage, now time.Time, retentionDays int, maxSize uint64)
 // Expire applies retention, and returns what it deleted and what is left. Each deletion is itself logged as an
 // event, and the ledger learns of the events first, so that they count as expired and not as missing.
 func (s *Store) Expire(ctx context.Context) ([]Expiry, Usage, error) {
+	// A damaged generation of the ledger must not stop retention.
+	ctx, _ = AllowUnread(ctx)
 	l, err := s.readLayout(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -70,7 +74,7 @@ func (s *Store) Expire(ctx context.Context) ([]Expiry, Usage, error) {
 	// One damaged partition must not keep the others from going.
 	usage, failures := s.usage(ctx, l)
 	var done []Expiry
-	for _, expiry := range planExpiries(usage, s.Now(), s.config.RetentionDays, s.config.MaxSize) {
+	for _, expiry := range append(s.outdated(l), planExpiries(usage, s.Now(), s.config.RetentionDays, s.config.MaxSize)...) {
 		if err := s.expirePartition(ctx, l, expiry); err != nil {
 			failures = errors.Join(failures, fmt.Errorf("delete %s: %w", expiry.Partition.Name(), err))
 			continue
@@ -86,24 +90,38 @@ func (s *Store) Expire(ctx context.Context) ([]Expiry, Usage, error) {
 
 func (s *Store) usage(ctx context.Context, l layout) (usage Usage, failures error) {
 	usage = Usage{}
-	for _, partition := range slices.Concat(l.partitions(Logs), l.partitions(Metrics)) {
-		if !l.isOpen(partition) {
-			continue
-		}
-		if usage[partition] = 0; l.requireServing(partition.Name()) == nil {
-			size, err := s.solr.IndexSize(ctx, partition.Name())
-			usage[partition], failures = size, errors.Join(failures, unavailable(err))
-		}
+	for _, partition := range l.counted() {
+		size, err := s.sizeOf(ctx, l, partition)
+		usage[partition] = size
+		failures = errors.Join(failures, err)
 	}
 	return usage, failures
 }
 
+// lastChance is the oldest day that is kept though it cannot be read. It has had a day to recover, and after that the
+// ledger has forgotten its time anyway.
+func (s *Store) lastChance() time.Time {
+	return dayOf(s.Now()).AddDate(0, 0, -s.config.RetentionDays-1)
+}
+
+// outdated are the days that are damaged or set aside, and too old to be worth mending.
+func (s *Store) outdated(l layout) []Expiry {
+	var plan []Expiry
+	for _, p := range slices.Concat(l.partitions(Logs), l.partitions(Metrics)) {
+		if l.isOutOfUse(p.Name()) && !p.IsOverflow() && p.Day.Before(s.lastChance()) {
+			plan = append(plan, Expiry{p, fmt.Sprintf("it is out of use, and older than store.retention_days, %d", s.config.RetentionDays)})
+		}
+	}
+	return plan
+}
+
 func (s *Store) expirePartition(ctx context.Context, l layout, expiry Expiry) error {
 	p := expiry.Partition
-	oldest := dayOf(s.Now()).AddDate(0, 0, -s.config.RetentionDays)
+	if p.Family == rejected {
+		return s.expireRejects(ctx, expiry)
+	}
 	if err := l.requireServing(p.Name()); err != nil {
-		// It gets a day to recover. After that the ledger has forgotten its time anyway.
-		if p.IsOverflow() || !p.Day.Before(oldest.Add(-day)) {
+		if p.IsOverflow() || !p.Day.Before(s.lastChance()) {
 			return err
 		}
 		return s.deletePartition(ctx, p, func() {})
@@ -126,15 +144,41 @@ func (s *Store) expirePartition(ctx context.Context, l layout, expiry Expiry) er
 	}); err != nil {
 		return err
 	}
-	notice := event.Event{
-		ID: "retention/" + p.Name() + "/" + solrTime(s.Now()), Time: s.Now(), Origin: "meta", Source: "other", Level: "WARN", Logger: "helio.retention", Kind: "retention",
-		Message: fmt.Sprintf("Deleted %s with its %d documents, because %s", p.Name(), count, expiry.Reason),
+	level := "WARN"
+	if !p.IsOverflow() && !p.Day.After(s.lastChance()) {
+		level = "INFO"
 	}
-	if !p.IsOverflow() && p.Day.Before(oldest) {
-		notice.Level = "INFO"
-	}
-	_, err = s.Write(ctx, &Batch{Via: "retention", Events: []event.Event{notice}})
+	err = s.logNotice(ctx, level, p.Name(), fmt.Sprintf("Deleted %s with its %d documents, because %s", p.Name(), count, expiry.Reason))
 	return errors.Join(s.recordExpired(ctx, expired), err)
+}
+
+func (s *Store) expireRejects(ctx context.Context, expiry Expiry) error {
+	name := expiry.Partition.Name()
+	count, err := s.count(ctx, []string{name}, url.Values{"q": {"*:*"}})
+	if err != nil || count == 0 {
+		return err
+	}
+	if err := s.delete(ctx, name, object{"query": "*:*"}); err != nil {
+		return err
+	}
+	return s.logNotice(ctx, "WARN", name, fmt.Sprintf("Deleted the %d rejects, because %s", count, expiry.Reason))
+}
+
+// logNotice stores an event about a part of the store. It may use the disk's reserve.
+func (s *Store) logNotice(ctx context.Context, level, part, message string) error {
+	l, err := s.currentLayout(ctx)
+	if err != nil {
+		return err
+	}
+	notice := event.Event{
+		ID: "retention/" + part + "/" + solrTime(s.Now()), Time: s.Now(), Level: level, Message: message,
+		Origin: "meta", Source: "other", Logger: "helio.retention", Kind: "retention",
+	}
+	tx := s.Begin()
+	if _, err := tx.add(ctx, l, &Batch{Via: "retention", Events: []event.Event{notice}}); err != nil {
+		return err
+	}
+	return tx.Commit(ctx)
 }
 
 // findExpired accounts for the numbered events of a partition that match a filter.
@@ -167,23 +211,20 @@ func (s *Store) findExpired(ctx context.Context, p Partition, filter string) ([]
 }
 
 func (s *Store) recordExpired(ctx context.Context, expired []Absence) error {
-	if err := s.writeLedger(ctx, expired, nil, 0); err != nil {
-		return err
-	}
-	return s.Refresh(ctx, ledgerCollection)
+	return s.writeLedger(ctx, expired, nil, 0)
 }
 
 // expireByArrival ages the collections that have no day of their own.
 func (s *Store) expireByArrival(ctx context.Context, l layout) error {
 	// A day more than the logs, so that the ledger covers all of them.
-	cutoff := dayOf(s.Now()).AddDate(0, 0, -s.config.RetentionDays-1)
+	cutoff := s.lastChance()
 	old := fmt.Sprintf("+received:[* TO %s}", solrTime(cutoff))
 	before := map[string]func() error{
 		ledgerCollection:   func() error { return s.foldLedger(ctx, old, cutoff) },
 		rejectedCollection: func() error { return nil },
 	}
-	for _, family := range []Family{Logs, Metrics} {
-		if overflow := (Partition{Family: family}); l.isOpen(overflow) {
+	for _, overflow := range slices.Concat(l.sound(Logs), l.sound(Metrics)) {
+		if overflow.IsOverflow() {
 			before[overflow.Name()] = func() error {
 				expired, err := s.findExpired(ctx, overflow, old)
 				return errors.Join(err, s.recordExpired(ctx, expired))
@@ -194,7 +235,7 @@ func (s *Store) expireByArrival(ctx context.Context, l layout) error {
 		found, err := selectFrom[struct{}](ctx, s, collection, url.Values{"q": {old}, "rows": {"0"}})
 		if err == nil && found.NumFound > 0 {
 			if err = prepare(); err == nil {
-				err = unavailable(s.solr.Update(ctx, collection, softCommit, object{"delete": object{"query": old}}))
+				err = s.delete(ctx, collection, object{"query": old})
 			}
 		}
 		if err != nil {

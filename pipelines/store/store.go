@@ -23,6 +23,10 @@ type Config struct {
 	Replicas      int      `json:"replicas"`
 	RetentionDays int      `json:"retention_days"`
 	MaxSize       uint64   `json:"max_size"`
+	// HardLimit makes writes wait while what retention may not delete is over MaxSize.
+	HardLimit bool `json:"hard_limit"`
+	// OwnDisk says that the store is the meta node's own Solr. Writes then wait while its disk is nearly full.
+	OwnDisk bool `json:"own_disk"`
 	// Unordered says that messages can overtake each other on their way in: through Logstash, or several indexers.
 	Unordered bool `json:"unordered"`
 }
@@ -47,12 +51,15 @@ type Store struct {
 	layout     layout
 	layoutRead time.Time
 	// overflowed remembers for a while whether the overflow has events of a partition's day.
-	overflowed map[Partition]overflowCheck
+	overflowed map[[2]Partition]overflowCheck
+	room       room
 
 	// changing is held while collections and aliases change.
 	changing sync.Mutex
 	// emptySince is when a collection was first seen with no cores.
 	emptySince map[string]time.Time
+	// loadTried is when Solr was last asked to load a damaged collection again.
+	loadTried map[string]time.Time
 }
 
 // Open returns a client. It does not connect.
@@ -62,7 +69,10 @@ func Open(config Config) (*Store, error) {
 		return nil, fmt.Errorf("store.password_file or store.ca_file: %w", err)
 	}
 	solr := access.Client(config.URLs...)
-	return &Store{Now: time.Now, config: config, solr: solr, overflowed: map[Partition]overflowCheck{}, emptySince: map[string]time.Time{}}, nil
+	return &Store{
+		Now: time.Now, config: config, solr: solr,
+		overflowed: map[[2]Partition]overflowCheck{}, emptySince: map[string]time.Time{}, loadTried: map[string]time.Time{},
+	}, nil
 }
 
 // MaxDisorder is how long a message can trail a later one that took another way to the store: an indexer gives its
@@ -88,6 +98,13 @@ func (s *Store) currentLayout(ctx context.Context) (layout, error) {
 		return known, nil
 	}
 	return s.readLayout(ctx)
+}
+
+// lastLayout is the layout as it was last read, however long ago.
+func (s *Store) lastLayout() layout {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.layout
 }
 
 func (s *Store) readLayout(ctx context.Context) (layout, error) {
@@ -128,14 +145,19 @@ func unavailable(err error) error {
 // its update log after a crash, it finds nothing and reports no error.
 func (l layout) requireServing(collections ...string) error {
 	for _, name := range collections {
+		if l.isDamaged(name) {
+			return fmt.Errorf("%w: %s", ErrUnavailable, Damaged{Part: name, Reason: l.Collections[name].LoadFailure()}.Advice())
+		}
 		if l.Health(name) == solrapi.Down {
-			return fmt.Errorf("%w: %s is still recovering, or its node is down; try again shortly", ErrUnavailable, name)
+			return fmt.Errorf("%w: %s is still recovering, or its node is down; try again shortly. If its files are gone for good, run `%s`",
+				ErrUnavailable, name, setAsideCommand(name))
 		}
 	}
 	return nil
 }
 
 // Collections returns the collections to read for a span of time, all of them able to serve. There may be none.
+// A damaged one is an error, unless the context is from AllowUnread.
 func (s *Store) Collections(ctx context.Context, family Family, span Span) ([]string, error) {
 	partitions, err := s.readable(ctx, family, span)
 	return namesOf(partitions), err
@@ -151,5 +173,6 @@ func (s *Store) readable(ctx context.Context, family Family, span Span) ([]Parti
 		return nil, fmt.Errorf("%w: no indexer has set it up yet; see `helio status`", ErrUnavailable)
 	}
 	partitions := slices.DeleteFunc(l.partitions(family), func(p Partition) bool { return !l.isOpen(p) || !p.mayHold(span) })
+	partitions = slices.DeleteFunc(partitions, func(p Partition) bool { return l.isDamaged(p.Name()) && noteUnread(ctx, p.Name()) })
 	return partitions, l.requireServing(namesOf(partitions)...)
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"net/url"
 	"slices"
 	"sync"
 	"time"
@@ -29,7 +28,7 @@ type Batch struct {
 	Absences []Absence
 	// Settle is how long after this batch earlier messages may still arrive. It is 0 if they are known to be in.
 	Settle time.Duration
-	// More says that more of an import follows, so that these events need not be searchable yet.
+	// More has no effect.
 	More bool
 }
 
@@ -61,26 +60,46 @@ func (e entry) id() string {
 	return sampleID(e.sample)
 }
 
-// Write returns nil only when everything in the batch is on the store's disk, as a document or as a reject.
-// After an error the same batch can be written again. The batch is not changed.
+// Write returns nil only when everything in the batch is in a commit on the store's disk, as a document or as a reject,
+// and can be searched. After an error the same batch can be written again. The batch is not changed.
 func (s *Store) Write(ctx context.Context, batch *Batch) (Written, error) {
-	l, err := s.currentLayout(ctx)
+	tx := s.Begin()
+	written, err := tx.Add(ctx, batch)
 	if err != nil {
 		return Written{}, err
 	}
-	w := batchWriter{Store: s, via: batch.Via, more: batch.More, rejects: slices.Clip(batch.Rejects), absences: slices.Clip(batch.Absences)}
-	routed := s.routeBatch(l, batch)
-	for _, partition := range slices.SortedFunc(maps.Keys(routed), oldestFirst) {
-		if err := w.writePartition(ctx, l, partition, routed[partition]); err != nil {
-			return Written{}, fmt.Errorf("write to %s: %w", partition.Name(), err)
-		}
-	}
-	w.written.Rejected = len(w.rejects)
-	if err := s.keepRejects(ctx, w.rejects); err != nil {
+	if err := tx.Commit(ctx); err != nil {
 		return Written{}, err
 	}
-	// The ledger goes last, so that a heartbeat is never seen before the events that came with it.
-	return w.written, s.writeLedger(ctx, w.absences, batch.Heartbeats, batch.Settle)
+	return written, nil
+}
+
+// Add sends a batch to the store, where it is safe only after Commit. After an error the same batch can be added again.
+// The batch is neither changed nor kept.
+func (tx *Transaction) Add(ctx context.Context, batch *Batch) (Written, error) {
+	l, err := tx.store.writableLayout(ctx)
+	if err != nil {
+		return Written{}, err
+	}
+	return tx.add(ctx, l, batch)
+}
+
+func (tx *Transaction) add(ctx context.Context, l layout, batch *Batch) (Written, error) {
+	w := batchWriter{Store: tx.store, tx: tx, via: batch.Via, rejects: slices.Clip(batch.Rejects), absences: slices.Clip(batch.Absences)}
+	routed := w.routeBatch(l, batch)
+	for _, partition := range slices.SortedFunc(maps.Keys(routed), oldestFirst) {
+		if err := w.writePartition(ctx, l, l.inUse(partition), routed[partition]); err != nil {
+			return Written{}, fmt.Errorf("write to %s: %w", l.inUse(partition).Name(), err)
+		}
+	}
+	if err := w.keepRejects(ctx, w.rejects); err != nil {
+		return Written{}, err
+	}
+	w.written.Rejected = len(w.rejects)
+	tx.absences = append(tx.absences, w.absences...)
+	tx.heartbeats = append(tx.heartbeats, batch.Heartbeats...)
+	tx.settle = max(tx.settle, batch.Settle)
+	return w.written, nil
 }
 
 func (s *Store) routeBatch(l layout, batch *Batch) map[Partition][]entry {
@@ -103,8 +122,8 @@ func (s *Store) routeBatch(l layout, batch *Batch) map[Partition][]entry {
 
 type batchWriter struct {
 	*Store
+	tx       *Transaction
 	via      string
-	more     bool
 	written  Written
 	rejects  []Reject
 	absences []Absence
@@ -115,7 +134,7 @@ func (w *batchWriter) writePartition(ctx context.Context, l layout, partition Pa
 		return err
 	}
 	if partition.Import {
-		return w.writeImport(ctx, partition, entries)
+		return w.writeImport(ctx, l, partition, entries)
 	}
 	if err := w.post(ctx, partition, entries); err != nil {
 		return err
@@ -135,6 +154,7 @@ func (w *batchWriter) post(ctx context.Context, partition Partition, entries []e
 		// After an error the transport may still be reading the buffer.
 		bodies.Put(body)
 		w.written.Accepted += len(entries)
+		w.tx.added[partition.Name()] = append(w.tx.added[partition.Name()], idsOf(entries)...)
 		return nil
 	}
 	if solrapi.StatusOf(err) != http.StatusBadRequest {
@@ -186,26 +206,10 @@ func (w *batchWriter) reject(bad entry, cause error) {
 	w.rejects = append(w.rejects, NewReject(w.via, cause.Error(), body))
 }
 
-func (s *Store) deleteEntries(ctx context.Context, collection string, entries []entry, params url.Values) error {
-	return unavailable(s.solr.Update(ctx, collection, params, map[string]any{"delete": idsOf(entries)}))
-}
-
 func idsOf(entries []entry) []string {
 	ids := make([]string, len(entries))
 	for i, entry := range entries {
 		ids[i] = entry.id()
 	}
 	return ids
-}
-
-var softCommit = url.Values{"softCommit": {"true"}, "commit": {"true"}}
-
-// Refresh makes everything that has been written to the collections searchable now.
-func (s *Store) Refresh(ctx context.Context, collections ...string) error {
-	for _, name := range collections {
-		if err := s.solr.Update(ctx, name, softCommit, []any{}); err != nil {
-			return unavailable(err)
-		}
-	}
-	return nil
 }

@@ -71,6 +71,11 @@ func (c *Client) ReloadCollection(ctx context.Context, name string) error {
 	return err
 }
 
+// MarkCollection notes a word on a collection, in the cluster's state. It works on one whose cores are down.
+func (c *Client) MarkCollection(ctx context.Context, name, mark string) error {
+	return c.change(ctx, "MODIFYCOLLECTION", url.Values{"collection": {name}, "property.helio": {mark}})
+}
+
 // SetAlias creates or replaces an alias.
 func (c *Client) SetAlias(ctx context.Context, name string, collections []string) error {
 	return c.change(ctx, "CREATEALIAS", url.Values{"name": {name}, "collections": {strings.Join(collections, ",")}})

@@ -2,8 +2,11 @@ package solrapi
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"net/url"
+	"slices"
 )
 
 var coreStatusRequest = Request{Path: "admin/cores", Params: url.Values{"action": {"STATUS"}, "indexInfo": {"false"}}}
@@ -36,4 +39,35 @@ func (c *Client) CheckCoresLoaded(ctx context.Context, node string) error {
 		}
 	}
 	return nil
+}
+
+// LoadFailure is why a collection cannot serve until someone mends it: no core of one of its shards would load.
+// It is "" for any other collection, even one that is down.
+func (c Collection) LoadFailure() string {
+	for _, name := range slices.Sorted(maps.Keys(c.Shards)) {
+		shard := c.Shards[name]
+		var reasons []string
+		for _, replica := range shard.Replicas {
+			reasons = append(reasons, replica.LoadFailure)
+		}
+		if shard.State == "active" && len(reasons) > 0 && !slices.Contains(reasons, "") {
+			return slices.Min(reasons)
+		}
+	}
+	return ""
+}
+
+// LoadAgain has Solr try once more to load those of a collection's cores that failed to. It never does by itself.
+func (c *Client) LoadAgain(ctx context.Context, collection Collection) error {
+	var failures error
+	for _, shard := range collection.Shards {
+		for _, replica := range shard.Replicas {
+			if replica.LoadFailure == "" {
+				continue
+			}
+			reload := Request{Path: "admin/cores", Params: url.Values{"action": {"RELOAD"}, "core": {replica.Core}}}
+			failures = errors.Join(failures, c.nodeOf(replica).Do(ctx, reload, nil))
+		}
+	}
+	return failures
 }

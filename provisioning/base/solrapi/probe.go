@@ -106,8 +106,19 @@ func correct(shard Shard, nodes map[string]probe, suspects map[string]bool) {
 		own, answered := nodes[replica.BaseURL]
 		_, loaded := own.Status[replica.Core]
 		replica.Coreless = answered && !loaded && own.InitFailures[replica.Core] == ""
+		replica.LoadFailure = loadFailure(nodes, replica.Core)
 		shard.Replicas[name] = replica
 	}
+}
+
+// loadFailure goes by the core's name, as a node may be known to its cluster by another address than to us.
+func loadFailure(nodes map[string]probe, core string) string {
+	for _, node := range nodes {
+		if reason := node.InitFailures[core]; reason != "" {
+			return reason
+		}
+	}
+	return ""
 }
 
 // probeNodes returns the answers by node. It fails only if there is none: a node that is down cannot mislead.

@@ -31,3 +31,13 @@ func (c *Client) IndexSize(ctx context.Context, collection string) (uint64, erro
 	}
 	return uint64(size), nil
 }
+
+// DiskSpace is the size of the file system that holds a Solr 9 node's cores, and how much of it is free.
+func (c *Client) DiskSpace(ctx context.Context) (total, free uint64, err error) {
+	const totalKey, freeKey = "solr.node:CONTAINER.fs.totalSpace", "solr.node:CONTAINER.fs.usableSpace"
+	var reply struct{ Metrics map[string]uint64 }
+	if err := c.Do(ctx, Request{Path: "admin/metrics", Params: url.Values{"key": {totalKey, freeKey}}}, &reply); err != nil {
+		return 0, 0, err
+	}
+	return reply.Metrics[totalKey], reply.Metrics[freeKey], nil
+}

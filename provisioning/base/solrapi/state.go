@@ -18,6 +18,8 @@ type State struct {
 type Collection struct {
 	ConfigName string
 	Shards     map[string]Shard
+	// Mark is what MarkCollection has noted on it.
+	Mark string `json:"property.helio"`
 }
 
 // Shard is one shard. It is "inactive" after a split.
@@ -38,6 +40,8 @@ type Replica struct {
 	Type     string
 	// Coreless is set by ProbedState, for a replica whose node has answered and knows no such core.
 	Coreless bool `json:"-"`
+	// LoadFailure is set by ProbedState and Survey, and is why the replica's core did not load.
+	LoadFailure string `json:"-"`
 }
 
 // State reads the cluster's state.

@@ -64,7 +64,7 @@ func judge(published State, fresh bool, known []string, nodes map[string]probe) 
 		suspects = published.suspects(nodes)
 	}
 	for name, collection := range published.Collections {
-		judged := Collection{ConfigName: collection.ConfigName, Shards: map[string]Shard{}}
+		judged := Collection{ConfigName: collection.ConfigName, Mark: collection.Mark, Shards: map[string]Shard{}}
 		for shardName, shard := range collection.Shards {
 			judged.Shards[shardName] = Shard{State: shard.State, Replicas: map[string]Replica{}}
 			for replicaName, replica := range shard.Replicas {
@@ -75,6 +75,7 @@ func judge(published State, fresh bool, known []string, nodes map[string]probe) 
 				case suspects[replica.Core]:
 					replica.State = "recovering"
 				}
+				replica.LoadFailure = loadFailure(nodes, replica.Core)
 				judged.Shards[shardName].Replicas[replicaName] = replica
 			}
 		}
