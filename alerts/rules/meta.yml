@@ -76,3 +76,13 @@ groups:
           dashboard_url: "{{ $externalLabels.console }}/dashboards/helio-pipeline"
           runbook_url: "{{ $externalLabels.console }}/runbooks/StoreOverLimit"
           diagnose_url: "{{ $externalLabels.console }}/diagnose"
+      - alert: StorePartDamaged
+        expr: max by (host, part) (helio_store_part_damaged) == 1
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "The part {{ $labels.part }} of the log store is damaged"
+          description: "Searches lack its events. To go on without it, run: helio logs damaged {{ $labels.part }} --set-aside"
+          dashboard_url: "{{ $externalLabels.console }}/dashboards/helio-pipeline"
+          runbook_url: "{{ $externalLabels.console }}/runbooks/StorePartDamaged"
+          diagnose_url: "{{ $externalLabels.console }}/diagnose"

@@ -49,7 +49,7 @@ func run() (code int) {
 
 	root, began := newRootCommand(), false
 	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
-	command, err := root.ExecuteContextC(ctx)
+	command, err := root.ExecuteContextC(httpapi.OnUnread(ctx, warnOfUnread))
 	_, isUsage := errors.AsType[usageError](err)
 	if refused, ok := errors.AsType[*httpapi.Error](err); ok && refused.Status == http.StatusBadRequest {
 		isUsage = true

@@ -18,6 +18,7 @@ import (
 
 var (
 	storeUp           = newMetric("helio_store_up", "1 while the store answers and each of its shards has an active leader.")
+	storeDamaged      = newMetric("helio_store_part_damaged", "1 for a collection of the store whose index does not open.", "part")
 	diskAvailable     = newMetric("helio_meta_disk_available_bytes", "Free space on the file system that holds the meta node's data.")
 	diskUsed          = newMetric("helio_meta_disk_used_bytes", "Used space on the file system that holds the meta node's data.")
 	certificateExpiry = newMetric("helio_certificate_expiry_timestamp_seconds", "When a certificate that the meta node relies on expires.", "source", "subject")
@@ -38,7 +39,13 @@ func (m metaNode) collect(ctx context.Context, patience time.Duration, out *samp
 
 	served := make(chan []*x509.Certificate, 1)
 	go func() { served <- m.storeCertificates(ctx, patience) }()
-	out.flag(storeUp, storeServes(m.store.Survey(ctx, patience, solrapi.Survey{})))
+	survey := m.store.Survey(ctx, patience, solrapi.Survey{})
+	out.flag(storeUp, storeServes(survey))
+	for name, collection := range survey.Collections {
+		if store.IsDamaged(collection) {
+			out.flag(storeDamaged, true, name)
+		}
+	}
 	addExpiries("store.urls", <-served, out)
 	for source, path := range m.config.Certificates {
 		content, err := os.ReadFile(path)
@@ -50,9 +57,13 @@ func (m metaNode) collect(ctx context.Context, patience time.Duration, out *samp
 	return nil
 }
 
+// storeServes does not count a damaged part against the store, which goes on without it.
 func storeServes(survey solrapi.Survey) bool {
 	for name, collection := range survey.Collections {
-		if health := survey.Health(name); store.Owns(collection) && health != solrapi.Healthy && health != solrapi.Degraded {
+		if !store.Owns(collection) || store.IsSetAside(collection) || store.IsDamaged(collection) {
+			continue
+		}
+		if health := survey.Health(name); health != solrapi.Healthy && health != solrapi.Degraded {
 			return false
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"helioscope/meta-node/insight/page"
 	"helioscope/pipelines/event"
+	"helioscope/pipelines/store"
 )
 
 const (
@@ -40,7 +41,12 @@ func (s *server) export(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", contentType)
 	w.Header().Set("Cache-Control", "no-store")
-	w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="logs-%s.%s"`, time.Now().UTC().Format("20060102T150405Z"), format))
+	name := "logs-" + time.Now().UTC().Format("20060102T150405Z")
+	// The file has no place of its own to say what it lacks.
+	for _, part := range store.UnreadParts(ctx) {
+		name += "-without-" + part
+	}
+	w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="%s.%s"`, name, format))
 
 	write, finish := func(e *event.Event) error { return page.WriteJSONLine(w, e) }, func() error { return nil }
 	if format == "csv" {

@@ -22,11 +22,12 @@ type route func(*http.Request) (any, error)
 func (read route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
 	defer cancel()
-	if value, err := read(r.WithContext(ctx)); err != nil {
+	value, err := read(r.WithContext(ctx))
+	if err != nil {
 		fail(w, err)
-	} else {
-		httpapi.Reply(w, http.StatusOK, value)
+		return
 	}
+	httpapi.Reply(w, http.StatusOK, withUnread(value, store.UnreadParts(ctx)))
 }
 
 // badRequest is an error that the caller can mend.

@@ -92,6 +92,7 @@ func (c Client) open(ctx context.Context, method, path string, body io.Reader) (
 		return nil, fmt.Errorf("%s does not answer (%w); `helio status` shows why, and `helio start` starts it", c.Name, errors.Unwrap(err))
 	}
 	if response.StatusCode == http.StatusOK {
+		tellUnread(ctx, response.Header)
 		return response, nil
 	}
 	defer response.Body.Close()

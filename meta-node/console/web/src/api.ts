@@ -1,4 +1,5 @@
 import { type Changes, changed } from "./address";
+import { noteUnread } from "./unread";
 
 export interface LogEvent {
   id: string;
@@ -46,7 +47,10 @@ export function apiAddress(path: string, params: Params): string {
 /** Returns the answer if it is a good one, and else throws a Failure. */
 export async function call(path: string, params: Params, init: RequestInit): Promise<Response> {
   const response = await fetch(apiAddress(path, params), init).catch(() => undefined);
-  if (response?.ok) return response;
+  if (response?.ok) {
+    noteUnread(response);
+    return response;
+  }
   const told = (await response?.json().catch(() => undefined)) as { error?: string; down?: Service; column?: number } | undefined;
   if (!response || (!told && response.status >= 500)) throw Object.assign(new Failure("Run “helio status” on the meta node."), { down: "console" });
   throw Object.assign(new Failure(sentence(told?.error ?? `The console answered with status ${response.status}. Load the page again.`)), {

@@ -8,6 +8,7 @@ import { Queries } from "../queries/Queries";
 import { Trace } from "../queries/Trace";
 import { AlertStrip, useAlerts } from "./Alerts";
 import { Header } from "./Header";
+import { UnreadStrip } from "./UnreadStrip";
 
 export function Console(): VNode {
   useAddress();
@@ -17,11 +18,12 @@ export function Console(): VNode {
   return (
     <>
       <Header page={page} />
-      {page === "overview" && <main><Overview alerts={alerts} /></main>}
+      {page === "overview" && <main><UnreadStrip /><Overview alerts={alerts} /></main>}
       {/* A runbook comes from the server whole, and needs only the header. */}
       {page !== "overview" && page !== "runbooks" && (
         <main>
           <AlertStrip alerts={alerts} />
+          <UnreadStrip />
           {others[page] ?? <Logs />}
         </main>
       )}

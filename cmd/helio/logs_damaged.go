@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	metanode "helioscope/meta-node"
+	"helioscope/pipelines/indexer"
+	"helioscope/pipelines/store"
+	"helioscope/provisioning/base/cluster"
+)
+
+func damagedCommand() *cobra.Command {
+	var asJSON, setAside, remove bool
+	command := &cobra.Command{
+		Use:   "damaged [PART...]",
+		Short: "List the parts of the store that cannot be read, and set them aside",
+		Long: `A part is one collection of the store, such as a day of logs. While one is damaged, new logs go to another,
+and each answer that needs it says that it lacks it. The list exits 1 until every damaged part is set aside.
+
+--set-aside takes a part out of all answers, and keeps its files until retention or --delete removes them.`,
+		Example: `  helio logs damaged
+  helio logs damaged logs_20260131 --set-aside
+  helio logs damaged logs_20260131 --delete`,
+	}
+	addJSONFlag(command, &asJSON)
+	command.Flags().BoolVar(&setAside, "set-aside", false, "go on without the given parts")
+	command.Flags().BoolVar(&remove, "delete", false, "delete the files of the given parts, which must have been set aside")
+	return onMeta(command, func(ctx context.Context, meta *cluster.Cluster, parts []string) error {
+		client := metanode.Indexer(meta)
+		changes := setAside || remove
+		switch {
+		case changes && len(parts) == 0:
+			return usagef("name the parts; `helio logs damaged` lists them")
+		case !changes && len(parts) > 0:
+			return usagef("add --set-aside or --delete")
+		case !changes:
+			return listDamaged(ctx, client, asJSON)
+		}
+		for _, part := range parts {
+			if setAside {
+				if err := client.SetAside(ctx, part); err != nil {
+					return err
+				}
+				note("%s is set aside, and its files are kept. `helio logs verify` names the events that are now missing, "+
+					"and `helio logs import` brings them back from the nodes' files.", part)
+			}
+			if remove {
+				if err := client.DeleteSetAside(ctx, part); err != nil {
+					return err
+				}
+				note("%s is deleted.", part)
+			}
+		}
+		return nil
+	})
+}
+
+func listDamaged(ctx context.Context, client indexer.Client, asJSON bool) error {
+	parts, err := client.Damaged(ctx)
+	if err != nil {
+		return err
+	}
+	if err := printDamaged(parts, asJSON); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(parts, func(part store.Damaged) bool { return !part.SetAside }) {
+		return errUnhealthy
+	}
+	return nil
+}
+
+func printDamaged(parts []store.Damaged, asJSON bool) error {
+	if asJSON {
+		return printJSON(indexer.DamagedParts{Parts: parts})
+	}
+	if len(parts) == 0 {
+		note("No part of the store is damaged.")
+		return nil
+	}
+	var rows [][]any
+	for _, part := range parts {
+		state := "damaged"
+		if part.SetAside {
+			state = "set aside"
+		}
+		rows = append(rows, []any{part.Part, state, part.Reason})
+	}
+	return printTable("PART STATE REASON", rows)
+}
+
+// warnOfUnread is called for each damaged part that a command's answer lacks.
+func warnOfUnread(part string) {
+	note("helio: this answer lacks what is in %[1]s, a damaged part of the store. "+
+		"To go on without it, run `helio logs damaged %[1]s --set-aside`.", printable(part))
+}
