@@ -1,0 +1,91 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"helioscope/provisioning/base/solrapi"
+)
+
+// layoutWith has collections that are all in their alias. A name may be followed by " damaged", " aside" or " down".
+func layoutWith(described ...string) layout {
+	l := layout{solrapi.State{LiveNodes: []string{"n"}, Collections: map[string]solrapi.Collection{}, Aliases: map[string]string{}}}
+	for _, description := range described {
+		name, state, _ := strings.Cut(description, " ")
+		family, _, _ := strings.Cut(strings.TrimPrefix(name, "helio_"), "_")
+		replica := solrapi.Replica{NodeName: "n", State: "down", Leader: "true"}
+		collection := solrapi.Collection{ConfigName: Family(family).configSet()}
+		switch state {
+		case "":
+			replica.State = "active"
+		case "damaged":
+			replica.LoadFailure = "Error opening new searcher"
+		case "aside":
+			collection.Mark = setAsideMark
+		}
+		collection.Shards = map[string]solrapi.Shard{"shard1": {State: "active", Replicas: map[string]solrapi.Replica{"r": replica}}}
+		l.Collections[name] = collection
+		l.Aliases[family] += name + ","
+	}
+	return l
+}
+
+func TestWritesGoToTheLatestGenerationThatIsNotDamaged(t *testing.T) {
+	first := Partition{Family: Logs, Day: time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)}
+	for _, c := range []struct {
+		collections []string
+		want        string
+	}{
+		{nil, "logs_20260301"},
+		{[]string{"logs_20260301 down"}, "logs_20260301"},
+		{[]string{"logs_20260301 damaged"}, "logs_20260301_1"},
+		{[]string{"logs_20260301 aside", "logs_20260301_1 damaged"}, "logs_20260301_2"},
+		// A redelivery must find its first copy, so writes do not go back to a part that was mended or deleted.
+		{[]string{"logs_20260301", "logs_20260301_1"}, "logs_20260301_1"},
+		{[]string{"logs_20260301_2"}, "logs_20260301_2"},
+		{[]string{"logs_20260301_01 damaged", "logs_20260302 damaged"}, "logs_20260301"},
+	} {
+		if got := layoutWith(c.collections...).inUse(first).Name(); got != c.want {
+			t.Errorf("with %q: got %s, want %s", c.collections, got, c.want)
+		}
+	}
+	if got := layoutWith("helio_ledger damaged").resolve(ledgerCollection); got != "helio_ledger_1" {
+		t.Errorf("the ledger is written to %s", got)
+	}
+}
+
+func TestAReadLeavesOutADamagedPartOnlyForACallerWhoWillSaySo(t *testing.T) {
+	s := &Store{
+		layout:     layoutWith("logs_20260301 damaged", "logs_20260301_1", "logs_20260302", "logs_overflow aside"),
+		layoutRead: time.Now().Add(time.Hour),
+	}
+	_, err := s.Collections(t.Context(), Logs, Span{})
+	if err == nil || !strings.Contains(err.Error(), "helio logs damaged logs_20260301 --set-aside") {
+		t.Errorf("a caller who cannot say so got the error %v", err)
+	}
+	read := func(ctx context.Context, span Span) string {
+		ctx, unread := AllowUnread(ctx)
+		names, err := s.Collections(ctx, Logs, span)
+		return fmt.Sprint(names, unread.Parts(), err)
+	}
+	if got := read(t.Context(), Span{}); got != "[logs_20260301_1 logs_20260302] [logs_20260301] <nil>" {
+		t.Errorf("all time: %s", got)
+	}
+	if got := read(t.Context(), Span{Since: time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC)}); got != "[logs_20260302] [] <nil>" {
+		t.Errorf("after the damaged day: %s", got)
+	}
+}
+
+func TestAPartThatIsOutOfUseExpiresByAgeAlone(t *testing.T) {
+	s := &Store{config: Config{RetentionDays: 3}, Now: func() time.Time { return time.Date(2026, 3, 10, 1, 0, 0, 0, time.UTC) }}
+	var got []string
+	for _, expiry := range s.outdated(layoutWith("logs_20260304 aside", "logs_20260305 damaged", "logs_20260306 damaged", "logs_overflow aside")) {
+		got = append(got, expiry.Partition.Name())
+	}
+	if fmt.Sprint(got) != "[logs_20260304 logs_20260305]" {
+		t.Errorf("got %v", got)
+	}
+}
