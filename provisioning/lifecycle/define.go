@@ -92,31 +92,3 @@ func (m *Manager) Redefine(ctx context.Context, c *cluster.Cluster) error {
 	c.Overrides = c.Overrides.Merge(m.Overrides)
 	return m.Record(ctx, c)
 }
-
-// Plan says in words what creating a cluster would do. c comes from Define, with DryRun set.
-func (m *Manager) Plan(ctx context.Context, c *cluster.Cluster) (steps []string, err error) {
-	if c.Remote() {
-		var hosts []cluster.Host
-		if hosts, steps, err = m.Machines[c.Provider].Plan(ctx, c); err != nil {
-			return nil, err
-		}
-		if err := takeHosts(c, hosts); err != nil {
-			return nil, err
-		}
-	}
-	s, err := m.Settings(c)
-	if err != nil {
-		return nil, err
-	}
-	for _, blueprint := range m.Roles[c.Role](c, s) {
-		verb, host := "add", cmp.Or(blueprint.Host, "this machine")
-		if c.Member(blueprint.Name).Name != "" {
-			verb = "keep"
-		}
-		if blueprint.Host == "" && len(c.Hosts) > 0 {
-			host = c.Hosts[0].Name
-		}
-		steps = append(steps, fmt.Sprintf("%s the service %s on %s", verb, blueprint.Name, host))
-	}
-	return steps, nil
-}

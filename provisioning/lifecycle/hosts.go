@@ -83,6 +83,7 @@ func takeHosts(c *cluster.Cluster, offered []cluster.Host) error {
 		}
 		c.Hosts[i] = offered[at]
 		c.Hosts[i].Address, c.Hosts[i].Memory = cmp.Or(offered[at].Address, known.Address), known.Memory
+		c.Hosts[i].Programs = known.Programs
 	}
 	return nil
 }

@@ -134,8 +134,8 @@ func (m *Manager) recordedPorts() (map[string]bool, error) {
 	return taken, err
 }
 
-// place keeps what a member already has: ZooKeeper and people know a service by its port.
-func (m *Manager) place(ctx context.Context, c *cluster.Cluster, blueprint Blueprint, runner service.Runner, taken map[string]bool) (cluster.Member, error) {
+// locate returns a blueprint's member with its host and address, and the ports that it already has.
+func locate(c *cluster.Cluster, blueprint Blueprint, runner service.Runner) (cluster.Member, error) {
 	member := c.Member(blueprint.Name)
 	isNew := member.Name == ""
 	if isNew {
@@ -146,6 +146,15 @@ func (m *Manager) place(ctx context.Context, c *cluster.Cluster, blueprint Bluep
 		if err := runner.Place(&member); err != nil {
 			return member, err
 		}
+	}
+	return member, nil
+}
+
+// place keeps what a member already has: ZooKeeper and people know a service by its port.
+func (m *Manager) place(ctx context.Context, c *cluster.Cluster, blueprint Blueprint, runner service.Runner, taken map[string]bool) (cluster.Member, error) {
+	member, err := locate(c, blueprint, runner)
+	if err != nil {
+		return member, err
 	}
 	if member.Ports == nil {
 		member.Ports = map[string]int{}
