@@ -15,7 +15,7 @@ import (
 )
 
 // prepareChroot makes a remote cluster's chroot with security.json in it, so that no node is ever open.
-// What is there stays, with the accounts that the site has added since.
+// What is there stays, with the accounts that the site has added since, and gains only the rules that it lacks.
 func prepareChroot(ctx context.Context, home cluster.Home, c *cluster.Cluster) error {
 	return inEnsemble(ctx, home, c, "prepare", func(session *zk.Conn, ensemble *cluster.Cluster) error {
 		if _, err := session.SetACL("/", append(zk.DigestACL(zk.PermAll, rootUser, ensemble.Secrets[rootSecret]), zk.WorldACL(zk.PermRead)...), -1); err != nil {
@@ -26,7 +26,7 @@ func prepareChroot(ctx context.Context, home cluster.Home, c *cluster.Cluster) e
 		_, err := session.Multi(
 			&zk.CreateRequest{Path: c.Chroot, Acl: owner}, &zk.CreateRequest{Path: c.Chroot + "/security.json", Data: securityJSON(c), Acl: owner})
 		if errors.Is(err, zk.ErrNodeExists) {
-			return nil
+			return updateSecurity(session, c.Chroot+"/security.json")
 		}
 		return err
 	})

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"helioscope/provisioning/base/cluster"
@@ -24,10 +25,10 @@ type launch struct {
 	label  string
 	svc    service.Service
 	runner service.Runner
-	// prepare is the blueprint's, or nil.
-	prepare func(context.Context) error
-	after   []*launch
-	ready   chan struct{}
+	// preparation is the blueprint's Prepare, or nil.
+	preparation func(context.Context) error
+	after       []*launch
+	ready       chan struct{}
 	// process is what ran when the command began, and why is the reason to restart that, if there is one.
 	process service.Process
 	why     string
@@ -42,13 +43,19 @@ func (m *Manager) launchesOf(c *cluster.Cluster, runner service.Runner, services
 	}
 	blueprints := m.Roles[c.Role](c, s)
 	var launches []*launch
+	// Members prepare what they share, so they take turns.
+	var preparing sync.Mutex
 	for _, svc := range services {
 		l := &launch{label: c.Name + "/" + svc.Site.Name, svc: svc, runner: runner, ready: make(chan struct{})}
 		if c.Remote() {
 			l.label += " on " + svc.Site.Host
 		}
 		if prepare := blueprints[slices.IndexFunc(blueprints, func(b Blueprint) bool { return b.Name == svc.Site.Name })].Prepare; prepare != nil {
-			l.prepare = func(ctx context.Context) error { return prepare(ctx, m.Home, c) }
+			l.preparation = func(ctx context.Context) error {
+				preparing.Lock()
+				defer preparing.Unlock()
+				return prepare(ctx, m.Home, c)
+			}
 		}
 		for _, earlier := range launches {
 			if slices.Contains(svc.After, earlier.svc.Site.Name) {
@@ -87,6 +94,9 @@ func (m *Manager) bringUp(ctx context.Context, l *launch) error {
 		l.why = cmp.Or(l.why, changed)
 		err = m.restart(ctx, l)
 	default:
+		if err := l.prepare(ctx); err != nil {
+			return err
+		}
 		err = m.awaitReady(ctx, l)
 	}
 	if err == nil {
@@ -119,11 +129,19 @@ func (m *Manager) restart(ctx context.Context, l *launch) error {
 	return m.awaitReady(ctx, l)
 }
 
+func (l *launch) prepare(ctx context.Context) error {
+	if l.preparation == nil {
+		return nil
+	}
+	if err := l.preparation(ctx); err != nil {
+		return fmt.Errorf("%s: %w", l.label, err)
+	}
+	return nil
+}
+
 func (l *launch) startAfresh(ctx context.Context) error {
-	if l.prepare != nil {
-		if err := l.prepare(ctx); err != nil {
-			return fmt.Errorf("%s: %w", l.label, err)
-		}
+	if err := l.prepare(ctx); err != nil {
+		return err
 	}
 	if err := l.runner.Stop(ctx, l.svc.Site.Member); err != nil {
 		return err

@@ -27,7 +27,8 @@ type Blueprint struct {
 	CertifiedNames []string
 	// Describe is called when every member has its host and ports.
 	Describe func(env Environment, site service.Site) (service.Service, error)
-	// Prepare runs before each start, when the members and the ensemble that it starts after are ready.
+	// Prepare runs before each start, and when a command finds the member running. The members and the ensemble that it
+	// starts after are ready by then.
 	Prepare func(ctx context.Context, home cluster.Home, c *cluster.Cluster) error
 	// Unprepare takes that out of the ensemble again, when the cluster is destroyed and its ensemble is not.
 	Unprepare func(ctx context.Context, home cluster.Home, c *cluster.Cluster) error

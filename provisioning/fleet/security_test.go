@@ -1,0 +1,82 @@
+package fleet
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"helioscope/provisioning/base/cluster"
+)
+
+// released is what helio first wrote, after a site has added an account and a rule through Solr's API.
+const released = `{
+  "authentication": {"class": "solr.BasicAuthPlugin", "credentials": {"shop": "a b"}, "": {"v": 9007199254740993}},
+  "authorization": {
+    "class": "solr.RuleBasedAuthorizationPlugin",
+    "user-role": {"admin": "admin", "monitor": "monitor", "shop": "reader"},
+    "permissions": [
+      {"name": "health", "role": ["admin", "monitor"], "index": 1},
+      {"name": "metrics-read", "role": ["admin", "monitor"], "index": 2},
+      {"name": "core-admin-read", "role": ["admin", "monitor"], "index": 3},
+      {"name": "collection-admin-read", "role": ["admin", "monitor"], "index": 4},
+      {"name": "read", "role": "reader", "index": 5},
+      {"name": "all", "role": "admin", "index": 6}
+    ],
+    "": {"v": 3}
+  }
+}`
+
+// rulesOf lists the permissions without their indexes, and checks those that are there.
+func rulesOf(t *testing.T, content []byte) (rules []string) {
+	var security struct {
+		Authorization struct{ Permissions []map[string]any }
+	}
+	if err := json.Unmarshal(content, &security); err != nil {
+		t.Fatal(err)
+	}
+	for i, rule := range security.Authorization.Permissions {
+		if rule["index"] != nil && rule["index"] != float64(i+1) {
+			t.Errorf("rule %d is %v", i+1, rule)
+		}
+		delete(rule, "index")
+		rules = append(rules, fmt.Sprint(rule))
+	}
+	return rules
+}
+
+func TestAnOlderClusterGetsTheRulesOfANewOneAndKeepsItsOwn(t *testing.T) {
+	updated, err := restrictPing([]byte(released), 4)
+	if err != nil {
+		t.Fatal(err)
+	}
+	fresh := securityJSON(&cluster.Cluster{})
+	want := strings.Replace(strings.Join(rulesOf(t, fresh), "\n"), "map[name:all", "map[name:read role:reader]\nmap[name:all", 1)
+	if got := strings.Join(rulesOf(t, updated), "\n"); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+	for _, part := range []string{`"shop": "a b"`, `"shop": "reader"`, `"v": 9007199254740993`, `"v": 4`} {
+		if !strings.Contains(string(updated), part) {
+			t.Errorf("%s is not in %s", part, updated)
+		}
+	}
+	for _, content := range [][]byte{updated, fresh, []byte(`{}`), []byte(`{"authorization": {"class": "org.example.Own"}}`)} {
+		if again, err := restrictPing(content, 5); again != nil || err != nil {
+			t.Errorf("%s became %s, %v", content, again, err)
+		}
+	}
+}
+
+func FuzzRestrictPing(f *testing.F) {
+	f.Add([]byte(released))
+	f.Add([]byte(`{"authorization": {"permissions": [7, {"name": "health", "role": null}, {"name": "health", "role": ["monitor"]}]}}`))
+	f.Fuzz(func(t *testing.T, content []byte) {
+		updated, _ := restrictPing(content, 1)
+		if updated == nil {
+			return
+		}
+		if again, err := restrictPing(updated, 2); again != nil || err != nil {
+			t.Fatalf("%s changes again: %s, %v", updated, again, err)
+		}
+	})
+}
