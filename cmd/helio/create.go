@@ -114,7 +114,7 @@ func solrCommand() *cobra.Command {
 	flags := create.Flags()
 	flags.IntVar(&wanted.Nodes, "nodes", 0, "how many Solr nodes (default: 2, or as many as the listed hosts take)")
 	flags.IntVar(&wanted.NodesPerHost, "nodes-per-host", 0, "how many nodes share a remote host (default: 1)")
-	flags.StringVar(&tarball, "solr-tarball", "", "run your own build of Solr 9 or 10 from this `FILE`")
+	flags.StringVar(&tarball, "solr-tarball", "", "run your own build of Solr 9.7 or later from this `FILE`")
 	flags.StringVar(&wanted.ZooKeeper, "zk", "", "the `ENSEMBLE` to use (default: the only one)")
 	flags.StringVar(&wanted.Meta, "meta", "", "attach it to this `META` node from the start, which saves a restart")
 	flags.StringVar(&wanted.SolrVersion, "solr-version", "", "Solr's `VERSION` (default: "+component.SolrVersions[0]+")")

@@ -24,16 +24,17 @@ log4j <?xml version="1.0" encoding="ISO-8859-1"?><Configuration><Loggers><Logger
 
 func TestOnlyWhatCanBeRestartedAndHookedIsAdopted(t *testing.T) {
 	for change, want := range map[[2]string]string{
-		{"", ""}:                               "&{solr /var/solr/data /var/solr/logs solr.service /etc/default/solr.in.sh true} <nil>",
-		{`"false"`, `"true"`}:                  "false} <nil>",
-		{"<Logger ", "<!-- <Logger "}:          "false} <nil>",
-		{"port 8983", "port 8984"}:             "no Solr that bin/solr has started",
-		{"unit solr.service", "unit"}:          "no systemd unit",
-		{"state active", "state inactive"}:     "started by hand",
-		{"/etc/default/solr.in.sh", ""}:        "reads no solr.in.sh",
-		{"solr start ", "solr start -j x "}:    "gives --jettyconfig",
-		{"user solr", "user UNKNOWN"}:          "no plain name",
-		{"user solr", "user solr;touch /tmp/"}: "no plain name",
+		{"", ""}:                                "&{solr /var/solr/data /var/solr/logs solr.service /etc/default/solr.in.sh true} <nil>",
+		{`"false"`, `"true"`}:                   "false} <nil>",
+		{"<Logger ", "<!-- <Logger "}:           "false} <nil>",
+		{"port 8983", "port 8984"}:              "no Solr that bin/solr has started",
+		{"unit solr.service", "unit"}:           "no systemd unit",
+		{"state active", "state inactive"}:      "started by hand",
+		{"/etc/default/solr.in.sh", ""}:         "reads no solr.in.sh",
+		{"solr start ", "solr start -j x "}:     "gives --jettyconfig",
+		{"solr start ", "solr -jettyconfig x "}: "gives --jettyconfig",
+		{"user solr", "user UNKNOWN"}:           "no plain name",
+		{"user solr", "user solr;touch /tmp/"}:  "no plain name",
 	} {
 		found := readInstallations(strings.Replace(discovered, change[0], change[1], 1))
 		if got := fmt.Sprintln(judge(found.byPort[8983])); !strings.Contains(got, want) || found.names[0] != "solr1" {

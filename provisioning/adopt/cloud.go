@@ -14,6 +14,7 @@ import (
 
 	"helioscope/provisioning/base/cluster"
 	"helioscope/provisioning/base/solrapi"
+	"helioscope/provisioning/fleet"
 )
 
 // ParseURL reads the address of a node as people copy it, from the admin page too.
@@ -37,6 +38,11 @@ type systemInfo struct {
 	}
 }
 
+func (info systemInfo) version() string {
+	version, _, _ := strings.Cut(info.Lucene.Version, " ")
+	return version
+}
+
 // askCloud returns the version of Solr and the nodes, in order of address, each with no more than its address and port.
 func askCloud(ctx context.Context, solr *solrapi.Client, seed *url.URL) (version string, nodes []cluster.Member, _ error) {
 	var info systemInfo
@@ -48,9 +54,8 @@ func askCloud(ctx context.Context, solr *solrapi.Client, seed *url.URL) (version
 	case err != nil:
 		return "", nil, fmt.Errorf("%w; check --url", err)
 	}
-	version, _, _ = strings.Cut(info.Lucene.Version, " ")
-	if major, _, _ := strings.Cut(version, "."); major != "9" && major != "10" {
-		return "", nil, fmt.Errorf("%s is Solr %.30q, and the agents are for 9 and 10; `helio logs import` reads the logs of older ones", seed, version)
+	if err := checkVersion(seed.String(), info.version()); err != nil {
+		return "", nil, err
 	}
 	if info.Mode != "solrcloud" {
 		return "", nil, fmt.Errorf("%s is not in SolrCloud mode; `helio meta bundle` ships the logs of any Solr", seed)
@@ -60,7 +65,32 @@ func askCloud(ctx context.Context, solr *solrapi.Client, seed *url.URL) (version
 		return "", nil, err
 	}
 	nodes, err = nodesOf(state, seed.Scheme == "https")
-	return version, nodes, err
+	if err != nil {
+		return "", nil, err
+	}
+	return info.version(), nodes, checkVersions(ctx, solr, nodes)
+}
+
+func checkVersion(node, version string) error {
+	if major, _, _ := strings.Cut(version, "."); major != "9" && major != "10" {
+		return fmt.Errorf("%s is Solr %.30q, and the agents are for 9 and 10; `helio logs import` reads the logs of older ones", node, version)
+	}
+	return fleet.CheckAdoptable(node, version)
+}
+
+// checkVersions asks every node, as an upgrade may have reached only some.
+func checkVersions(ctx context.Context, solr *solrapi.Client, nodes []cluster.Member) error {
+	for _, node := range nodes {
+		address := node.URL() + "/solr"
+		var info systemInfo
+		if err := solr.With(address).Do(ctx, solrapi.Request{Path: "admin/info/system"}, &info); err != nil {
+			return fmt.Errorf("ask %s for its version: %w; every node has to answer at the address by which the cluster knows it", address, err)
+		}
+		if err := checkVersion(address, info.version()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func nodesOf(state solrapi.State, withTLS bool) (nodes []cluster.Member, _ error) {

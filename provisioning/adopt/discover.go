@@ -96,7 +96,7 @@ func discover(ctx context.Context, pool *remote.Pool, hosts []cluster.Host, node
 }
 
 var (
-	jettyFlag = regexp.MustCompile(` (-j|--jettyconfig) `)
+	jettyFlag = regexp.MustCompile(` (-j|--?jettyconfig) `)
 	plainUser = regexp.MustCompile(`^[a-zA-Z0-9_][a-zA-Z0-9._@-]*$`)
 )
 

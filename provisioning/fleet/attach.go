@@ -20,6 +20,9 @@ func Attach(ctx context.Context, m *lifecycle.Manager, name, meta string) error 
 		}
 	}
 	if meta != "" {
+		if err := checkTakesAgents(c); err != nil {
+			return err
+		}
 		if err := CheckAttach(m.Home, c, meta); err != nil {
 			return err
 		}
@@ -46,10 +49,16 @@ func CheckAttach(home cluster.Home, c *cluster.Cluster, name string) error {
 		return nil
 	case meta.Remote() && meta.Entrance == "":
 		return fmt.Errorf("%s has not been created whole; run `helio meta new %[1]s` again", meta.Name)
-	case meta.Entrance == "" || meta.Entrance == "localhost" || net.ParseIP(meta.Entrance).IsLoopback():
+	case meta.Entrance == "":
 		return fmt.Errorf("%s is closed to other hosts; set public.host to the name by which they reach it, and run `helio start %[1]s`", meta.Name)
+	case meta.Entrance != "localhost" && !net.ParseIP(meta.Entrance).IsLoopback():
+		return nil
+	case meta.Remote():
+		return fmt.Errorf("the host of %s has the address %s, by which each host of %s would reach only itself; "+
+			"give it another as address: in the inventory, and run `helio meta new %[1]s`", meta.Name, meta.Entrance, c.Name)
 	}
-	return nil
+	return fmt.Errorf("%s was started with public.host: %s, by which each host of %s would reach only itself; change that to "+
+		"this machine's name or address on their network, and run `helio start %[1]s`", meta.Name, meta.Entrance, c.Name)
 }
 
 // attachEnsemble keeps the hosts of a Solr cluster's ensemble attached for as long as any cluster that uses it is.

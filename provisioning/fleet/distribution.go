@@ -32,6 +32,9 @@ func DefineOwnSolr(ctx context.Context, m *lifecycle.Manager, wanted cluster.Clu
 	if wanted.SolrVersion, wanted.SolrTarball, err = component.InspectSolr(tarball); err != nil {
 		return nil, err
 	}
+	if err := checkRunnable(tarball, wanted.SolrVersion); err != nil {
+		return nil, err
+	}
 	if _, err := m.Home.Load(wanted.Name); errors.Is(err, cluster.ErrNotFound) && !m.DryRun {
 		// Before the record, which is of no use without it.
 		if err := copyFile(tarball, tarballPath(m.Home, wanted.Name)); err != nil {
