@@ -73,15 +73,16 @@ func printPoints(points []backup.Point, asJSON bool) error {
 }
 
 func restoreCommand() *cobra.Command {
-	var from string
+	var from, configSet string
 	var id uint32
 	command := &cobra.Command{
 		Use:     "restore CLUSTER COLLECTION LOCATION",
 		Short:   "Create a collection from a backup",
-		Long:    "Restore creates a collection from a backup, and refuses a name that is in use." + aboutLocations,
+		Long:    "Restore creates a collection from a backup, with the backup's configset, and refuses a name that is in use." + aboutLocations,
 		Example: "  helio restore shop products /mnt/backups\n  helio restore shop products_old s3://backups/shop --from products --id 3",
 	}
 	command.Flags().StringVar(&from, "from", "", "the `COLLECTION` that was backed up (default: the one of the same name)")
+	command.Flags().StringVar(&configSet, "configset", "", "use the cluster's configset of this `NAME` in place of the backup's")
 	command.Flags().Uint32Var(&id, "id", 0, "the backup's `NUMBER` in helio backup --list (default: the newest)")
 	return onStore(command, func(ctx context.Context, store backup.Store, collection string) error {
 		if err := fleet.CheckCollectionName(from); from != "" && err != nil {
@@ -93,7 +94,7 @@ func restoreCommand() *cobra.Command {
 		}
 		action := lifecycle.Action{Name: "restore", Detail: fmt.Sprint(collection, " from ", store.Location)}
 		return acting(ctx, store.Manager, store.Cluster.Name, action, func(c *cluster.Cluster) error {
-			store.Cluster = c
+			store.Cluster, store.ConfigSet = c, configSet
 			return store.Restore(ctx, collection, from, wanted)
 		})
 	})

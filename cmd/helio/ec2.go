@@ -29,6 +29,7 @@ func addEC2Flags(command *cobra.Command, role cluster.Role) (fill func(wanted *c
 	flags.StringSliceVar(&order.Subnets, "subnet", nil, "the `IDS` of the subnets, which the machines take in turn (default: the default VPC's)")
 	flags.StringSliceVar(&order.Zones, "zone", nil, "the `ZONES`, which the machines take in turn (default: all for an ensemble, else one)")
 	flags.StringVar(&order.PlacementGroup, "placement-group", "", "the `NAME` of a placement group that exists")
+	flags.StringVar(&order.InstanceProfile, "instance-profile", "", "the `NAME` of the machines' IAM instance profile, as for backups to S3")
 	flags.Int32Var(&order.VolumeGiB, "volume-size", 0, fmt.Sprintf("each root volume's size in `GIB` (default: %d)", ec2.DefaultVolumeGiB[role]))
 	flags.StringVar(&order.Lifetime, "lifetime", "", "the `TIME` from its creation, such as 12h or 30d, after which it is listed as overdue (default: never)")
 	flags.StringVar(&order.SSHUser, "ssh-user", "", "the image's `USER` (default: "+ec2.DefaultUser+")")

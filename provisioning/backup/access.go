@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"helioscope/provisioning/fleet"
+	"helioscope/provisioning/lifecycle"
 )
 
 // allowed asks the running nodes, not the settings, whether they may use the location.
@@ -35,6 +36,34 @@ func (s Store) allowed(ctx context.Context) (bool, error) {
 		return true, nil
 	}
 	return false, errors.Join(silences...)
+}
+
+// checkCredentials refuses S3 to nodes that have neither keys nor a role. Solr would find that out only after a restart.
+func (s Store) checkCredentials(ctx context.Context) error {
+	m, c := s.Manager, s.Cluster
+	machines, canHaveRoles := m.Machines[c.Provider].(lifecycle.WithRoles)
+	if s.Location.Bucket == "" || !canHaveRoles {
+		return nil
+	}
+	current, err := m.Settings(c)
+	if err != nil {
+		return err
+	}
+	if current.Backup.S3CredentialsFile != "" || strings.Contains(current.SolrJavaOptions, "-Daws.accessKeyId=") {
+		return nil
+	}
+	hosts, err := machines.HostsWithoutRole(ctx, c)
+	if err != nil {
+		// The nodes reach S3 themselves, so a backup does not need an operator who is logged in to AWS.
+		m.Report.Say("warning: it is not known whether the machines of %s have an IAM role for S3: %v", c.Name, err)
+		return ctx.Err()
+	}
+	if len(hosts) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%s cannot use %s, as it has no keys, and there is no IAM role on %s. Nothing was changed. "+
+		"`helio solr new %[1]s --instance-profile NAME` attaches one that may use the bucket, with no restart; "+
+		"or set backup.s3_credentials_file", c.Name, s.Location, strings.Join(hosts, ", "))
 }
 
 // allow adds the location to the cluster's settings. Solr reads those only at its start, so the nodes have to restart.

@@ -21,6 +21,8 @@ type Store struct {
 	Manager  *lifecycle.Manager
 	Cluster  *cluster.Cluster
 	Location Location
+	// ConfigSet, if not empty, is one of the cluster's that a restore uses in place of the backup's.
+	ConfigSet string
 	// Confirm asks the operator before the nodes restart.
 	Confirm func(question string) bool
 
@@ -38,6 +40,9 @@ type Point struct {
 
 // List returns a collection's backups, oldest first. It changes nothing.
 func (s Store) List(ctx context.Context, collection string) ([]Point, error) {
+	if err := s.checkCredentials(ctx); err != nil {
+		return nil, err
+	}
 	s.solr = fleet.Client(s.Cluster)
 	if allowed, err := s.allowed(ctx); err != nil {
 		return nil, err
@@ -71,10 +76,14 @@ func (s Store) list(ctx context.Context, collection string) ([]Point, error) {
 
 // Save backs a collection up, with every update that Solr had acknowledged, and returns the new backup.
 func (s Store) Save(ctx context.Context, collection string) (Point, error) {
+	if err := s.checkCredentials(ctx); err != nil {
+		return Point{}, err
+	}
 	s.solr = fleet.Client(s.Cluster)
-	work := task{s.solr, "BACKUP", s.Location.params(collection)}
-	work.params.Set("collection", collection)
-	earlier, err := s.solr.Task(ctx, work.id())
+	params := s.Location.params(collection)
+	params.Set("collection", collection)
+	work := newTask(s.solr, "BACKUP", params)
+	earlier, err := s.solr.Task(ctx, work.id)
 	if err == nil && !earlier.UnderWay() {
 		if err = s.prepareToSave(ctx, collection); err == nil {
 			err = work.submit(ctx, earlier)
@@ -133,17 +142,17 @@ func (s Store) find(ctx context.Context, collection string, id int) (Point, erro
 
 // Restore creates a collection from a backup of the collection from, or of its own name if that is "".
 func (s Store) Restore(ctx context.Context, collection, from string, id int) error {
+	if err := s.checkCredentials(ctx); err != nil {
+		return err
+	}
 	s.solr, from = fleet.Client(s.Cluster), cmp.Or(from, collection)
-	work := task{s.solr, "RESTORE", s.Location.params(from)}
-	work.params.Set("collection", collection)
+	params := s.Location.params(from)
+	params.Set("collection", collection)
 	if id != Latest {
-		work.params.Set("backupId", strconv.Itoa(id))
+		params.Set("backupId", strconv.Itoa(id))
 	}
-	if from != collection {
-		// A later deploy to the copy must not reach the original.
-		work.params.Set("collection.configName", collection)
-	}
-	earlier, err := s.solr.Task(ctx, work.id())
+	work := newTask(s.solr, "RESTORE", params)
+	earlier, err := s.solr.Task(ctx, work.id)
 	if err != nil {
 		return err
 	}
@@ -158,9 +167,11 @@ func (s Store) Restore(ctx context.Context, collection, from string, id int) err
 		return fmt.Errorf("%s already has %s, and a restore overwrites nothing; restore beside it with `helio restore %[1]s NEW_NAME %[3]s --from %[4]s`, "+
 			"or delete it first", s.Cluster.Name, collection, s.Location, from)
 	default:
-		if err := s.prepareToRestore(ctx, from, id, work.params.Get("collection.configName")); err != nil {
+		configSet, err := s.prepareToRestore(ctx, collection, from, id)
+		if err != nil {
 			return err
 		}
+		work.params.Set("collection.configName", configSet)
 		if err := work.submit(ctx, earlier); err != nil {
 			return err
 		}
@@ -169,26 +180,29 @@ func (s Store) Restore(ctx context.Context, collection, from string, id int) err
 		if err := work.await(ctx); err != nil {
 			return err
 		}
-		_, err := fleet.AwaitHealthy(ctx, s.solr, collection)
-		return err
+		if _, err := fleet.AwaitHealthy(ctx, s.solr, collection); err != nil {
+			return err
+		}
+		if err := s.settleConfigSet(ctx, collection, from, id); err != nil {
+			s.Manager.Report.Say("warning: %s is restored with the backup's configset, which may be under another name "+
+				"(see `helio collection list %s`): %v", collection, s.Cluster.Name, err)
+		}
+		return ctx.Err()
 	})
 }
 
-func (s Store) prepareToRestore(ctx context.Context, from string, id int, configSet string) error {
+// prepareToRestore returns the name of the configset to restore with.
+func (s Store) prepareToRestore(ctx context.Context, collection, from string, id int) (string, error) {
 	if err := s.checkReadable(ctx, from); err != nil {
-		return err
+		return "", err
 	}
 	if err := s.allow(ctx); err != nil {
-		return err
+		return "", err
 	}
 	point, err := s.find(ctx, from, id)
 	if err != nil {
-		return err
+		return "", err
 	}
 	s.Manager.Report.Say("%s: backup %d is from %s", from, point.ID, point.Started)
-	existing, err := s.solr.ConfigSets(ctx)
-	if configSet = cmp.Or(configSet, point.ConfigSet); slices.Contains(existing, configSet) {
-		s.Manager.Report.Say("%s has a configset %s, which Solr uses in place of the one in the backup", s.Cluster.Name, configSet)
-	}
-	return err
+	return s.chooseConfigSet(ctx, usualConfigSet(collection, from, point))
 }

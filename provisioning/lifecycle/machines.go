@@ -36,3 +36,10 @@ type Fenced interface {
 	// Admit opens c's hosts to those of exactly these other clusters: the ones that it uses or that use it.
 	Admit(ctx context.Context, c *cluster.Cluster, peers []*cluster.Cluster) error
 }
+
+// WithRoles machines can have a role in their cloud, from which their services get credentials.
+type WithRoles interface {
+	Machines
+	// HostsWithoutRole names the hosts that have none now.
+	HostsWithoutRole(ctx context.Context, c *cluster.Cluster) ([]string, error)
+}

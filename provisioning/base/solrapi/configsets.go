@@ -21,6 +21,16 @@ func (c *Client) v2() *Client {
 	return c.With(nodes...)
 }
 
+// UseConfigSet gives a collection another configset, and reloads it.
+func (c *Client) UseConfigSet(ctx context.Context, collection, name string) error {
+	return c.change(ctx, "MODIFYCOLLECTION", url.Values{"collection": {collection}, "collection.configName": {name}})
+}
+
+// DeleteConfigSet deletes a configset. Solr refuses while a collection uses it.
+func (c *Client) DeleteConfigSet(ctx context.Context, name string) error {
+	return c.Do(ctx, Request{Path: "admin/configs", Params: url.Values{"action": {"DELETE"}, "name": {name}}}, nil)
+}
+
 // DownloadConfigSet returns the content of each of a configset's files, by its path.
 func (c *Client) DownloadConfigSet(ctx context.Context, name string) (map[string][]byte, error) {
 	files := map[string][]byte{}

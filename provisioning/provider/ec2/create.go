@@ -69,6 +69,9 @@ func (s *session) create(ctx context.Context, decided *plan) ([]cluster.Host, er
 		if err := s.awaitRunning(ctx, machines); err != nil {
 			return err
 		}
+		if err := s.attachProfiles(ctx, machines, decided.instances); err != nil {
+			return err
+		}
 		failures := make([]error, len(machines))
 		var preparing sync.WaitGroup
 		for i, instance := range machines {

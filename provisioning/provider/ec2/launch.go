@@ -73,6 +73,9 @@ func (s *session) launchRequest(spec *launchSpec, group string, index int) *ec2.
 			s.tagged(types.ResourceTypeInstance, name, position, s.expiryTag()), s.tagged(types.ResourceTypeVolume, name, position),
 		},
 	}
+	if s.order.InstanceProfile != "" {
+		request.IamInstanceProfile = &types.IamInstanceProfileSpecification{Name: &s.order.InstanceProfile}
+	}
 	if s.order.PlacementGroup != "" {
 		request.Placement = &types.Placement{GroupName: &s.order.PlacementGroup}
 	}

@@ -38,6 +38,8 @@ type Order struct {
 	Jump              string   `json:"jump,omitempty"`
 	OperatorRanges    []string `json:"operator_ranges,omitempty"`
 	AcceptNewHostKeys *bool    `json:"accept_new_host_keys,omitempty"`
+	// InstanceProfile names the IAM instance profile whose role the machines get.
+	InstanceProfile string `json:"instance_profile,omitempty"`
 }
 
 // The sizes that a role's machines have unless the order says otherwise.
@@ -66,6 +68,7 @@ var (
 	validAMI            = regexp.MustCompile(`^ami-[0-9a-f]{8,17}$`)
 	validSubnet         = regexp.MustCompile(`^subnet-[0-9a-f]{8,17}$`)
 	validPlacementGroup = regexp.MustCompile(`^[ -~]{1,255}$`)
+	validProfile        = regexp.MustCompile(`^[\w+=,.@-]{1,128}$`)
 )
 
 // Check refuses the values that are wrong whatever the account has. Its errors name the flags.
@@ -82,6 +85,7 @@ func (o Order) Check() error {
 		{"--instance-type", "r6i.large", validInstanceType, ifGiven(o.InstanceType)},
 		{"--ami", "ami-0123456789abcdef0", validAMI, ifGiven(o.AMI)},
 		{"--placement-group", "search-rack", validPlacementGroup, ifGiven(o.PlacementGroup)},
+		{"--instance-profile", "solr-backups", validProfile, ifGiven(o.InstanceProfile)},
 		{"--subnet", "subnet-0123456789abcdef0", validSubnet, o.Subnets},
 		{"--zone", "eu-west-1a", validPlace, o.Zones},
 	} {

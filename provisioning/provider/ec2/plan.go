@@ -138,6 +138,9 @@ func (p *Provider) Plan(ctx context.Context, c *cluster.Cluster) (hosts []cluste
 		default:
 			steps = append(steps, fmt.Sprintf("keep %s (%s)", host.Name, host.Instance))
 		}
+		if host.Instance != "" && s.lacksProfile(instance) {
+			steps = append(steps, s.describeAttach(i+1, instance))
+		}
 		hosts = append(hosts, host)
 	}
 	if launch := decided.launch; launch != nil && c.Role == cluster.Solr && storeCount(launch.size) > 0 {
@@ -158,6 +161,9 @@ func (s *session) describeLaunch(launch *launchSpec, index int) string {
 	}
 	if !*s.order.Private {
 		step += ", with a public address"
+	}
+	if s.order.InstanceProfile != "" {
+		step += ", with the instance profile " + s.order.InstanceProfile
 	}
 	if lost := s.cluster.Host(s.hostName(index)).Instance; lost != "" {
 		step += ", in place of " + lost + ", which was terminated with its data"

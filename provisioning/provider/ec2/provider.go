@@ -38,6 +38,7 @@ var _ interface {
 	lifecycle.Ordered
 	lifecycle.Disposable
 	lifecycle.Fenced
+	lifecycle.WithRoles
 } = (*Provider)(nil)
 
 // New returns a Provider that takes its credentials from where the AWS CLI does.

@@ -1,0 +1,93 @@
+package ec2
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"helioscope/provisioning/base/cluster"
+)
+
+// profileOf is the name of an instance's IAM instance profile, or "" if it has none.
+func profileOf(instance types.Instance) string {
+	if instance.IamInstanceProfile == nil {
+		return ""
+	}
+	arn := aws.ToString(instance.IamInstanceProfile.Arn)
+	return arn[strings.LastIndex(arn, "/")+1:]
+}
+
+// lacksProfile is false if the order names no profile: one that was attached by hand then stays.
+func (s *session) lacksProfile(instance types.Instance) bool {
+	return s.order.InstanceProfile != "" && !strings.EqualFold(profileOf(instance), s.order.InstanceProfile)
+}
+
+func (s *session) describeAttach(index int, instance types.Instance) string {
+	step := fmt.Sprintf("give %s the instance profile %s", s.hostName(index), s.order.InstanceProfile)
+	if former := profileOf(instance); former != "" {
+		step += ", in place of " + former
+	}
+	return step
+}
+
+// attachProfiles gives the order's instance profile to the machines that were there before this command, and now run.
+func (s *session) attachProfiles(ctx context.Context, machines, earlier []types.Instance) error {
+	for i, instance := range machines {
+		if !slices.Contains(idsOf(earlier), idOf(instance)) || !s.lacksProfile(instance) {
+			continue
+		}
+		step := s.describeAttach(i+1, instance)
+		s.say("%s", step)
+		if err := s.attachProfile(ctx, idOf(instance)); err != nil {
+			return failed(step, err)
+		}
+	}
+	return nil
+}
+
+// attachProfile gives the order's instance profile to a running machine, in place of any other.
+func (s *session) attachProfile(ctx context.Context, id string) error {
+	profile := &types.IamInstanceProfileSpecification{Name: &s.order.InstanceProfile}
+	found, err := s.api.DescribeIamInstanceProfileAssociations(ctx, &ec2.DescribeIamInstanceProfileAssociationsInput{
+		Filters: []types.Filter{filter("instance-id", id)},
+	})
+	if err != nil {
+		return err
+	}
+	for _, association := range found.IamInstanceProfileAssociations {
+		if aws.ToString(association.InstanceId) == id && association.State == types.IamInstanceProfileAssociationStateAssociated {
+			_, err := s.api.ReplaceIamInstanceProfileAssociation(ctx, &ec2.ReplaceIamInstanceProfileAssociationInput{
+				AssociationId: association.AssociationId, IamInstanceProfile: profile,
+			})
+			return err
+		}
+	}
+	_, err = s.api.AssociateIamInstanceProfile(ctx, &ec2.AssociateIamInstanceProfileInput{InstanceId: &id, IamInstanceProfile: profile})
+	return err
+}
+
+// HostsWithoutRole implements lifecycle.WithRoles.
+func (p *Provider) HostsWithoutRole(ctx context.Context, c *cluster.Cluster) ([]string, error) {
+	s, err := p.open(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	found, err := s.find(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, instance := range found.instances {
+		if profileOf(instance) == "" {
+			names = append(names, cmp.Or(tagValue(instance.Tags, "Name"), idOf(instance)))
+		}
+	}
+	slices.Sort(names)
+	return names, nil
+}
