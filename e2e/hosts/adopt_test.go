@@ -14,6 +14,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/sync/errgroup"
+
 	"helioscope/e2e/stack"
 	"helioscope/meta-node/doctor"
 	"helioscope/provisioning/base/component"
@@ -102,8 +104,15 @@ func TestAdopt(t *testing.T) {
 	n := newNetwork(t, "old1", "old2", "watch")
 	n.note(t, "inventory.yaml", "clusters:\n  meta: [watch]\n  legacy: [old1, old2]")
 	n.note(t, "password", "open-sesame")
+	// The meta node needs nothing of the site's Solr, and much of making either keeps only one core busy.
+	var making errgroup.Group
+	defer func() { _ = making.Wait() }()
+	making.Go(func() error {
+		_, err := n.tryHelio(createFleet[0])
+		return err
+	})
 	l := installLegacy(t, n)
-	n.helio(t, createFleet[0])
+	check(t, making.Wait())
 	before := l.installation(t)
 	address := " --url https://" + l.nodes[0].address + ":8983/solr/#/books"
 	authority, login := " --ca-file "+n.shared+"/ca.pem", " --username ops --password-file "+n.home+"/password"

@@ -122,6 +122,8 @@ func restartUnderLoad(t *testing.T, n *network) {
 	restart.awaitLine(t, "is the overseer")
 	restart.kill()
 	half := n.pids(t, "shop")
+	// The pause has been served in full. The resumed restart cannot know that, and would wait another minute.
+	n.env = append(n.env, "HELIO_SOLR_RESTART_PAUSE=0s")
 	// The hosts let go of the killed command's claim a moment after it has ended.
 	await(t, func() error {
 		_, err := n.tryHelio("restart shop")
@@ -195,8 +197,28 @@ func restoreGivesTheSameDocuments(t *testing.T, n *network) {
 		check(t, stack.Contains(n.helio(t, "backup --list --json shop products", location), `"id":0`))
 		n.helio(t, "restore shop copy --from products", location)
 		check(t, stack.Equal("the documents from "+location, n.documents(t, "copy"), saved))
+		// The second restore finds the configset that the first has left, which is the same as the backup's.
+		check(t, stack.Contains(n.helio(t, "collection list --json shop"), `"configset":"copy"`))
 		n.helio(t, "collection delete shop copy --yes")
 	}
+	restoreKeepsTheBackupsConfigSet(t, n)
+}
+
+func restoreKeepsTheBackupsConfigSet(t *testing.T, n *network) {
+	const newer = "<!-- newer than the backup -->"
+	dir := t.TempDir()
+	n.helio(t, "config download shop copy", dir)
+	check(t, os.WriteFile(dir+"/solrconfig.xml", []byte(read(t, dir+"/solrconfig.xml")+newer), 0o600))
+	n.helio(t, "config deploy shop copy", dir)
+
+	n.helio(t, "restore shop copy /shared --from products")
+	used := n.asAdmin(t, "/copy/admin/file?file=solrconfig.xml")
+	check(t, stack.Contains(used, "200 ", "</config>"))
+	check(t, stack.Equal("whether it uses the newer configset", strings.Contains(used, newer), false))
+	check(t, stack.Contains(n.helio(t, "collection list --json shop"), `"configset":"copy.restored-1"`))
+	check(t, stack.Equal("what changed in the newer configset", n.helio(t, "config deploy --dry-run shop copy", dir), ""))
+	n.helio(t, "collection delete shop copy --yes")
+	n.refused(t, "restore shop copy /shared --from products --configset absent", "has no configset absent")
 }
 
 func emptyJar(t *testing.T, name string) string {

@@ -21,8 +21,9 @@ import (
 )
 
 func TestEC2(t *testing.T) {
-	c := newCloud(t)
+	alongside(t)
 	fetch(t, component.JDK, component.Solr(component.SolrVersions[0]))
+	c := newCloud(t)
 	store := c.attachInstanceStore(t)
 	boot := func() { c.boot(t, "--network-namespace-path", string(c.namespace), "--bind", store) }
 	boot()
@@ -69,6 +70,26 @@ func TestEC2(t *testing.T) {
 		mine.refused(t, "solr new shop --provider ec2 --nodes 1 --instance-type i3.large --operator-range 203.0.113.7", "lacks the program useradd")
 		c.inside(t, "mv /root/useradd /usr/sbin; echo segments >/mnt/helio/store-1/index")
 		check(t, stack.Equal("the store", c.inside(t, "findmnt --noheadings --output SOURCE /mnt/helio/store-1"), store+"\n"))
+	})
+
+	step("S3 needs a role, which a machine gets while it runs", func(t *testing.T) {
+		const backup = "backup shop products s3://vault --yes"
+		mine.refused(t, backup, "no IAM role on shop-1", "Nothing was changed", "--instance-profile")
+		machine := *c.instance(t, "shop-1").InstanceId
+		c.inside(t, "mv /usr/sbin/useradd /root")
+		defer c.inside(t, "mv /root/useradd /usr/sbin")
+		for _, profile := range []string{"first", "backups"} {
+			c.addInstanceProfile(t, profile)
+			line := "solr new shop --instance-profile " + profile
+			check(t, stack.Contains(mine.helio(t, line+" --dry-run"), "give shop-1 the instance profile "+profile))
+			mine.refused(t, line, "lacks the program useradd")
+			now := c.instance(t, "shop-1")
+			check(t, stack.Equal("the machine", *now.InstanceId, machine))
+			check(t, stack.Equal("whether it has a profile", now.IamInstanceProfile != nil, true))
+			check(t, stack.Contains(*now.IamInstanceProfile.Arn, "instance-profile/"+profile))
+		}
+		// It now gets as far as Solr, which this machine lacks.
+		mine.refused(t, backup, "no Solr node is known")
 	})
 
 	_, err := c.api.StopInstances(t.Context(), &ec2.StopInstancesInput{InstanceIds: []string{*zk.InstanceId}})

@@ -56,6 +56,7 @@ func TestFleet(t *testing.T) {
 		{"logs and samples arrive from every host", logsArrive},
 		{"running it all again changes nothing", rerunChangesNothing},
 		{"every open port refuses a stranger", portsRefuseStrangers},
+		{"ping is for admin, also on a cluster with the older rules", pingIsForAdmin},
 		{"services come back after a reboot", func(t *testing.T, n *network) { comeBackAfterReboot(t, whole, n) }},
 		{"doctor finds what is broken", doctorFindsFaults},
 		{"day two", dayTwo},
@@ -166,6 +167,12 @@ func rerunChangesNothing(t *testing.T, n *network) {
 	for _, line := range createFleet {
 		n.helio(t, line)
 	}
+	for _, line := range createFleet[:3] {
+		plan := n.helio(t, line+" --dry-run")
+		check(t, stack.Equal("all that "+line+" keeps:\n"+plan, strings.Count(plan, "keep the service"), strings.Count(plan, "the service")))
+	}
+	check(t, stack.Contains(n.helio(t, "solr new shop --heap 600MiB --dry-run"),
+		"restart the service solr-1 on h1", "restart the service solr-2 on h2", "keep the service collectd-1 on h1"))
 	after := strings.Split(n.snapshot(t), "\n")
 	check(t, stack.Equal("the lines of the snapshot", len(after), len(before)))
 	for i := range before {
@@ -221,7 +228,8 @@ func ownSolrOnTwoDisks(t *testing.T, n *network) {
 		"--directory", cache(t).Locate(ten).Root+"/libexec", "apache-solr")
 	h3 := n.hosts["h3"]
 	h3.inside(t, "mkdir /mnt/a /mnt/b")
-	n.helio(t, "solr new own --provider ssh --nodes-per-host 2 --heap 256MiB --meta meta --solr-tarball", tarball)
+	n.helio(t, "solr new own --provider ssh --nodes-per-host 2 --heap 256MiB --meta meta --solr-tarball", tarball,
+		"--set", "solr.java_options=-XX:TieredStopAtLevel=1")
 	own := n.record(t, "own")
 	t.Cleanup(func() {
 		n.helio(t, "destroy own --yes")
@@ -240,6 +248,7 @@ func ownSolrOnTwoDisks(t *testing.T, n *network) {
 		return stack.Contains(n.onMeta(t, "prometheus", "/api/v1/query?query=count(solr_core_segments%7Bcluster=%22own%22%7D)"), `"2"]`)
 	})
 	check(t, stack.Contains(n.namespace.call(nil, http.MethodGet, own.Member("solr-2").URL()+"/solr/books/select?q=*:*"), "401 "))
+	n.awaitPingForAdminAlone(t, own, "books")
 }
 
 func leaveNothing(t *testing.T, n *network) {

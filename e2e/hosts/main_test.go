@@ -1,7 +1,7 @@
 //go:build hosts
 
 // These tests run the compose file, the Packer templates, the packages and a fleet on a real container engine and real systemd
-// hosts, one at a time. What they start listens on loopback, or in a network namespace of their own.
+// hosts, the heavy ones one at a time. What they start listens on loopback, or in a network namespace of their own.
 package hosts
 
 import (
@@ -123,6 +123,13 @@ func debian(t *testing.T) string {
 	dir := filepath.Join(cache(t).Dir, "parts", "debian-for-tests")
 	withTools("HELIO_TEST_KEYRINGS="+tools+"/usr/share/keyrings/debian-archive-keyring.gpg").run(t, stack.InRepository("e2e/hosts/make-base.sh"), dir)
 	return dir
+}
+
+// alongside lets a test that leaves a core idle, as it mostly downloads or waits, run beside another such test.
+func alongside(t *testing.T) {
+	// Two tests must not make it at once.
+	debian(t)
+	t.Parallel()
 }
 
 // authorityVariables make the installers that bring their own list of authorities trust the system's.

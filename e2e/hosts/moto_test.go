@@ -17,6 +17,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
+
+	"helioscope/e2e/stack"
 )
 
 // cloud is moto and one machine, in a network namespace that leads nowhere else.
@@ -80,6 +82,19 @@ func (c *cloud) asCloudInit(moto http.Handler) http.Handler {
 		again.Header = r.Header
 		moto.ServeHTTP(w, again)
 	})
+}
+
+// addInstanceProfile calls IAM without its SDK, which helio has no use for. moto tells the service by the signature's scope.
+func (c *cloud) addInstanceProfile(t *testing.T, name string) {
+	form := url.Values{"Action": {"CreateInstanceProfile"}, "Version": {"2010-05-08"}, "InstanceProfileName": {name}}
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, c.endpoint, strings.NewReader(form.Encode()))
+	check(t, err)
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	request.Header.Set("Authorization", "AWS4-HMAC-SHA256 Credential=test/20260101/us-east-1/iam/aws4_request, Signature=0")
+	response, err := (&http.Client{Transport: &http.Transport{DialContext: c.dial, DisableKeepAlives: true}}).Do(request)
+	check(t, err)
+	defer response.Body.Close()
+	check(t, stack.Equal("IAM's status", response.StatusCode, http.StatusOK))
 }
 
 func (c *cloud) newOperator(t *testing.T, name string) operator {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 
 	"helioscope/provisioning/base/cluster"
@@ -57,6 +58,17 @@ func newNetwork(t *testing.T, names ...string) *network {
 	for _, name := range names {
 		n.addHost(t, name)
 	}
+	t.Cleanup(func() {
+		// After a failure each host shows its journal first, and then powers off.
+		if t.Failed() {
+			return
+		}
+		var stopping sync.WaitGroup
+		for _, h := range n.hosts {
+			stopping.Go(h.powerOff)
+		}
+		stopping.Wait()
+	})
 	return n
 }
 

@@ -14,6 +14,7 @@ import (
 )
 
 func TestLoggingIn(t *testing.T) {
+	alongside(t)
 	n := newNetwork(t, "gate", "inner")
 	gate, inner := n.hosts["gate"], n.hosts["inner"]
 	gate.addUser(t, "guest", read(t, n.home+"/.ssh/id_ed25519.pub"))
