@@ -31,6 +31,7 @@ func (m *Manager) Record(ctx context.Context, c *cluster.Cluster) error {
 	if c.Remote() && len(c.Hosts) == 0 {
 		return fmt.Errorf("%s has no machines yet; run `helio %s new %[1]s` to finish creating it", c.Name, c.Role.Command())
 	}
+	reservePorts(c, runner)
 	taken, err := m.recordedPorts()
 	if err != nil {
 		return err
@@ -58,6 +59,9 @@ func (m *Manager) Record(ctx context.Context, c *cluster.Cluster) error {
 		}
 	}
 	c.Members = members
+	if err := measureVolumes(ctx, c, runner); err != nil {
+		return err
+	}
 	if c.Role == cluster.Meta {
 		if c.Entrance = s.PublicHost; c.Remote() {
 			c.Entrance = c.Hosts[0].Address
@@ -173,7 +177,7 @@ nextPort:
 				continue
 			}
 			taken[portKey(c, member, name)] = true
-			holder, err := runner.PortHolder(ctx, member, port)
+			holder, err := takePort(ctx, runner, member, port)
 			if err != nil {
 				return member, err
 			}
