@@ -26,7 +26,7 @@ func rejectedCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "rejected [ID...]",
 		Short: "List, show and replay the messages and events that could not be indexed",
-		Long: `With no ID it lists what was rejected, with the reasons. With an ID it prints that message as it came.
+		Long: `With no ID it lists what was rejected, with the reasons. With an ID it prints that message, with its secrets masked.
 --replay indexes them again, and forgets each one that is now accepted in full.`,
 		Example: `  helio logs rejected
   helio logs rejected --replay

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
+	"log"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -14,6 +16,7 @@ import (
 	"helioscope/meta-node/console"
 	"helioscope/meta-node/demo"
 	"helioscope/meta-node/gateway"
+	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/indexer"
 )
 
@@ -36,6 +39,15 @@ func server[Config any](name string, run func(context.Context, Config) error) *c
 		if err := json.Unmarshal(content, &config); err != nil {
 			return fmt.Errorf("%s is damaged (%w); `helio start` writes it again", args[0], err)
 		}
+		log.SetOutput(maskedLog{command.ErrOrStderr()})
 		return run(command.Context(), config)
 	}}
+}
+
+// maskedLog masks a service's own log, whose errors can quote an address or another service's answer.
+type maskedLog struct{ to io.Writer }
+
+func (l maskedLog) Write(line []byte) (int, error) {
+	_, err := io.WriteString(l.to, enrich.Mask(string(line)))
+	return len(line), err
 }

@@ -1,6 +1,9 @@
 package enrich
 
 import (
+	"bytes"
+	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -10,163 +13,210 @@ import (
 // Masked stands where a secret was.
 const Masked = "***"
 
-// secretEndings are the ends of the names whose values are secret, in lower case and without "-", "_" and ".".
-var secretEndings = []string{
-	"password", "passwd", "pwd", "passphrase", "secret", "token", "jwt", "apikey", "accesskey", "secretkey", "privatekey", "stopkey",
-	"credential", "credentials", "authorization", "basicauth", "signature", "cookie",
-}
-
-// lastLetters spares most names the comparison.
-var lastLetters = func() (known [1 << 15]bool) {
-	for _, ending := range append(secretEndings, "%22") {
-		known[lastLettersOf(ending)] = true
-	}
-	return known
-}()
-
-func lastLettersOf(text string) int {
-	return int(text[len(text)-3]&31)<<10 | int(text[len(text)-2]&31)<<5 | int(text[len(text)-1]&31)
-}
-
-// couldEndSecretName is also true of the escape for a quote, which can follow a name.
-func couldEndSecretName(text string) bool { return len(text) >= 3 && lastLetters[lastLettersOf(text)] }
-
-func endsInSecretName(text string) bool {
-	if !couldEndSecretName(text) {
-		return false
-	}
-	var letters [16]byte
-	from := len(letters)
-	for i := len(text) - 1; i >= 0 && from > 0; i-- {
-		if c := text[i]; 'a' <= c|0x20 && c|0x20 <= 'z' {
-			from--
-			letters[from] = c | 0x20
-		} else if c != '-' && c != '_' && c != '.' {
-			break
-		}
-	}
-	return slices.ContainsFunc(secretEndings, func(ending string) bool { return string(letters[len(letters)-len(ending):]) == ending })
-}
-
-// MaskEvent masks an event's message, stack and extra fields.
+// MaskEvent masks every field of an event but its id and stream, without which two events could become one.
 func MaskEvent(e *event.Event) {
-	e.Message, e.Stack = Mask(e.Message), Mask(e.Stack)
+	maskAll(&e.Message, &e.Stack, &e.Cluster, &e.Host, &e.Node, &e.Origin, &e.Source, &e.Level, &e.Logger, &e.Thread,
+		&e.Collection, &e.Shard, &e.Replica, &e.Core, &e.TraceID, &e.RID,
+		&e.Kind, &e.Path, &e.Fingerprint, &e.Pattern, &e.Exception, &e.RootCause)
 	for i, field := range e.Extra {
-		value := event.PlainText(field.JSON)
-		masked := Masked
-		if !endsInSecretName(field.Name) {
-			masked = Mask(value)
+		masked := event.Field{Name: field.Name, JSON: maskJSON(field.JSON)}
+		maskAll(&masked.Name)
+		if isSecretKey(field.Name) {
+			masked.JSON = []byte(maskedJSON)
 		}
-		if masked != value {
+		if masked.Name != field.Name || !bytes.Equal(masked.JSON, field.JSON) {
 			// Events can share their extra fields.
 			e.Extra = slices.Clone(e.Extra)
-			e.Extra[i] = event.TextField(field.Name, masked)
+			e.Extra[i] = masked
 		}
 	}
 }
 
-var startsValue = [256]bool{'=': true, ':': true, '%': true}
+// MaskSample masks a sample's labels.
+func MaskSample(s *event.Sample) {
+	maskAll(&s.Cluster, &s.Host, &s.Plugin, &s.PluginInstance, &s.Type, &s.TypeInstance, &s.DSName)
+}
 
-// Mask hides the values of passwords and tokens: in parameters, properties, headers, JSON and a URL's login.
-func Mask(text string) string {
-	var masked []byte
-	copied := 0
-	for at := 0; at < len(text); at++ {
-		if c := text[at]; !startsValue[c] || c == '=' && at > 2 && isWordByte(text[at-1]) && !couldEndSecretName(text[:at]) {
-			continue
-		}
-		if from, to := secretAt(text, at); from < to {
-			masked = append(append(masked, text[copied:from]...), Masked...)
-			copied, at = to, to-1
+// MaskHeartbeat masks a heartbeat's labels, which then match those of its events.
+func MaskHeartbeat(h *event.Heartbeat) { maskAll(&h.Cluster, &h.Host, &h.Node) }
+
+func maskAll(texts ...*string) {
+	const shortestSecret = "pwd=x"
+	for _, text := range texts {
+		if len(*text) >= len(shortestSecret) && nextCandidate(*text, 0) >= 0 {
+			*text = Mask(*text)
 		}
 	}
-	if masked == nil {
+}
+
+// span is a place in a text. It is empty where there is no secret.
+type span struct{ from, to int }
+
+// secretKind is one way in which secrets are written.
+type secretKind struct {
+	// cues are in lower case, and have one byte or at least three. Each secret of the kind has one of them beside it.
+	cues []string
+	// find returns the secret that belongs to the cue at a position. Its work is bounded, or in proportion to the secret.
+	find func(text string, at int) span
+}
+
+var secretKinds = []secretKind{
+	{[]string{"pass", "pwd", "secret", "token", "jwt", "key", "credential", "authoriz", "basic", "sig=", "signature", "cookie",
+		"jsession", "phpsess", "digest", "set-user"}, namedSecret},
+	{[]string{"://", `:\/\/`, "%2f%2f", "%252f%252f"}, passwordInURL},
+	{[]string{"@"}, passwordInBareLogin},
+	{[]string{"oracle:", "oracle%3a"}, passwordInOracleURL},
+	{[]string{"-u ", "-user"}, passwordInUserOption},
+	{[]string{"digest"}, passwordInDigestID},
+	{[]string{"bearer"}, bearerToken},
+	{[]string{"basic"}, basicLogin},
+	{[]string{"eyj"}, webToken},
+	{[]string{"-begin"}, privateKey},
+}
+
+// Mask hides the passwords, tokens and keys in a text. docs/events.md lists their kinds.
+func Mask(text string) string {
+	secrets := findSecrets(text)
+	if len(secrets) == 0 {
 		return text
 	}
-	return string(append(masked, text[copied:]...))
-}
-
-// secretAt returns the place of the secret that follows the separator at a position, if one does.
-func secretAt(text string, at int) (from, to int) {
-	if strings.HasPrefix(text[at:], "://") {
-		return passwordInURL(text, at+len("://"))
-	}
-	name, from := text[:at], at+1
-	if text[at] == '%' {
-		if escape := text[at:min(at+3, len(text))]; !strings.EqualFold(escape, "%3D") && !strings.EqualFold(escape, "%3A") {
-			return 0, 0
+	slices.SortFunc(secrets, func(a, b span) int { return cmp.Compare(a.from, b.from) })
+	var masked strings.Builder
+	copied := 0
+	for i, secret := range secrets {
+		if i == 0 || secret.from > copied {
+			masked.WriteString(text[copied:secret.from])
+			masked.WriteString(Masked)
 		}
-		from = at + 3
+		copied = max(copied, secret.to)
 	}
-	if name = strings.TrimSuffix(name, "%22"); name != "" && !isWordByte(name[len(name)-1]) {
-		name = strings.TrimRight(name, `"'\ `)
-	}
-	if !endsInSecretName(name) {
-		return 0, 0
-	}
-	// An empty parameter must not take the next word for its value.
-	if text[at] != '=' || len(name) < at {
-		from += len(text[from:]) - len(strings.TrimLeft(text[from:], " +"))
-	}
-	return valueAt(text, from, text[at] == '=' && isParameter(name))
+	masked.WriteString(text[copied:])
+	return masked.String()
 }
 
-func isParameter(name string) bool {
-	start := strings.LastIndexFunc(name[max(0, len(name)-200):], func(r rune) bool { return r > 0x7f || !isWordByte(byte(r)) && r != '.' && r != '-' })
-	return start >= 0 && strings.IndexByte("&?{", name[max(0, len(name)-200)+start]) >= 0
-}
-
-func valueAt(text string, from int, isParameter bool) (int, int) {
-	rest := text[from:]
-	for _, quote := range []string{`\"`, `"`, `'`, "%22"} {
-		if inside, quoted := strings.CutPrefix(rest, quote); quoted && !isParameter {
-			return from + len(quote), from + len(quote) + quotedEnd(inside, quote)
+func findSecrets(text string) []span {
+	// What looked like the end of a secret may be the cue of another, as in "token: password: x".
+	const rereadBytes = 64
+	var secrets []span
+	start := 0
+	for at := nextCandidate(text, 0); at >= 0; {
+		next := at + 2
+		for start = max(start, at-1); start <= at+1; start++ {
+			for _, c := range cuesByStart[text[start]&31] {
+				if !hasPrefixFold(text[start:], c.word) {
+					continue
+				}
+				secret := c.find(text, start)
+				if secret.from < secret.to {
+					secrets = append(secrets, secret)
+					next = max(next, secret.to-rereadBytes)
+				}
+			}
 		}
+		at = nextCandidate(text, next)
 	}
-	for _, scheme := range []string{"Basic ", "Bearer ", "Basic+", "Bearer+"} {
-		if strings.HasPrefix(rest, scheme) {
-			from, rest = from+len(scheme), rest[len(scheme):]
-		}
-	}
-	stops := "& \t\r\n"
-	if !isParameter {
-		stops += `"'`
-	}
-	// Solr leaves "}" in a value as it is, so only "}{" and "} " end its parameters.
-	end := 0
-	for end < len(rest) && strings.IndexByte(stops, rest[end]) < 0 && !strings.HasPrefix(rest[end:], "}{") {
-		end++
-	}
-	switch value, after := rest[:end], rest[end:]; {
-	case !isParameter:
-		rest = strings.TrimRight(value, "}]),;")
-	case strings.HasPrefix(after, "&") || strings.HasPrefix(after, "}{"):
-		rest = value
-	default:
-		rest = strings.TrimSuffix(value, "}")
-	}
-	return from, from + len(rest)
+	return secrets
 }
 
-func quotedEnd(text, quote string) int {
-	for i := 0; i < len(text); i++ {
-		if strings.HasPrefix(text[i:], quote) || text[i] == '\n' {
-			return i
-		} else if text[i] == '\\' {
-			i++
+// nextCandidate returns a position at which, or next to which, a cue may start, or -1.
+// Nearly all of masking's time is spent here, so it looks at every second position only.
+func nextCandidate(text string, at int) int {
+	rest := text[min(at, len(text)):]
+	for len(rest) > 8 && nearCue(rest)|nearCue(rest[2:])|nearCue(rest[4:])|nearCue(rest[6:]) == 0 {
+		rest = rest[8:]
+	}
+	for ; len(rest) > 2; rest = rest[2:] {
+		if nearCue(rest) != 0 {
+			return len(text) - len(rest)
 		}
 	}
-	return len(text)
+	return -1
 }
 
-func passwordInURL(text string, from int) (int, int) {
-	authority := text[from:min(len(text), from+300)]
-	if end := strings.IndexAny(authority, "/& \"\n"); end >= 0 {
-		authority = authority[:end]
-	}
-	colon, at := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@')
-	if colon < 0 || at < colon {
-		return 0, 0
-	}
-	return from + colon + 1, from + at
+// nearCue is 1 or 0, so that several can be joined without a branch.
+func nearCue(text string) uint32 { return thirdBytes[pairOf(text)] >> (text[2] & 31) & 1 }
+
+const pairMask = 0x5f5f
+
+// pairOf is a text's first two bytes, without their case.
+func pairOf(text string) uint16 { return (uint16(text[0]) | uint16(text[1])<<8) & pairMask }
+
+type cue struct {
+	word string
+	find func(text string, at int) span
 }
+
+var (
+	// thirdBytes has, for a pair of bytes, a bit for each third with which they are part of a cue's start.
+	thirdBytes [pairMask + 1]uint32
+	// cuesByStart is by the last five bits of a cue's first byte, which are the same in both cases.
+	cuesByStart [32][]cue
+)
+
+func init() {
+	for _, kind := range secretKinds {
+		for _, word := range kind.cues {
+			cuesByStart[word[0]&31] = append(cuesByStart[word[0]&31], cue{word, kind.find})
+			markCue(word)
+		}
+	}
+}
+
+// markCue marks two neighbouring positions, of which nextCandidate sees one.
+func markCue(word string) {
+	mark := func(three string) { thirdBytes[pairOf(three)] |= 1 << (three[2] & 31) }
+	if len(word) > 3 {
+		mark(word)
+		mark(word[1:])
+		return
+	}
+	for other := range rune(128) {
+		if len(word) == 3 {
+			mark(word)
+			mark(string(other) + word)
+			continue
+		}
+		thirdBytes[pairOf(word+string(other))] = math.MaxUint32
+		thirdBytes[pairOf(string(other)+word)] = math.MaxUint32
+	}
+}
+
+// hasPrefixFold ignores the case of the text. The prefix is in lower case.
+func hasPrefixFold(text, prefix string) bool {
+	if len(text) < len(prefix) {
+		return false
+	}
+	for i := range len(prefix) {
+		if c := text[i]; c != prefix[i] && (!isLetter(c) || c|0x20 != prefix[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// skipOne returns the position after the first of the words that stands at a position, or that position if none does.
+func skipOne(text string, at int, words ...string) int {
+	for _, word := range words {
+		if hasPrefixFold(text[at:], word) {
+			return at + len(word)
+		}
+	}
+	return at
+}
+
+func standsAt(text string, at int, words ...string) bool { return skipOne(text, at, words...) > at }
+
+func skipWhile(text string, at int, skipped func(byte) bool) int {
+	for at < len(text) && skipped(text[at]) {
+		at++
+	}
+	return at
+}
+
+// upTo is the text up to a limited number of bytes after a position.
+func upTo(text string, at, limit int) string { return text[:min(len(text), at+limit)] }
+
+func isLetter(c byte) bool   { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+func isDigit(c byte) bool    { return '0' <= c && c <= '9' }
+func isSpace(c byte) bool    { return c == ' ' || c == '\t' || c == '\r' || c == '\n' }
+func isNameByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.' }

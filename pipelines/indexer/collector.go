@@ -2,11 +2,9 @@ package indexer
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 
 	"github.com/klauspost/compress/gzip"
 
@@ -121,9 +119,13 @@ func (c *collector) addRecord() {
 	const sampleBytes = 300
 	switch record := &c.record; {
 	case record.Heartbeat != nil:
+		enrich.MaskHeartbeat(record.Heartbeat)
 		c.batch.Heartbeats = append(c.batch.Heartbeats, *record.Heartbeat)
 		c.size += record.Event.Size()
 	case record.Samples != nil:
+		for i := range record.Samples {
+			enrich.MaskSample(&record.Samples[i])
+		}
 		c.batch.Samples = append(c.batch.Samples, record.Samples...)
 		c.size += sampleBytes * len(record.Samples)
 	case record.Dropped:
@@ -137,42 +139,9 @@ func (c *collector) addRecord() {
 
 func (c *collector) addAbsence(reason store.Reason) {
 	const absenceBytes = 100
+	enrich.MaskEvent(&c.record.Event)
 	c.batch.Absences = store.AddAbsence(c.batch.Absences, reason, &c.record.Event)
 	c.size += absenceBytes
-}
-
-// rejectRecord keeps a record or, where Logstash has wrapped something that it could not read, that as it came.
-func (c *collector) rejectRecord(reason string, raw []byte) {
-	var wrapped struct {
-		Reason string
-		Body   []byte `json:"body_base64"`
-	}
-	if bytes.Contains(raw, []byte(`"body_base64"`)) && json.Unmarshal(raw, &wrapped) == nil && wrapped.Body != nil {
-		c.reject(reason+": "+wrapped.Reason, wrapped.Body)
-		return
-	}
-	c.reject(reason, bytes.Clone(raw))
-}
-
-var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
-
-// masked hides the secrets in a body's strings, as in an event that is accepted. Packed data has none to be seen.
-func masked(body []byte) []byte {
-	if isGzip(body) {
-		return body
-	}
-	return jsonString.ReplaceAllFunc(body, func(literal []byte) []byte {
-		if text := event.PlainText(literal); enrich.Mask(text) != text {
-			return event.TextField("", enrich.Mask(text)).JSON
-		}
-		return literal
-	})
-}
-
-func (c *collector) reject(reason string, body []byte) {
-	const rejectBytes = 1000
-	c.batch.Rejects = append(c.batch.Rejects, store.NewReject(c.batch.Via, reason, masked(body)))
-	c.size += rejectBytes + len(body)
 }
 
 // flush writes what has been collected.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/rabbitmq"
 )
@@ -45,20 +46,26 @@ func (c *collector) addPlainStream(body io.Reader, limit int64) error {
 }
 
 func (c *collector) rejectRest(reason string, rest io.Reader) error {
-	for part := 1; ; part++ {
-		body, err := io.ReadAll(io.LimitReader(rest, rabbitmq.MaxMessageBytes))
+	pieces := pieceReader{from: rest}
+	for part := 1; !pieces.ended; part++ {
+		body, err := pieces.next()
 		if err != nil || len(body) == 0 && part > 1 {
 			return err
 		}
-		if part == 1 && len(body) < rabbitmq.MaxMessageBytes {
+		if part == 1 && pieces.ended {
 			c.reject(reason, body)
 			return nil
+		}
+		if part == 1 {
+			// It quotes this part, against which alone it can be checked.
+			reason = maskReason(reason, body, enrich.MaskBody(body))
 		}
 		c.reject(fmt.Sprintf("%s; this is part %d of what followed", reason, part), body)
 		if err := c.flush(); err != nil {
 			return err
 		}
 	}
+	return nil
 }
 
 // watchedReader remembers whether its input failed, and how it started.
