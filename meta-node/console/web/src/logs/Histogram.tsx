@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { count, shortCount } from "../figures";
+import { count, counted, shortCount } from "../figures";
 import { Bars, type Steps } from "../parts/Bars";
 import { Loading } from "../parts/States";
 import type { Loaded } from "../useLoaded";
@@ -9,6 +9,8 @@ import { rescope } from "./view";
 
 export interface Counts {
   total: number;
+  /** Slow-log lines that are among the rows, and not counted because their request is. */
+  repeats?: number;
   start?: string;
   step_ms: number;
   levels: Record<string, number[]>;
@@ -28,10 +30,12 @@ export function Histogram({ counts: { value, error, loading }, atLeast }: { coun
   if (error) return <p class="banner warn">The events could not be counted. {error.message}</p>;
   if (!value || !steps) return <Loading what="the histogram" lines={5} />;
   if (!value.start || value.total === 0) return null;
-  const total = Math.max(value.total, loading ? 0 : atLeast);
+  const { repeats = 0 } = value;
+  const total = Math.max(value.total, loading ? 0 : atLeast - repeats);
   return (
     <Bars label="Events over time" steps={steps} format={shortCount} onDrag={(range) => rescope(range)}>
       <span class="total" role="status"><b>{count(total)}</b> {total === 1 ? "event" : "events"}</span>
+      {repeats > 0 && <span class="dim">and {counted(repeats, "slow-log line")} for the same requests</span>}
     </Bars>
   );
 }

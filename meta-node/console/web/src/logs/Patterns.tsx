@@ -22,6 +22,7 @@ interface Pattern {
 interface Found {
   patterns: Pattern[];
   more: boolean;
+  incomplete?: boolean;
   baseline?: { since: string; until: string };
 }
 
@@ -37,6 +38,7 @@ export function Patterns({ scope, search }: { scope: Scope; search?: string }): 
       <p class="beside-tabs dim">
         {value.more ? "The first " : ""}{counted(value.patterns.length, "pattern")}.{" "}
         {value.baseline ? `${fresh || "None"} ${fresh > 1 ? "are" : "is"} new since before this range, back to ${showSecond(value.baseline.since).slice(0, 16)}.` : "There are no earlier logs to tell new from old."}
+        {value.incomplete && " There are too many to look at them all, so some may be left out or undercounted. Narrow the search."}
       </p>
       <table class="grid" aria-label="Patterns">
         <thead><tr><th class="n">Events</th><th /><th>Level</th><th class="wide">Pattern</th><th>First ({zone()})</th><th>Last</th></tr></thead>

@@ -50,6 +50,7 @@ function Values({ field, top }: { field: string; top: TopValues }): VNode {
           <button class="icon" aria-label={`Not ${value}`} title="Not this value" onClick={() => addFilter(`-${termFor(field, value)}`)}><Icon name="minus" /></button>
         </p>
       ))}
+      {top.incomplete?.includes(field) && <p class="dim none">Too many values to rank them all. Narrow the search.</p>}
       {values.length > few && <button class="link none" onClick={() => setAll(!all)}>{all ? "Fewer" : "More"}</button>}
     </>
   );

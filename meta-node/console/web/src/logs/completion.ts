@@ -11,6 +11,7 @@ export interface Field {
 export interface TopValues {
   total: number;
   fields: Record<string, { value: string; count: number }[]>;
+  incomplete?: string[];
 }
 
 export interface Suggestion {
