@@ -14,7 +14,7 @@ import (
 
 func logsCommand() *cobra.Command {
 	return parent("logs", "Search, import and check logs",
-		searchCommand(), tailCommand(), importCommand(), parseCommand(), verifyCommand(), retireCommand(), rejectedCommand())
+		searchCommand(), tailCommand(), importCommand(), parseCommand(), verifyCommand(), retireCommand(), rejectedCommand(), damagedCommand())
 }
 
 // onMeta adds --meta to a command, and runs an action on that meta node.

@@ -27,6 +27,8 @@ func (ix *Indexer) serveShipped(w http.ResponseWriter, r *http.Request) {
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), writeTimeout)
 	defer cancel()
+	// What a damaged part holds cannot be searched, and an import is the way to get it back.
+	ctx, _ = store.AllowUnread(ctx)
 	events, err := ix.store.Shipped(ctx, moments)
 	if err != nil {
 		httpapi.Fail(w, http.StatusServiceUnavailable, err)

@@ -110,8 +110,8 @@ func (s *Store) writeLedger(ctx context.Context, absences []Absence, heartbeats 
 	if entries == nil {
 		return nil
 	}
-	if err := s.solr.Update(ctx, ledgerCollection, nil, entries); err != nil {
-		return fmt.Errorf("write to the ledger: %w", unavailable(err))
+	if err := put(ctx, s, ledgerCollection, entries); err != nil {
+		return fmt.Errorf("write to the ledger: %w", err)
 	}
 	return nil
 }
