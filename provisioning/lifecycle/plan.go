@@ -99,6 +99,8 @@ func (m *Manager) planServices(ctx context.Context, c *cluster.Cluster) ([]servi
 	if err != nil {
 		return nil, err
 	}
+	// A meta node's size limits follow its disk. If its host does not answer, each step below says so.
+	_ = measureVolumes(ctx, preview, runner)
 	services, err := m.describe(preview, runner)
 	if err != nil {
 		return nil, err
