@@ -17,11 +17,11 @@ var alertmanagerPart = part{rank: 80, members: func(c *cluster.Cluster, s settin
 }}
 
 func describeAlertmanager(env lifecycle.Environment, site service.Site) (service.Service, error) {
-	svc := alertmanager.Describe(site, env.Settings.Alerting)
+	svc, err := alertmanager.Describe(site, env.Settings.Alerting)
 	if isRealHost(env.Cluster, env.Settings) {
 		svc.Warnings = alertmanager.Gaps(env.Settings.Alerting)
 	}
-	return svc, nil
+	return svc, err
 }
 
 // isRealHost tells a meta node that people rely on from one that someone tries on their own machine.

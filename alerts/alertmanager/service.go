@@ -18,12 +18,20 @@ var (
 )
 
 // Describe returns Alertmanager's service.
-func Describe(site service.Site, alerting settings.Alerting) service.Service {
+func Describe(site service.Site, alerting settings.Alerting) (service.Service, error) {
+	mail, err := mailConnectionOf(alerting)
+	if err != nil {
+		return service.Service{}, err
+	}
+	config := struct {
+		settings.Alerting
+		Mail mailConnection
+	}{alerting, mail}
 	return service.Service{
 		Site:       site,
 		Components: []component.Component{component.Alertmanager},
 		Files: []service.File{
-			{Name: "alertmanager.yml", Content: service.Render(configTemplate, alerting), Secret: true},
+			{Name: "alertmanager.yml", Content: service.Render(configTemplate, config), Secret: true},
 			{Name: "messages.tmpl", Content: messages},
 		},
 		Command: []string{
@@ -36,7 +44,7 @@ func Describe(site service.Site, alerting settings.Alerting) service.Service {
 		StartTimeout: time.Minute,
 		StopTimeout:  30 * time.Second,
 		URL:          site.URL(),
-	}
+	}, nil
 }
 
 // Gaps are what a meta node that people rely on still lacks.

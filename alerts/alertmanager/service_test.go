@@ -98,28 +98,36 @@ func (i *inbox) takeMail(conn net.Conn) {
 	}
 }
 
-// start runs the real Alertmanager from its description, with every destination set.
+// start runs Alertmanager with every destination set.
 func start(t *testing.T) (address string, received *inbox) {
-	if !component.OnSystem(component.Alertmanager) {
-		t.Skip("no Alertmanager is on PATH; `make test-unit` provides one")
-	}
 	received = &inbox{messages: map[string][]string{}}
-	web, mail, free := httptest.NewServer(received), listen(t), listen(t)
+	web, mail := httptest.NewServer(received), listen(t)
 	t.Cleanup(web.Close)
 	go func() {
 		for conn, err := mail.Accept(); err == nil; conn, err = mail.Accept() {
 			go received.takeMail(conn)
 		}
 	}()
-	s, err := settings.Load("", settings.Overrides{
+	return run(t, nil, settings.Overrides{
 		"alerting.webhook_url": web.URL + "/webhook", "alerting.slack_url": web.URL + "/slack", "alerting.heartbeat_url": web.URL + "/heartbeat",
 		"alerting.pagerduty_url": web.URL + "/pagerduty", "alerting.pagerduty_key": strings.Repeat("a1", 16),
 		"alerting.email_to": "On Call <a@example.com>; b@example.com", "alerting.email_from": "helio@example.com",
 		"alerting.smtp_server": mail.Addr().String(), "alerting.smtp_tls": "off", "alerting.group_wait": "1s", "alerting.group_interval": "1s",
-	})
+	}), received
+}
+
+// run runs the real Alertmanager from its description, and returns its address.
+func run(t *testing.T, env map[string]string, overrides settings.Overrides) string {
+	if !component.OnSystem(component.Alertmanager) {
+		t.Skip("no Alertmanager is on PATH; `make test-unit` provides one")
+	}
+	s, err := settings.Load("", overrides)
 	must(t, err)
+	free := listen(t)
 	member := cluster.Member{Address: "127.0.0.1", Ports: map[string]int{"http": free.Addr().(*net.TCPAddr).Port}}
-	svc := Describe(service.Site{Member: member, Dir: t.TempDir(), Bind: member.Address, Locate: component.Cache{}.Locate}, s.Alerting)
+	svc, err := Describe(service.Site{Member: member, Dir: t.TempDir(), Bind: member.Address, Locate: component.Cache{}.Locate}, s.Alerting)
+	must(t, err)
+	svc.Env = env
 	must(t, svc.Site.Write(svc.Files))
 	must(t, free.Close())
 	process := exec.CommandContext(t.Context(), "sh", "-c", string(svc.Script()))
@@ -127,7 +135,7 @@ func start(t *testing.T) (address string, received *inbox) {
 	must(t, process.Start())
 	t.Cleanup(func() { _ = process.Wait() })
 	await(t, "Alertmanager", func() bool { return svc.Ready.Run(t.Context()) == nil })
-	return svc.URL, received
+	return svc.URL
 }
 
 // fire posts alerts, each written as "NAME label=value ...", that end at the given time.
