@@ -22,17 +22,17 @@ var grafanaPart = part{rank: 90, members: func(c *cluster.Cluster, s settings.Se
 }}
 
 func findGrafana(meta *cluster.Cluster, s settings.Settings) (grafana.Installation, error) {
-	home := grafana.PackageHome
 	switch {
 	case meta.Remote() && s.GrafanaHome != "":
-		home = s.GrafanaHome
-	case meta.Provider == cluster.InContainers, hostHas(meta, component.Grafana):
+		return grafana.OnHost(s.GrafanaHome), nil
+	case meta.Provider == cluster.InContainers:
+		return grafana.Unpacked(grafana.PackageHome), nil
+	case hostHas(meta, component.Grafana):
+		return grafana.OnHost(grafana.PackageHome), nil
 	case meta.Remote():
 		return grafana.Installation{}, grafana.ErrNotInstalled
-	default:
-		return grafana.Find(s.GrafanaHome)
 	}
-	return grafana.Installation{Home: home, Program: home + "/bin/grafana"}, nil
+	return grafana.Find(s.GrafanaHome)
 }
 
 func describeGrafana(env lifecycle.Environment, site service.Site) (service.Service, error) {

@@ -18,10 +18,39 @@ var ErrNotInstalled = errors.New("no Grafana is installed")
 type Installation struct {
 	// Home has conf/ and public/.
 	Home, Program string
+	// BundledPlugins is the folder of the plug-ins that came with it.
+	BundledPlugins string
+}
+
+// packagePlugins is where the deb and rpm packages move the bundled plug-ins. Only their own service tells Grafana so.
+const packagePlugins = "/var/lib/grafana/plugins-bundled"
+
+// Unpacked is the installation that an archive or the maker's image has in a folder.
+func Unpacked(home string) Installation {
+	return Installation{Home: home, Program: home + "/bin/grafana", BundledPlugins: home + "/data/plugins-bundled"}
+}
+
+// OnHost is the installation in a folder of another host. In the packages' folder it is taken for a package's.
+func OnHost(home string) Installation {
+	installation := Unpacked(filepath.Clean(home))
+	if installation.Home == PackageHome {
+		installation.BundledPlugins = packagePlugins
+	}
+	return installation
 }
 
 // Find returns the installation in home if that is set, else that of the grafana on PATH, else the packages'.
-func Find(home string) (Installation, error) { return find(home, PackageHome) }
+func Find(home string) (Installation, error) {
+	found, err := find(home, PackageHome)
+	if err != nil {
+		return found, err
+	}
+	// An archive may have been unpacked in the packages' folder.
+	if plugins, _ := os.ReadDir(found.BundledPlugins); len(plugins) == 0 {
+		found.BundledPlugins = OnHost(found.Home).BundledPlugins
+	}
+	return found, nil
+}
 
 func find(home, fallback string) (Installation, error) {
 	if home != "" {
@@ -47,6 +76,7 @@ func installedIn(home string) (Installation, error) {
 	if _, err := os.Stat(filepath.Join(home, "conf", "defaults.ini")); err != nil {
 		return Installation{}, err
 	}
-	program, err := exec.LookPath(filepath.Join(home, "bin", "grafana"))
-	return Installation{Home: home, Program: program}, err
+	found := Unpacked(filepath.Clean(home))
+	_, err := exec.LookPath(found.Program)
+	return found, err
 }

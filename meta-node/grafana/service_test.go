@@ -22,7 +22,7 @@ func TestFind(t *testing.T) {
 	if _, err := find(home, ""); err == nil || errors.Is(err, ErrNotInstalled) || !strings.Contains(err.Error(), "grafana.home is not") {
 		t.Errorf("with a wrong setting: %v", err)
 	}
-	want := Installation{home, home + "/bin/grafana"}
+	want := Installation{home, home + "/bin/grafana", home + "/data/plugins-bundled"}
 	if err := errors.Join(disk.Write(want.Program, nil, 0o700), disk.Write(home+"/conf/defaults.ini", nil, 0o600)); err != nil {
 		t.Fatal(err)
 	}
@@ -55,6 +55,21 @@ func TestTheProviderReadsTheFolderOfTheBoardsAndThePasswordStaysInItsFile(t *tes
 	for _, line := range []string{"admin_password = $__file{/g/admin-password}\n", "http_addr = 127.0.0.1\nhttp_port = 3001\n", "reporting_enabled = false\n"} {
 		if !strings.Contains(files["/g/grafana.ini"], line) {
 			t.Errorf("grafana.ini lacks %q", line)
+		}
+	}
+}
+
+func TestGrafanaIsToldWhereItsPrometheusPluginIs(t *testing.T) {
+	for installation, want := range map[Installation]string{
+		OnHost(PackageHome):       "/var/lib/grafana/plugins-bundled",
+		OnHost(PackageHome + "/"): "/var/lib/grafana/plugins-bundled",
+		OnHost("/opt/grafana"):    "/opt/grafana/data/plugins-bundled",
+		Unpacked(PackageHome):     "/usr/share/grafana/data/plugins-bundled",
+	} {
+		site := service.Site{Member: cluster.Member{Ports: map[string]int{"http": 3001}}}
+		config := string(Describe(site, Options{Installation: installation}).Files[0].Content)
+		if paths, _, _ := strings.Cut(config, "[server]"); !strings.Contains(paths, "\nbundled_plugins = "+want+"\n") {
+			t.Errorf("%v: got %s", installation, paths)
 		}
 	}
 }
