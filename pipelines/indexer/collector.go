@@ -151,6 +151,6 @@ func (c *collector) flush() error {
 	}
 	err := c.write(&c.batch)
 	clear(c.batch.Events)
-	c.batch, c.size = store.Batch{Via: c.batch.Via, More: c.batch.More, Events: c.batch.Events[:0]}, 0
+	c.batch, c.size = store.Batch{Via: c.batch.Via, Events: c.batch.Events[:0]}, 0
 	return err
 }
