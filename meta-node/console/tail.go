@@ -26,8 +26,12 @@ type tailLine struct {
 	Events []event.Event `json:"events,omitempty"`
 	// Skipped counts those that "most" has left out.
 	Skipped int64 `json:"skipped,omitempty"`
+	// SkippedSpan holds their own times.
+	SkippedSpan store.Span `json:"skipped_span,omitzero"`
 	// Resume is where a new tail would have to start.
 	Resume time.Time `json:"resume,omitzero"`
+	// Overlap is how many of the events so far, sent or skipped, that tail would send or skip again.
+	Overlap *int64 `json:"overlap,omitempty"`
 	// Error says why the store cannot be read just now. The tail goes on trying.
 	Error string `json:"error,omitempty"`
 }
@@ -62,8 +66,11 @@ func (s *server) tail(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 		skipped, err := tail.Poll(r.Context(), int64(most), func(events []event.Event) error { return send(tailLine{Events: events}) })
-		if line = (tailLine{Skipped: skipped, Resume: tail.From}); err != nil {
+		line = tailLine{Skipped: skipped.Count, SkippedSpan: skipped.Span, Resume: tail.From}
+		if err != nil {
 			line.Error = err.Error()
+		} else {
+			line.Overlap = new(tail.Overlap())
 		}
 	}
 }

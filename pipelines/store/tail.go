@@ -25,7 +25,7 @@ type Tail struct {
 
 	store  *Store
 	query  query.Query
-	read   map[time.Time]arrivals
+	read   map[time.Time]readSecond
 	passed RecentIDs
 }
 
@@ -35,9 +35,32 @@ type arrivals struct {
 	Sum   float64
 }
 
+// readSecond is what a tail has made of one second's arrivals.
+type readSecond struct {
+	arrivals
+	// hasSkips keeps it from being read again, which would show events that have been counted as skipped.
+	hasSkips bool
+}
+
+// Skipped is the events that a poll has left out. Span holds their own times.
+type Skipped struct {
+	Count int64
+	Span  Span
+}
+
+func (s *Skipped) add(count int64, span Span) {
+	if s.Count == 0 || span.Since.Before(s.Span.Since) {
+		s.Span.Since = span.Since
+	}
+	if s.Count == 0 || span.Until.After(s.Span.Until) {
+		s.Span.Until = span.Until
+	}
+	s.Count += count
+}
+
 // Tail starts following from a second of arrival.
 func (s *Store) Tail(q query.Query, from time.Time) *Tail {
-	return &Tail{From: from.Truncate(time.Second), store: s, query: q, read: map[time.Time]arrivals{}}
+	return &Tail{From: from.Truncate(time.Second), store: s, query: q, read: map[time.Time]readSecond{}}
 }
 
 func (t *Tail) sinceFrom() string { return fmt.Sprintf("received:[%s TO *]", solrTime(t.From)) }
@@ -49,63 +72,91 @@ func (t *Tail) Backlog(ctx context.Context, span Span, limit int) ([]event.Event
 	return page.Events, err
 }
 
-// Poll passes on what has arrived since the last call. With most above 0, it leaves out the earlier seconds once it
-// has that many events, and says how many it has skipped. After an error it can be called again, and misses nothing.
-func (t *Tail) Poll(ctx context.Context, most int64, each func([]event.Event) error) (skipped int64, err error) {
+// Overlap is how many of the events that it has passed on or skipped a new Tail that starts at From would meet again.
+func (t *Tail) Overlap() (count int64) {
+	for _, second := range t.read {
+		count += second.Count
+	}
+	return count
+}
+
+// Poll passes on what has arrived since the last call. With most above 0 it takes only that many, from the latest seconds,
+// and returns the others as skipped, even with an error. After an error it can be called again, and misses nothing.
+func (t *Tail) Poll(ctx context.Context, most int64, each func([]event.Event) error) (skipped Skipped, err error) {
 	started := t.store.Now()
 	collections, err := t.store.Collections(ctx, Logs, Span{})
 	if err != nil {
-		return 0, err
+		return skipped, err
 	}
 	type second struct {
 		Val time.Time
 		arrivals
+		Span
 	}
+	figures := object{"sum": "sum(seq)", "since": "min(event_timestamp)", "until": "max(event_timestamp)"}
 	found, err := facet[struct{ Seconds buckets[second] }](ctx, t.store, collections, fmt.Sprintf("+(%s) +%s", t.query.Solr(), t.sinceFrom()),
-		object{"seconds": object{"type": "terms", "field": "received", "limit": -1, "sort": "index asc", "facet": object{"sum": "sum(seq)"}}})
+		object{"seconds": object{"type": "terms", "field": "received", "limit": -1, "sort": "index asc", "facet": figures}})
 	if err != nil {
-		return 0, err
+		return skipped, err
 	}
-	changed := slices.DeleteFunc(found.Seconds.Buckets, func(s second) bool { return t.read[s.Val] == s.arrivals })
-	fresh := func(s second) int64 { return max(s.Count-t.read[s.Val].Count, 0) }
-	var waiting int64
+	changed := slices.DeleteFunc(found.Seconds.Buckets, func(s second) bool { return t.read[s.Val].arrivals == s.arrivals })
+	freshIn := func(s second) int64 { return max(s.Count-t.read[s.Val].Count, 0) }
+	var later int64
 	for _, s := range changed {
-		waiting += fresh(s)
+		later += freshIn(s)
 	}
 	for _, s := range changed {
+		fresh := freshIn(s)
+		later -= fresh
+		hasSkips := t.read[s.Val].hasSkips
 		var start int64
-		if waiting -= fresh(s); most > 0 && waiting+fresh(s) > most {
-			start = s.Count - max(most-waiting, 0)
-			skipped += fresh(s) - (s.Count - start)
+		if hasSkips {
+			start = s.Count
+		} else if most > 0 && later+fresh > most {
+			start = s.Count - max(most-later, 0)
 		}
-		if err := t.readSecond(ctx, collections, s.Val, start, s.Count, each); err != nil {
+		passed, err := t.passSecond(ctx, collections, s.Val, start, s.Count, each)
+		if err != nil {
 			return skipped, err
 		}
-		t.read[s.Val] = s.arrivals
+		// The fresh events need not be the second's last, so what was passed on is counted and not reckoned.
+		if start > 0 && passed < fresh {
+			skipped.add(fresh-passed, s.Span)
+			hasSkips = true
+		}
+		t.read[s.Val] = readSecond{s.arrivals, hasSkips}
 	}
 	if from := started.Add(-TailOverlap).Truncate(time.Second); from.After(t.From) {
 		t.From = from
-		maps.DeleteFunc(t.read, func(at time.Time, _ arrivals) bool { return at.Before(from) })
+		maps.DeleteFunc(t.read, func(at time.Time, _ readSecond) bool { return at.Before(from) })
 	}
 	return skipped, nil
 }
 
-func (t *Tail) readSecond(ctx context.Context, collections []string, at time.Time, start, end int64, each func([]event.Event) error) error {
+// passSecond passes on those of a second's events from start to end that are new, and counts them.
+func (t *Tail) passSecond(
+	ctx context.Context, collections []string, at time.Time, start, end int64, each func([]event.Event) error,
+) (passed int64, err error) {
 	for ; start < end; start += MaxPageSize {
+		// Those that have become visible since the count belong to the next poll.
+		rows := min(MaxPageSize, end-start)
 		events, err := t.store.events(ctx, collections, url.Values{
 			"q": {fmt.Sprintf("+(%s) +received:[%s TO %[2]s]", t.query.Solr(), solrTime(at))}, "sort": {inOrder},
-			"start": {strconv.FormatInt(start, 10)}, "rows": {strconv.Itoa(MaxPageSize)},
+			"start": {strconv.FormatInt(start, 10)}, "rows": {strconv.FormatInt(rows, 10)},
 		})
 		if err != nil {
-			return err
+			return passed, err
 		}
-		if events = t.passed.Sift(events, t.store.Now()); len(events) > 0 {
-			if err := each(events); err != nil {
-				return err
-			}
+		events = t.passed.Sift(events, t.store.Now())
+		if len(events) == 0 {
+			continue
 		}
+		if err := each(events); err != nil {
+			return passed, err
+		}
+		passed += int64(len(events))
 	}
-	return nil
+	return passed, nil
 }
 
 // RecentIDs remembers the events that a tail has passed on, for as long as it could meet them again.

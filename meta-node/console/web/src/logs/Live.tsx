@@ -2,26 +2,35 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { counted } from "../figures";
 import { Empty, Loading } from "../parts/States";
+import { showRange } from "../range";
 import { useShortcuts } from "../shortcuts";
+import { isoOf } from "../time";
 import { EventList, useOpenRows } from "./EventList";
-import { mostKept, type Tail, useTail } from "./useTail";
-import type { Scope } from "./view";
+import { type Absent, maxRows, type Tail, useTail } from "./useTail";
+import { rescoped, type Scope } from "./view";
 
 export function Live({ scope }: { scope: Scope }): VNode {
-  const tail = useTail(scope);
   const [held, setHeld] = useState<Tail>();
+  const [tail, forgetMissed] = useTail(scope, held !== undefined);
   const rows = useOpenRows();
   const toggle = (): void => setHeld(held ? undefined : tail);
   useShortcuts({ p: toggle });
-  const { events } = held ?? tail;
+  const { events, missed, displaced } = held ?? tail;
+  const waiting = held ? tail.arrived - held.arrived : 0;
+  const pausedText = `Paused, ${counted(waiting, "new event")}${waiting > maxRows ? `, of which ${maxRows} are kept` : ""}`;
   return (
     <>
       <p class="beside-tabs">
-        {tail.skipped > 0 && <span class="dim">{counted(tail.skipped, "event")} skipped, past {mostKept} a second. A search finds them.</span>}
-        <span class={`dot ${held ? "other" : tail.trouble ? "warn" : "good"}`}>{held ? `Paused, ${counted(tail.arrived - held.arrived, "new event")}` : "Following, the last to arrive first"}</span>
+        <span class={`dot ${held ? "other" : tail.trouble ? "warn" : "good"}`}>{held ? pausedText : "Following, the last to arrive first"}</span>
         <button class="control" title="p" onClick={toggle}>{held ? "Resume" : "Pause"}</button>
       </p>
       {tail.trouble && <p class="banner warn" role="alert">The tail is waiting, and will take up where it stopped. {tail.trouble}</p>}
+      {missed && (
+        <p class="banner warn missed">
+          <span>Live skipped {counted(missed.count, "event")}, as it shows {maxRows} at a time. <SearchLink absent={missed} /></span>
+          {!held && <button class="link" onClick={forgetMissed}>Dismiss</button>}
+        </p>
+      )}
       {!events && !tail.trouble && <Loading what="events" lines={12} />}
       {events?.length === 0 && <Empty title="Waiting for events that match" />}
       {events && events.length > 0 && (
@@ -36,6 +45,15 @@ export function Live({ scope }: { scope: Scope }): VNode {
           }}
         />
       )}
+      {displaced && <p class="foot">{counted(displaced.count, "earlier event")} made room for these. <SearchLink absent={displaced} /></p>}
     </>
   );
+}
+
+/** A link to the search's events in the time that some events span. */
+function SearchLink({ absent }: { absent: Absent }): VNode {
+  // A wrong clock can give a time that a range cannot have. That end stays open.
+  const end = (ms: number): string => (ms >= 0 && ms < Date.UTC(9999, 0) ? isoOf(ms) : "");
+  const range = { since: end(absent.fromMs), until: end(absent.toMs) };
+  return <><a href={rescoped(range, { tab: undefined })}>Show them</a> <span class="dim">({showRange(range)})</span></>;
 }
