@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"math"
 	"os"
@@ -29,6 +30,7 @@ type digestFlags struct {
 	cluster, collection, query   string
 	limit                        limitFlag
 	asJSON                       bool
+	sort                         string
 	csv, html                    string
 }
 
@@ -51,9 +53,10 @@ their root cause. With no FILE it reads the meta node's logs, by default of the 
 	addJSONFlag(command, &f.asJSON)
 	flags := command.Flags()
 	flags.VarP(&f.limit, "limit", "n", "list at most this many of each (with --json and --csv, 1000 unless given)")
+	flags.StringVar(&f.sort, "sort", "total_ms", "rank the queries by this `FIGURE`: "+digest.OrderNames())
 	flags.StringVar(&f.baselineSince, "baseline-since", "", "compare with the logs from this `TIME`")
 	flags.StringVar(&f.baselineUntil, "baseline-until", "", "up to this `TIME` (default: --since)")
-	flags.StringVar(&f.collection, "collection", "", "only this collection's `NAME`")
+	flags.StringVar(&f.collection, "collection", "", "only the collection or the core of this `NAME`")
 	flags.StringVar(&f.cluster, "cluster", "", "on the meta node, only this cluster's `NAME`")
 	flags.StringVar(&f.query, "query", "", "on the meta node, only the events that match this `QUERY`")
 	flags.StringVar(&f.csv, "csv", "", "print one `TABLE` as CSV: --csv, or --csv="+strings.Join(digest.Tables[1:], "|"))
@@ -106,6 +109,10 @@ func (f *digestFlags) run(command *cobra.Command, paths []string) error {
 	if err := f.check(command, paths); err != nil {
 		return err
 	}
+	order, err := digest.ParseOrder(f.sort)
+	if err != nil {
+		return usagef("--%w", err)
+	}
 	spans, err := f.spans(len(paths) == 0)
 	if err != nil {
 		return err
@@ -125,6 +132,7 @@ func (f *digestFlags) run(command *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
+	digests[0].Sort = order
 	report := digests[0].Report(int(f.limit))
 	if len(spans) > 1 {
 		report = digests[0].Compare(spans[0], digests[1], spans[1], int(f.limit))
@@ -144,7 +152,8 @@ func (f *digestFlags) readFiles(ctx context.Context, paths []string, spans []sto
 	}
 	return f.files.merge(ctx, func(e *event.Event) {
 		if f.collection != "" {
-			if enrich.Classify(e); cmp.Or(e.Collection, e.Core) != f.collection {
+			enrich.Classify(e)
+			if e.Collection != f.collection && e.Core != f.collection {
 				return
 			}
 		}
@@ -158,10 +167,11 @@ func (f *digestFlags) readFiles(ctx context.Context, paths []string, spans []sto
 
 func (f *digestFlags) readStore(ctx context.Context, meta *cluster.Cluster, spans []store.Span, digests []*digest.Digest) (err error) {
 	text := f.query
-	for field, value := range map[string]string{"cluster": f.cluster, "collection": f.collection} {
-		if value != "" {
-			text = query.Join(text, field+":"+query.Quote(value))
-		}
+	if f.cluster != "" {
+		text = query.Join(text, "cluster:"+query.Quote(f.cluster))
+	}
+	if f.collection != "" {
+		text = query.Join(text, fmt.Sprintf("collection:%s OR core:%[1]s", query.Quote(f.collection)))
 	}
 	for i := 0; i < len(spans) && err == nil; i++ {
 		// A fixed end, as more keeps arriving.
@@ -183,6 +193,9 @@ func (f *digestFlags) write(report digest.Report, source string) error {
 	case f.csv != "":
 		for _, text := range report.Notes {
 			note("%s", text)
+		}
+		if shortfall := report.Shortfall(f.csv); shortfall != "" {
+			note("These are the first rows%s. A higher --limit lists more.", shortfall)
 		}
 		return report.WriteCSV(os.Stdout, f.csv)
 	case f.html == "":

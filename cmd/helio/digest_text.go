@@ -23,11 +23,12 @@ func printDigest(r digest.Report, times *spanFlags) error {
 	for _, text := range r.Notes {
 		fmt.Println(text)
 	}
-	err := errors.Join(printQueries(r, times), printFilters(r.Filters), printFailures("Errors, by root cause", r.Errors))
+	err := errors.Join(printQueries(r, times), printFilters(r), printFailures("Errors, by root cause"+r.Shortfall("errors"), r.Errors))
 	if r.Comparison == nil {
 		return err
 	}
-	return errors.Join(err, printChanges(r.Comparison), printFailures("Errors that the baseline did not have", r.Comparison.NewErrors))
+	newErrors := "Errors that the baseline did not have" + r.Comparison.NewErrorsShortfall()
+	return errors.Join(err, printChanges(r), printFailures(newErrors, r.Comparison.NewErrors))
 }
 
 func printSection(title, headings string, rows [][]any) error {
@@ -49,7 +50,7 @@ func printQueries(r digest.Report, times *spanFlags) error {
 			i + 1, page.Millis(q.TotalMS), page.Percent(q.Share), count, q.P50MS, q.P95MS, q.P99MS, page.Count(int64(q.MeanHits + 0.5)), page.Percent(q.ZeroHitShare), q.Errors, q.Fingerprint,
 		})
 	}
-	title := fmt.Sprintf("Queries, by total time (%d of %d fingerprints; percentiles in ms)", len(rows), r.Totals.Fingerprints)
+	title := fmt.Sprintf("Queries, by %s (%d of %d fingerprints; percentiles in ms)", r.Sort.Title(), len(rows), r.Totals.Fingerprints)
 	err := printSection(title, "# TIME SHARE COUNT P50 P95 P99 HITS NO-HITS ERRORS FINGERPRINT", rows)
 	for i, q := range r.Queries[:min(examplesShown, len(r.Queries))] {
 		fmt.Printf("\nThe slowest of #%d, at %s:\n  %s\n", i+1, times.show(q.Example.Time), oneLine(event.Cut(q.Example.Message, 600)))
@@ -57,13 +58,13 @@ func printQueries(r digest.Report, times *spanFlags) error {
 	return err
 }
 
-func printFilters(filters []digest.Filter) error {
+func printFilters(r digest.Report) error {
 	var rows [][]any
-	for i, f := range filters {
+	for i, f := range r.Filters {
 		rows = append(rows, []any{i + 1, page.Count(f.Count), page.Count(f.Distinct), page.Percent(f.RepeatShare), page.Millis(f.TotalMS), f.Fingerprint})
 	}
-	err := printSection("Filters, the least repeated first", "# USES VALUES REPEATS TIME FILTER", rows)
-	for i, f := range filters {
+	err := printSection("Filters, the least repeated first"+r.Shortfall("filters"), "# USES VALUES REPEATS TIME FILTER", rows)
+	for i, f := range r.Filters {
 		if f.Advice != "" {
 			fmt.Printf("\nFilter #%d: %s\n", i+1, strings.Replace(oneLine(f.Advice), ": fq=", ":\n  fq=", 1))
 		}
@@ -79,7 +80,8 @@ func printFailures(title string, failures []digest.Failure) error {
 	return printSection(title, "COUNT SIDE CAUSE", rows)
 }
 
-func printChanges(c *digest.Comparison) error {
+func printChanges(r digest.Report) error {
+	c := r.Comparison
 	var rows [][]any
 	for _, change := range c.Changes {
 		before, after := change.Before, change.After
@@ -89,5 +91,5 @@ func printChanges(c *digest.Comparison) error {
 		})
 	}
 	title := fmt.Sprintf("Against the baseline, of %s queries with p95 %s", page.Count(c.Totals.Queries), page.Millis(c.Totals.P95MS))
-	return printSection(title, "TIME/MIN QUERIES/MIN P95 FINGERPRINT", rows)
+	return printSection(title+r.Shortfall("changes"), "TIME/MIN QUERIES/MIN P95 FINGERPRINT", rows)
 }

@@ -24,9 +24,17 @@ func (s *server) digest(r *http.Request, search store.Search) (any, error) {
 	if compares && span.Since.IsZero() {
 		return nil, badRequest{errors.New("to compare with the time before, choose a range with a start")}
 	}
+	order, err := digest.ParseOrder(r.FormValue("sort"))
+	if err != nil {
+		return nil, badRequest{err}
+	}
 	current, covered, err := read(span)
-	if err != nil || !compares {
-		return current.Report(search.Limit), err
+	if err != nil {
+		return nil, err
+	}
+	current.Sort = order
+	if !compares {
+		return current.Report(search.Limit), nil
 	}
 	baseline, baselineSpan, err := read(store.Span{Since: span.Since.Add(-span.Until.Sub(span.Since)), Until: span.Since.Add(-time.Millisecond)})
 	return current.Compare(covered, baseline, baselineSpan, search.Limit), err

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"helioscope/meta-node/shelf"
+	"helioscope/pipelines/store/query"
 )
 
 // savedSearch is a view of the logs page under a name.
@@ -33,6 +34,9 @@ func (s *server) saveSearch(r *http.Request) (any, error) {
 	view, viewErr := url.ParseQuery(search.View)
 	if err != nil || viewErr != nil {
 		return nil, badRequest{errors.New(`send {"name": "Errors", "view": "q=level:ERROR&since=1h"}, whose view is the query of the page's address`)}
+	}
+	if _, err := query.Parse(query.Join(append([]string{view.Get("q")}, view["filter"]...)...)); err != nil {
+		return nil, err
 	}
 	item, err := s.searches.Put(search.Name, view.Encode())
 	return savedSearch{item.Name, item.Saved, item.Content}, err

@@ -16,8 +16,12 @@ type Comparison struct {
 	Totals Totals    `json:"totals"`
 	// Changes has first the fingerprints whose load changed most, either way.
 	Changes []Change `json:"changes"`
+	// Fingerprints counts those of either time, whether or not Changes has them.
+	Fingerprints int `json:"fingerprints"`
 	// NewErrors are the causes that the other time did not have.
 	NewErrors []Failure `json:"new_errors"`
+	// NewCauses counts them, whether or not NewErrors has them.
+	NewCauses int `json:"new_causes"`
 }
 
 // Change is one fingerprint in both times.
@@ -70,12 +74,15 @@ func (d *Digest) Compare(span store.Span, baseline *Digest, baselineSpan store.S
 	slices.SortFunc(comparison.Changes, func(a, b Change) int {
 		return cmp.Or(cmp.Compare(math.Abs(b.Growth()), math.Abs(a.Growth())), cmp.Compare(a.Fingerprint, b.Fingerprint))
 	})
+	comparison.Fingerprints = len(comparison.Changes)
 	comparison.Changes = comparison.Changes[:min(limit, len(comparison.Changes))]
 	for _, r := range d.failures.causes.sorted(byWeight) {
-		if baseline.failures.causes.rows[r.key] == nil && len(comparison.NewErrors) < limit {
+		if baseline.failures.causes.rows[r.key] == nil {
 			comparison.NewErrors = append(comparison.NewErrors, r.value)
 		}
 	}
+	comparison.NewCauses = len(comparison.NewErrors)
+	comparison.NewErrors = comparison.NewErrors[:min(limit, len(comparison.NewErrors))]
 	for _, note := range earlier.Notes {
 		report.Notes = append(report.Notes, "Baseline: "+note)
 	}

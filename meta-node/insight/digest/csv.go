@@ -1,6 +1,7 @@
 package digest
 
 import (
+	"fmt"
 	"io"
 	"strings"
 
@@ -9,6 +10,29 @@ import (
 
 // Tables are the names that WriteCSV takes.
 var Tables = []string{"queries", "filters", "errors", "changes"}
+
+// Shortfall is "" if the report has every row of one of the Tables, and else such as " (20 of 312)".
+func (r Report) Shortfall(table string) string {
+	switch table {
+	case "queries":
+		return shortfall(len(r.Queries), r.Totals.Fingerprints)
+	case "filters":
+		return shortfall(len(r.Filters), r.Totals.FilterShapes)
+	case "errors":
+		return shortfall(len(r.Errors), r.Totals.Causes)
+	}
+	return shortfall(len(r.Comparison.Changes), r.Comparison.Fingerprints)
+}
+
+// NewErrorsShortfall is Shortfall for the errors that the baseline did not have.
+func (c Comparison) NewErrorsShortfall() string { return shortfall(len(c.NewErrors), c.NewCauses) }
+
+func shortfall(listed, total int) string {
+	if listed >= total {
+		return ""
+	}
+	return fmt.Sprintf(" (%s of %s)", page.Count(int64(listed)), page.Count(int64(total)))
+}
 
 // WriteCSV writes one of the report's lists.
 func (r Report) WriteCSV(out io.Writer, name string) error {

@@ -14,12 +14,13 @@ import (
 	"helioscope/pipelines/shape"
 )
 
-// Report is a digest. Its lists have the costliest first.
+// Report is a digest. Its queries are ranked by Sort, and its other lists have the costliest first.
 type Report struct {
 	// Since and Until are the times of the first and the last event.
 	Since    time.Time `json:"since,omitzero"`
 	Until    time.Time `json:"until,omitzero"`
 	Totals   Totals    `json:"totals"`
+	Sort     Order     `json:"sort"`
 	Queries  []Query   `json:"queries"`
 	Filters  []Filter  `json:"filters"`
 	Errors   []Failure `json:"errors"`
@@ -36,6 +37,8 @@ type Totals struct {
 	Latency
 	Failed        int64 `json:"failed"`
 	Fingerprints  int   `json:"fingerprints"`
+	FilterShapes  int   `json:"filter_shapes"`
+	Causes        int   `json:"causes"`
 	ShardRequests int64 `json:"shard_requests"`
 	SlowCopies    int64 `json:"slow_copies"`
 	Unknown       int64 `json:"unknown"`
@@ -45,6 +48,9 @@ type Totals struct {
 
 // Digest adds events up. It is not safe for concurrent use.
 type Digest struct {
+	// Sort ranks the queries of its reports.
+	Sort Order
+
 	ordinary, slow *workload
 	bodies         bodies
 	failures       failures
@@ -115,13 +121,15 @@ func (d *Digest) workload() *workload {
 func (d *Digest) Report(limit int) Report {
 	w := d.workload()
 	report := Report{
-		Since: d.since, Until: d.until, Queries: []Query{}, Filters: []Filter{}, Errors: []Failure{}, Timeline: w.timeline.summary(), Notes: d.notesOn(w),
+		Since: d.since, Until: d.until, Sort: d.Sort,
+		Queries: []Query{}, Filters: []Filter{}, Errors: []Failure{}, Timeline: w.timeline.summary(), Notes: d.notesOn(w),
 		Totals: Totals{
 			Queries: w.all.count, Latency: w.all.summary(), Failed: w.all.errors, Fingerprints: len(w.fingerprints.rows), ShardRequests: d.shardRequests,
 			SlowCopies: d.slow.all.count, Unknown: w.unknown, ClientErrors: d.failures.counts[Client], ServerErrors: d.failures.counts[Server],
+			FilterShapes: len(w.filters.rows), Causes: len(d.failures.causes.rows),
 		},
 	}
-	rows := w.fingerprints.sorted(byWeight)
+	rows := d.Sort.rank(w.fingerprints)
 	for _, r := range rows[:min(limit, len(rows))] {
 		report.Queries = append(report.Queries, w.query(r))
 	}
@@ -153,6 +161,8 @@ func (d *Digest) notesOn(w *workload) []string {
 	note(w.unknown > 0, "Queries whose shape cannot be known: %d. Solr does not log a JSON body, and no request of theirs to a shard was found.", w.unknown)
 	note(w.cut > 0, "Queries with no time, as the log's layout cut their lines: %d. The appender ships such lines whole.", w.cut)
 	note(w.fingerprints.dropped, "There are over %d fingerprints. No total is short by more than %.0f ms, and none that is left out has more.", MaxFingerprints, w.fingerprints.floor)
+	note(w.fingerprints.dropped && d.Sort != Order{},
+		"Rare fingerprints that took little time were dropped, so the ranking by %s may lack some. A narrower digest has them all.", d.Sort.Title())
 	note(w.filters.dropped, "There are over %d shapes of filter. No count is short by more than %.0f.", MaxFilters, w.filters.floor)
 	note(d.failures.causes.dropped, "There are over %d causes of errors. No count is short by more than %.0f.", MaxCauses, d.failures.causes.floor)
 	return notes

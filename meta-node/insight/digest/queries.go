@@ -70,7 +70,10 @@ type workload struct {
 }
 
 func newWorkload() *workload {
-	return &workload{fingerprints: newTable[queryTally](MaxFingerprints), filters: newTable[filterTally](MaxFilters)}
+	fingerprints := newTable[queryTally](MaxFingerprints)
+	// A shape can be the commonest, or fail the most, and take no time.
+	fingerprints.alsoKept = []func(*queryTally) float64{countOf, errorsOf}
+	return &workload{fingerprints: fingerprints, filters: newTable[filterTally](MaxFilters)}
 }
 
 // add counts a query whose filters are among params, which are its own or a shard request's.
@@ -115,6 +118,10 @@ func (t *queryTally) add(e *event.Event) {
 	}
 }
 
+func (t *queryTally) meanHits() float64 { return ratio(t.hits, float64(t.answered)) }
+
+func (t *queryTally) zeroHitShare() float64 { return ratio(t.empty, t.answered) }
+
 func ratio[Number int64 | float64](part, whole Number) float64 {
 	if whole == 0 {
 		return 0
@@ -127,7 +134,7 @@ func (w *workload) query(r *row[queryTally]) Query {
 	slices.Sort(t.collections)
 	return Query{
 		Fingerprint: r.key, Collections: t.collections, Count: t.count, Latency: t.summary(), Share: ratio(t.total, w.all.total),
-		MeanHits: ratio(t.hits, float64(t.answered)), ZeroHitShare: ratio(t.empty, t.answered), Errors: t.errors, FromShards: t.fromShards,
+		MeanHits: t.meanHits(), ZeroHitShare: t.zeroHitShare(), Errors: t.errors, FromShards: t.fromShards,
 		Unknown: strings.HasSuffix(r.key, shape.NotLogged), Exact: r.exact, ErrorMS: int64(r.missed), Example: t.example,
 	}
 }

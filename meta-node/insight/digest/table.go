@@ -1,6 +1,8 @@
 package digest
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -13,6 +15,8 @@ type table[Value any] struct {
 	// floor is the most that a key which is not in the table can have weighed.
 	floor   float64
 	dropped bool
+	// alsoKept are other figures whose greatest rows stay, however light they are.
+	alsoKept []func(*Value) float64
 }
 
 type row[Value any] struct {
@@ -42,36 +46,38 @@ func (t *table[Value]) add(key string, weight float64) *Value {
 }
 
 func (t *table[Value]) dropLighterHalf() {
-	for _, r := range t.sorted(func(r *row[Value]) float64 { return r.weight + r.missed })[t.capacity/2:] {
+	lighter := t.sorted(func(r *row[Value]) float64 { return r.weight + r.missed })[t.capacity/2:]
+	for _, figure := range t.alsoKept {
+		lighter = sortedBy(lighter, func(r *row[Value]) float64 { return figure(&r.value) })[t.capacity/10:]
+	}
+	for _, r := range lighter {
 		t.floor = max(t.floor, r.weight+r.missed)
 		delete(t.rows, r.key)
 	}
 	t.dropped = true
 }
 
-// sorted lists the rows with the greatest first.
+// sorted lists the rows with the greatest first, and equal ones by key.
 func (t *table[Value]) sorted(by func(*row[Value]) float64) []*row[Value] {
+	return sortedBy(slices.SortedFunc(maps.Values(t.rows), func(a, b *row[Value]) int { return strings.Compare(a.key, b.key) }), by)
+}
+
+// sortedBy lists rows with the greatest first. Equal ones keep their order.
+func sortedBy[Value any](rows []*row[Value], by func(*row[Value]) float64) []*row[Value] {
 	type scored struct {
-		*row[Value]
 		score float64
+		place int
 	}
-	all := make([]scored, 0, len(t.rows))
-	for _, r := range t.rows {
-		all = append(all, scored{r, by(r)})
+	scores := make([]scored, len(rows))
+	for i, r := range rows {
+		scores[i] = scored{by(r), i}
 	}
-	slices.SortFunc(all, func(a, b scored) int {
-		if a.score > b.score {
-			return -1
-		} else if a.score < b.score {
-			return 1
-		}
-		return strings.Compare(a.key, b.key)
-	})
-	rows := make([]*row[Value], len(all))
-	for i := range all {
-		rows[i] = all[i].row
+	slices.SortFunc(scores, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), a.place-b.place) })
+	sorted := make([]*row[Value], len(rows))
+	for i, s := range scores {
+		sorted[i] = rows[s.place]
 	}
-	return rows
+	return sorted
 }
 
 func byWeight[Value any](r *row[Value]) float64 { return r.weight }

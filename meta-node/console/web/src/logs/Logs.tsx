@@ -43,10 +43,18 @@ export function Logs(): VNode {
 
   return (
     <>
-      <SearchBar scope={scope} seen={page.value?.events} error={error} onAgain={() => setRun(run + 1)}>
-        <Saved />
-        <Export scope={scope} total={counts.value?.total} />
-      </SearchBar>
+      <SearchBar
+        scope={scope}
+        seen={page.value?.events}
+        error={error}
+        onAgain={() => setRun(run + 1)}
+        controls={(q) => (
+          <>
+            <Saved q={q} />
+            <Export scope={{ ...scope, q }} total={q === scope.q ? counts.value?.total : undefined} />
+          </>
+        )}
+      />
       {error && <section class="card"><SearchFailed error={error} q={scope.q} /></section>}
       {!error && (
         <div class="workspace">

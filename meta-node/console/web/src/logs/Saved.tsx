@@ -5,12 +5,14 @@ import { call, failureOf, get } from "../api";
 import { Icon } from "../parts/Icon";
 import { Menu } from "../parts/Menu";
 import { useLoaded } from "../useLoaded";
+import { currentScope, rescope } from "./view";
 
-export function Saved(): VNode {
-  return <Menu label="Saved"><Shelf /></Menu>;
+/** `q` is the query as it is typed. */
+export function Saved({ q }: { q: string }): VNode {
+  return <Menu label="Saved"><Shelf q={q} /></Menu>;
 }
 
-function Shelf(): VNode {
+function Shelf({ q }: { q: string }): VNode {
   const [changes, setChanges] = useState(0);
   const [name, setName] = useState("");
   const [doomed, setDoomed] = useState<string>();
@@ -27,6 +29,8 @@ function Shelf(): VNode {
     );
   const save = (event: Event): void => {
     event.preventDefault();
+    // The page then shows what was saved.
+    if (q !== currentScope().q) rescope({ q });
     const view = changed(currentParams(), { open: undefined, around: undefined, at: undefined }).toString();
     change(call("searches", {}, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify({ name: name.trim(), view }) }));
   };

@@ -13,10 +13,11 @@ interface Props {
   error?: Failure;
   /** Called when the same search is asked for once more. */
   onAgain: () => void;
-  children?: ComponentChildren;
+  /** More controls. They get the query as it stands in the box, which may not have been run yet. */
+  controls: (q: string) => ComponentChildren;
 }
 
-export function SearchBar({ scope, seen = [], error, onAgain, children }: Props): VNode {
+export function SearchBar({ scope, seen = [], error, onAgain, controls }: Props): VNode {
   const [q, setQ] = useState(scope.q);
   useLayoutEffect(() => setQ(scope.q), [scope.q]);
   const search = (): void => (q.trim() === scope.q ? onAgain() : rescope({ q: q.trim() }));
@@ -28,7 +29,7 @@ export function SearchBar({ scope, seen = [], error, onAgain, children }: Props)
         <QueryInput text={q} seen={seen} invalid={error?.column !== undefined} onInput={setQ} onSubmit={search} />
         <RangePicker range={scope} onChange={(range) => rescope({ ...range, q: q.trim() })} />
         <button class="control primary" onClick={search}>Search</button>
-        {children}
+        {controls(q.trim())}
       </div>
       {scope.filter.length > 0 && (
         <div class="chips" role="group" aria-label="Filters">

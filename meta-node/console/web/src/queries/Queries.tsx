@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { currentParams, here, navigate, useTitle } from "../address";
+import { currentParams, navigate, useTitle } from "../address";
 import { get } from "../api";
 import { count, millis, shortCount } from "../figures";
 import { SearchBar } from "../logs/SearchBar";
@@ -10,7 +10,8 @@ import { Bars } from "../parts/Bars";
 import { Empty, Loading } from "../parts/States";
 import { useLoaded } from "../useLoaded";
 import type { Digest } from "./digest";
-import { QueryTable } from "./QueryTable";
+import { currentLimit } from "./MoreRows";
+import { currentSort, QueryTable } from "./QueryTable";
 import { CauseTable, ChangeTable, FilterTable } from "./tables";
 
 export function Queries(): VNode {
@@ -18,15 +19,21 @@ export function Queries(): VNode {
   const scope = currentScope();
   const [run, setRun] = useState(0);
   const compares = currentParams().get("compare") === "true";
-  const params = { ...paramsOf(scope), compare: String(compares), limit: "50" };
+  const params = { ...paramsOf(scope), compare: String(compares), sort: currentSort(), limit: String(currentLimit()) };
   const { value, error, loading } = useLoaded((signal) => get<Digest>("digest", params, signal), JSON.stringify([params, run]));
   return (
     <>
-      <SearchBar scope={scope} error={error} onAgain={() => setRun(run + 1)}>
-        <label class="control">
-          <input type="checkbox" checked={compares} onChange={() => navigate(here({ compare: compares ? undefined : "true" }))} /> Compare with the time before
-        </label>
-      </SearchBar>
+      <SearchBar
+        scope={scope}
+        error={error}
+        onAgain={() => setRun(run + 1)}
+        controls={(q) => (
+          <label class="control">
+            <input type="checkbox" checked={compares} onChange={() => navigate(rescoped({ q }, { compare: compares ? undefined : "true" }))} />
+            {" "}Compare with the time before
+          </label>
+        )}
+      />
       {error && <section class="card"><SearchFailed error={error} q={scope.q} /></section>}
       {!error && !value && <section class="card"><Loading what="queries" lines={16} /></section>}
       {value && <div class="stacked" aria-busy={loading}><Report digest={value} /></div>}
@@ -60,10 +67,12 @@ function Report({ digest }: { digest: Digest }): VNode {
       </dl>
       {totals.queries > 0 && <Timeline digest={digest} />}
       {comparison && <ChangeTable comparison={comparison} />}
-      {comparison && comparison.new_errors.length > 0 && <CauseTable title="Errors that the time before did not have" causes={comparison.new_errors} />}
-      {digest.queries.length > 0 && <QueryTable queries={digest.queries} />}
-      {digest.filters.length > 0 && <FilterTable filters={digest.filters} />}
-      {digest.errors.length > 0 && <CauseTable title="Errors, by root cause" causes={digest.errors} />}
+      {comparison && comparison.new_errors.length > 0 && (
+        <CauseTable title="Errors that the time before did not have" causes={comparison.new_errors} total={comparison.new_causes} />
+      )}
+      {digest.queries.length > 0 && <QueryTable queries={digest.queries} total={totals.fingerprints} sortedBy={digest.sort} />}
+      {digest.filters.length > 0 && <FilterTable filters={digest.filters} total={totals.filter_shapes} />}
+      {digest.errors.length > 0 && <CauseTable title="Errors, by root cause" causes={digest.errors} total={totals.causes} />}
     </>
   );
 }

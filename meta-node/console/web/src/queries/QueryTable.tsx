@@ -6,6 +6,7 @@ import { Icon } from "../parts/Icon";
 import { Meter } from "../parts/Meter";
 import { showTime, zone } from "../time";
 import type { Example, Query } from "./digest";
+import { MoreRows } from "./MoreRows";
 
 const columns = [
   ["total_ms", "Total", millis], ["count", "Count", count], ["p50_ms", "p50", millis], ["p95_ms", "p95", millis], ["p99_ms", "p99", millis],
@@ -17,12 +18,17 @@ export function logsLink(...terms: string[]): string {
   return linkTo("/", paramsOf({ ...currentScope(), filter: filtersWith(...terms) }));
 }
 
-export function QueryTable({ queries }: { queries: Query[] }): VNode {
+/** The column that the address asks to rank by. The server ranks, as only it has all the shapes. */
+export function currentSort(): string {
+  const [name] = columns.find(([column]) => column === currentParams().get("sort")) ?? columns[0];
+  return name;
+}
+
+export function QueryTable({ queries, total, sortedBy }: { queries: Query[]; total: number; sortedBy: string }): VNode {
   const params = currentParams();
-  const [sortedBy] = columns.find(([name]) => name === params.get("sort")) ?? columns[0];
   return (
     <section class="card" aria-label="Queries by fingerprint">
-      <header><h2>Queries, by their shape</h2><span class="dim">Those that took the most time in all. Requests to shards are not counted.</span></header>
+      <header><h2>Queries, by their shape</h2><span class="dim">A click on a heading ranks all shapes by it. Requests to shards are not counted.</span></header>
       <table class="grid">
         <thead>
           <tr>
@@ -33,7 +39,7 @@ export function QueryTable({ queries }: { queries: Query[] }): VNode {
             ))}
           </tr>
         </thead>
-        {queries.toSorted((a, b) => b[sortedBy] - a[sortedBy]).map((query) => {
+        {queries.map((query) => {
           const open = params.getAll("open").includes(query.fingerprint) || queries.length === 1;
           return (
             <tbody key={query.fingerprint} class={open ? "open" : ""}>
@@ -57,6 +63,7 @@ export function QueryTable({ queries }: { queries: Query[] }): VNode {
           );
         })}
       </table>
+      <MoreRows shown={queries.length} total={total} thing="shape" />
     </section>
   );
 }

@@ -1,12 +1,22 @@
 /** What /api/v1/digest answers, as far as the page reads it. */
 export interface Digest {
-  totals: Latency & { queries: number; fingerprints: number; client_errors: number; server_errors: number };
+  totals: Latency & { queries: number; fingerprints: number; filter_shapes: number; causes: number; client_errors: number; server_errors: number };
+  /** The figure that the queries are ranked by. */
+  sort: string;
   queries: Query[];
   filters: Filter[];
   errors: Cause[];
   timeline: { start?: string; step_ms: number; count: number[] | null; errors: number[] | null; total_ms: number[] | null };
   notes: string[] | null;
-  comparison?: { since?: string; until?: string; totals: Digest["totals"]; changes: Change[]; new_errors: Cause[] };
+  comparison?: {
+    since?: string;
+    until?: string;
+    totals: Digest["totals"];
+    changes: Change[];
+    fingerprints: number;
+    new_errors: Cause[];
+    new_causes: number;
+  };
 }
 
 export interface Latency {

@@ -6,9 +6,10 @@ import { Icon } from "../parts/Icon";
 import { showRange } from "../range";
 import { showSecond, zone } from "../time";
 import type { Cause, Digest, Filter } from "./digest";
+import { MoreRows } from "./MoreRows";
 import { logsLink, Sample } from "./QueryTable";
 
-export function FilterTable({ filters }: { filters: Filter[] }): VNode {
+export function FilterTable({ filters, total }: { filters: Filter[]; total: number }): VNode {
   return (
     <section class="card" aria-label="Filters by repetition">
       <header><h2>Filters</h2><span class="dim">The least repeated first. One that never repeats only pushes others out of the cache.</span></header>
@@ -30,11 +31,12 @@ export function FilterTable({ filters }: { filters: Filter[] }): VNode {
           ))}
         </tbody>
       </table>
+      <MoreRows shown={filters.length} total={total} thing="filter" />
     </section>
   );
 }
 
-export function CauseTable({ title, causes }: { title: string; causes: Cause[] }): VNode {
+export function CauseTable({ title, causes, total }: { title: string; causes: Cause[]; total: number }): VNode {
   return (
     <section class="card" aria-label={title}>
       <header><h2>{title}</h2></header>
@@ -59,13 +61,17 @@ export function CauseTable({ title, causes }: { title: string; causes: Cause[] }
           );
         })}
       </table>
+      <MoreRows shown={causes.length} total={total} thing="cause" />
     </section>
   );
 }
 
-const mostChanges = 10;
+/** The changes stand above the other tables, so they get only this many rows until more are asked for. */
+const firstChanges = 10;
 
-export function ChangeTable({ comparison: { since, until, changes } }: { comparison: NonNullable<Digest["comparison"]> }): VNode {
+export function ChangeTable({ comparison }: { comparison: NonNullable<Digest["comparison"]> }): VNode {
+  const { since, until } = comparison;
+  const changes = currentParams().has("limit") ? comparison.changes : comparison.changes.slice(0, firstChanges);
   const change = (before: string, after: string): VNode => <td class="n"><span class="dim">{before} →</span> {after}</td>;
   return (
     <section class="card" aria-label="Changes">
@@ -73,7 +79,7 @@ export function ChangeTable({ comparison: { since, until, changes } }: { compari
       <table class="grid">
         <thead><tr><th class="wide">Fingerprint</th><th class="n">Query time a minute</th><th class="n">Queries a minute</th><th class="n">p95</th></tr></thead>
         <tbody>
-          {changes.slice(0, mostChanges).map(({ fingerprint, before, after }) => (
+          {changes.map(({ fingerprint, before, after }) => (
             <tr>
               <td class="wide" title={fingerprint}>
                 {before.count === 0 && <span class="tag accent">new</span>}
@@ -87,6 +93,7 @@ export function ChangeTable({ comparison: { since, until, changes } }: { compari
           ))}
         </tbody>
       </table>
+      <MoreRows shown={changes.length} total={comparison.fingerprints} thing="shape" />
     </section>
   );
 }
