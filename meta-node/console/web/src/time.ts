@@ -42,11 +42,34 @@ export function showSecond(time: string | number): string {
 
 const writtenTime = /^(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?))?\s*(Z|[+-]\d\d:?\d\d)?$/;
 
-/** Reads a date, with or without a time. `unzoned` is the zone of one that names none. It gives NaN for other text. */
+/**
+ * Reads a date, with or without a time. `unzoned` is the zone of one that names none. It gives NaN for other text,
+ * and for a time that never was: a day past the month's end, or an hour that the zone's clocks skipped.
+ */
 export function readTime(text: string, unzoned: "shown" | "UTC"): number {
   const [, date, clock = "00:00", offset] = writtenTime.exec(text.trim()) ?? [];
-  const ms = date ? Date.parse(`${date}T${clock.replace(",", ".")}${offset ?? "Z"}`) : NaN;
-  return offset || unzoned === "UTC" || Number.isNaN(ms) ? ms : ms - offsetAt(ms - offsetAt(ms));
+  if (!date || !isDay(date)) return NaN;
+  const written = Date.parse(`${date}T${clock.replace(",", ".")}${offset ?? "Z"}`);
+  if (offset || unzoned === "UTC" || Number.isNaN(written)) return written;
+  const ms = written - offsetAt(written - offsetAt(written));
+  if (ms + offsetAt(ms) === written) return ms;
+  // Where the clocks skip midnight, the day starts when they do.
+  return text.trim() === date ? Math.max(ms, written - offsetAt(ms)) : NaN;
+}
+
+/** Date.parse alone would take 31 February for 3 March. */
+function isDay(date: string): boolean {
+  const ms = Date.parse(date);
+  return !Number.isNaN(ms) && isoOf(ms).startsWith(date);
+}
+
+/** Says why readTime refuses a text that has the form of a time. */
+export function faultOfTime(text: string): string | undefined {
+  const [, date, clock = ""] = writtenTime.exec(text.trim()) ?? [];
+  if (!date || !Number.isNaN(readTime(text, "shown"))) return undefined;
+  if (!isDay(date)) return `There is no day ${date}. Check the month and the day, in that order.`;
+  if (Number.isNaN(readTime(text, "UTC"))) return `There is no time ${clock}. Write one from 00:00 to 23:59:59.`;
+  return `The clocks of ${zone()} skipped ${clock} on ${date}. Write a time before or after the change.`;
 }
 
 export function isoOf(ms: number): string {

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { isAge, momentsOf, moved, presets, type Range, showEnd, showRange } from "../range";
 import { useShortcuts } from "../shortcuts";
-import { isoOf, readTime, zone } from "../time";
+import { faultOfTime, isoOf, readTime, zone } from "../time";
 import { Icon } from "./Icon";
 import { useDismiss } from "./useDismiss";
 
@@ -66,7 +66,9 @@ function RangeForm({ range, bounded, onChange }: Props): VNode {
   const apply = (event: Event): void => {
     event.preventDefault();
     const [since, until] = [readEnd(from), readEnd(to)];
-    if (since === undefined || until === undefined || (bounded && since === "")) return setFault("Write a time such as 2026-01-31 09:00, or an age such as 2h.");
+    if (since === undefined || until === undefined || (bounded && since === "")) {
+      return setFault(faultOfTime(from) ?? faultOfTime(to) ?? "Write a time such as 2026-01-31 09:00, or an age such as 2h.");
+    }
     const [start, end] = momentsOf({ since, until });
     return start > end ? setFault("The start is later than the end.") : onChange({ since, until });
   };
