@@ -30,7 +30,9 @@ const heapLimit = 14 << 20
 type Config struct {
 	Listen string     `json:"listen"`
 	Homes  []SolrHome `json:"solr_homes"`
-	// Interval is the least time between two scans of the indexes.
+	// GCLogs has, by node, the file that its JVM logs its pauses to.
+	GCLogs map[string]string `json:"gc_logs,omitempty"`
+	// Interval is Prometheus's scrape interval, and the least time between two scans of the indexes.
 	Interval time.Duration `json:"interval_ns"`
 	Guard    service.Guard `json:"guard,omitzero"`
 	// Follow has one entry for each cluster whose logs it ships.
@@ -66,7 +68,7 @@ func Run(ctx context.Context, config Config) error {
 	}
 
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(indexes, collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(indexes, newPauseCollector(config.GCLogs, config.Interval), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
 	mux.HandleFunc("GET "+httpapi.HealthPath, httpapi.Healthy)

@@ -24,7 +24,7 @@ func describeAgent(env lifecycle.Environment, site service.Site) (service.Servic
 		return service.Service{}, err
 	}
 	guard, err := guardOf(env, site)
-	config := hostagent.Config{Listen: site.Listen("http"), Interval: env.Settings.ScrapeInterval, Guard: guard}
+	config := hostagent.Config{Listen: site.Listen("http"), Interval: env.Settings.ScrapeInterval, Guard: guard, GCLogs: map[string]string{}}
 	logs := follow.Config{Cluster: c.Name, Host: site.Host, StateDir: site.Path(followDir)}
 	logs.Broker, logs.Authority = BrokerOf(c, meta)
 	for _, server := range c.MembersOf(string(c.Role)) {
@@ -36,6 +36,7 @@ func describeAgent(env lifecycle.Environment, site service.Site) (service.Servic
 		site.User, logs.Logs = own.User, append(logs.Logs, logsOf(own)...)
 		if server.Service == "solr" {
 			config.Homes = append(config.Homes, hostagent.SolrHome{Node: NodeName(server), Dir: homeOf(own)})
+			config.GCLogs[NodeName(server)] = gcLogOf(own)
 		}
 	}
 	config.Follow = []follow.Config{logs}
@@ -60,6 +61,17 @@ func homeOf(node service.Site) string {
 		return node.Foreign.Home
 	}
 	return node.Path(solrHome)
+}
+
+// gcLogOf is "" for an adopted node whose logs were not found.
+func gcLogOf(node service.Site) string {
+	switch {
+	case node.Foreign == nil:
+		return node.Path("logs/solr_gc.log")
+	case node.Foreign.Logs == "":
+		return ""
+	}
+	return node.Path(path.Join(node.Foreign.Logs, "solr_gc.log"))
 }
 
 // logsOf lists what a server writes besides what its appender ships.
