@@ -42,6 +42,18 @@ type Board struct {
 	Annotations struct{ List []Target }
 }
 
+// Uses tells whether a variable narrows any of the board's panels.
+func (b Board) Uses(variable string) bool {
+	for _, panel := range b.Panels {
+		for _, target := range panel.Targets {
+			if strings.Contains(target.Expr, "$"+variable) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // Panel is a panel or a row's heading.
 type Panel struct {
 	ID      int

@@ -17,6 +17,8 @@ type Window struct {
 	// RateInterval is long enough to hold four scrapes, and to leave out none between two steps.
 	// It is at least a minute, below which rates and percentiles only jitter.
 	RateInterval time.Duration
+	// RateLag is how long after an event a rate can still show it: RateInterval, a scrape, and a run of the recording rules.
+	RateLag time.Duration
 }
 
 // NewWindow covers a time range in steps that are a multiple of the scrape interval.
@@ -26,9 +28,10 @@ func NewWindow(from, to time.Time, scrapeInterval time.Duration) Window {
 	scrapes := max(1, int64(end.Sub(from)/scrape))
 	perStep := (scrapes-1)/(MaxPoints-1) + 1
 	step := time.Duration(perStep) * scrape
+	rateInterval := max(step+scrape, 4*scrape, time.Minute)
 	return Window{
 		Start: end.Add(-time.Duration(scrapes/perStep) * step), End: end, Step: step,
-		RateInterval: max(step+scrape, 4*scrape, time.Minute),
+		RateInterval: rateInterval, RateLag: rateInterval + 2*scrape,
 	}
 }
 
@@ -80,6 +83,10 @@ func parseAbsolute(text string) (time.Time, bool) {
 		if at, err := time.Parse(layout, text); err == nil {
 			return at.UTC(), true
 		}
+	}
+	// Eight digits are a date. One that never was, such as 20260231, must not pass for a time in 1970.
+	if len(text) == len("20060102") {
+		return time.Time{}, false
 	}
 	ms, err := strconv.ParseInt(text, 10, 48)
 	return time.UnixMilli(ms).UTC(), err == nil

@@ -20,8 +20,10 @@ const (
 )
 
 type boardData struct {
-	StartMS   int64              `json:"start_ms"`
-	StepMS    int64              `json:"step_ms"`
+	StartMS int64 `json:"start_ms"`
+	StepMS  int64 `json:"step_ms"`
+	// RateLagMS is how long after an event a rate can still show it.
+	RateLagMS int64              `json:"rate_lag_ms"`
 	Points    int                `json:"points"`
 	Variables []*variableData    `json:"variables"`
 	Panels    map[int]*panelData `json:"panels"`
@@ -65,7 +67,10 @@ type boardQueries struct {
 
 // run reports a failed query in its panel, and fails as a whole only if Prometheus is down.
 func (q boardQueries) run(ctx context.Context, board grafana.Board) (boardData, error) {
-	data := boardData{StartMS: q.window.Start.UnixMilli(), StepMS: q.window.Step.Milliseconds(), Points: q.window.Points(), Panels: map[int]*panelData{}}
+	data := boardData{
+		StartMS: q.window.Start.UnixMilli(), StepMS: q.window.Step.Milliseconds(), RateLagMS: q.window.RateLag.Milliseconds(),
+		Points: q.window.Points(), Panels: map[int]*panelData{},
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelQueries)
 	for _, variable := range board.Templating.List {

@@ -39,6 +39,10 @@ func showBoard(r *http.Request) (any, error) {
 	return board.JSON, err
 }
 
+func (s *server) scrapeInterval() time.Duration {
+	return cmp.Or(s.config.ScrapeInterval, defaultScrapeInterval)
+}
+
 // boardData takes no PromQL from the caller: only a board's name, a time range and the variables' values.
 func (s *server) boardData(r *http.Request) (any, error) {
 	board, err := readBoard(r)
@@ -54,6 +58,6 @@ func (s *server) boardData(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, badRequest{err}
 	}
-	window := grafana.NewWindow(from, to, cmp.Or(s.config.ScrapeInterval, defaultScrapeInterval))
+	window := grafana.NewWindow(from, to, s.scrapeInterval())
 	return boardQueries{s.metrics, window, grafana.Interpolator(selection, window)}.run(r.Context(), board)
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -19,13 +20,33 @@ var (
 )
 
 // redirectToLogs turns a dashboard's link, with Grafana's from, to and var-NAME, into a search on the logs page.
-func redirectToLogs(w http.ResponseWriter, r *http.Request) {
-	view, err := logsView(r.URL.Query(), time.Now())
+func (s *server) redirectToLogs(w http.ResponseWriter, r *http.Request) {
+	link, now := r.URL.Query(), time.Now()
+	if board, found := grafana.Find(link.Get("board")); found {
+		fitToBoard(link, board, s.scrapeInterval(), now)
+	}
+	view, err := logsView(link, now)
 	if err != nil {
 		http.Error(w, "This link to the logs cannot be read: "+err.Error(), http.StatusBadRequest)
 		return
 	}
 	http.Redirect(w, r, "/?"+view.Encode(), http.StatusFound)
+}
+
+// fitToBoard makes a link cover the lines behind what a board shows.
+func fitToBoard(link url.Values, board grafana.Board, scrapeInterval time.Duration, now time.Time) {
+	// A variable stays in the address on a board that ignores it. GC lines, for one, have no collection.
+	for _, name := range grafana.VariableNames {
+		if !board.Uses(name) {
+			link.Del("var-" + name)
+		}
+	}
+	// A range with a fixed start is a zoom, often on a spike, whose cause comes before it is drawn.
+	from, to, err := grafana.ParseRange(link.Get("from"), cmp.Or(link.Get("to"), "now"), now)
+	if err == nil && !strings.HasPrefix(link.Get("from"), "now") {
+		lag := grafana.NewWindow(from, to, scrapeInterval).RateLag
+		link.Set("from", strconv.FormatInt(max(from.Add(-lag).UnixMilli(), 0), 10))
+	}
 }
 
 func logsView(link url.Values, now time.Time) (url.Values, error) {

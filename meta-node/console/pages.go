@@ -27,7 +27,6 @@ func pages() (http.Handler, error) {
 	for _, path := range pagePaths {
 		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, files, "index.html") })
 	}
-	mux.HandleFunc("GET /logs", redirectToLogs)
 	mux.Handle("GET /runbooks/{name}", runbooks{alerts.Runbooks})
 	return gzhttp.GzipHandler(mux), err
 }

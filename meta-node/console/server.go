@@ -69,6 +69,7 @@ func NewHandler(config Config) (http.Handler, error) {
 	s := &server{config: config, store: opened, metrics: metrics, searches: shelf.Shelf{Dir: config.SavedDir}, tails: make(chan struct{}, mostTails)}
 	mux := http.NewServeMux()
 	mux.Handle("/", page)
+	mux.HandleFunc("GET /logs", s.redirectToLogs)
 	mux.HandleFunc("/api/", func(w http.ResponseWriter, _ *http.Request) { fail(w, errNoSuchRoute) })
 	for pattern, handler := range s.api() {
 		mux.Handle(pattern, handler)

@@ -54,10 +54,11 @@ func (b board) builder() *dashboard.DashboardBuilder {
 			Expr(loadTests).Step("15s").TitleFormat("Load test").TextFormat("{{run}}")).
 		Link(link{Title: "Dashboards", Type: dashboard.DashboardLinkTypeDashboards, Tags: []string{tag}, AsDropdown: true})
 	for _, s := range append([]search{{"Logs", ""}}, b.logs...) {
-		address := "${console:raw}/logs"
+		params := url.Values{"board": {b.uid}}
 		if s.query != "" {
-			address += "?" + url.Values{"q": {s.query}}.Encode()
+			params.Set("q", s.query)
 		}
+		address := "${console:raw}/logs?" + params.Encode()
 		builder.Link(link{Title: s.title, Type: dashboard.DashboardLinkTypeLink, Tags: []string{}, Url: &address, Icon: "doc", TargetBlank: true})
 	}
 	var id uint32

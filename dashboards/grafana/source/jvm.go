@@ -22,11 +22,12 @@ func heapAfterGCChart() panel {
 func jvm() board {
 	return board{
 		uid: "helio-jvm", title: "JVM and GC", question: "Is the heap big enough, and does garbage collection stall Solr?",
-		logs: []search{{"Warning and error logs", "level:(WARN OR ERROR OR FATAL)"}},
+		logs: []search{{"Warning and error logs", "level:(WARN OR ERROR OR FATAL)"}, {"GC pause logs", "kind:pause"}},
 		headlines: []panel{
 			headline("Heap after GC", ratio, "The share of the old generation that its last collection left in use, on the fullest node.", "max("+heapAfterGC+")").Thresholds(warnFrom(0.85)),
 			headline("Time in GC", ratio, "The share of time that the worst node is paused.", "max("+gcTime+")").Thresholds(warnFrom(0.1)),
-			headline("Mean pause", seconds, "The mean length of a pause on the worst node.", "max("+cost(gcTime, gcRate)+")").Thresholds(warnFrom(1)),
+			headline("Longest pause", seconds, "The longest pause of any selected node in the time range, from its GC log.",
+				`max(max_over_time(helio_gc_longest_pause_seconds{HOSTS}[$__range]))`).Thresholds(warnFrom(1)),
 			headline("Full GCs", count, "Collections of the whole heap in the time range. G1 makes one only when it has fallen behind.",
 				orZero("round(increase("+fullGCCount+"[$__range]))", `jvm_gc_collection_seconds_count{JVMS}`)).Thresholds(warnFrom(1)),
 			headline("Shortest uptime", seconds, "The time since the last start of any selected node.", `time() - max(process_start_time_seconds{JVMS})`),
@@ -41,6 +42,8 @@ func jvm() board {
 					plot(aNode, top(sumRate(byNode, `jvm_memory_pool_allocated_bytes_total{JVMS, pool=~".*Eden.*|ZHeap|ZGC Young.*|Shenandoah"}`))))),
 			section("What does GC cost?",
 				chart("Time in GC", ratio, "The share of time that the worst nodes are paused.", plot(aNode, top(gcTime)), alertLine("gc_paused")),
+				chart("Longest pause", seconds, "The longest single pause on the worst nodes, or 0 while there is none. The agent reads it from the GC log.",
+					plot(aNode, top(`max by (`+byNode+`) (max_over_time(helio_gc_longest_pause_seconds{HOSTS}[RATE]))`))),
 				chart("Mean pause", seconds, "The mean length of a pause on the worst nodes, or 0 while there is none.", plot(aNode, top(cost(gcTime, gcRate)))),
 				chart("Pauses by collector", perMinute, "Pauses of a node, averaged over the selected nodes.",
 					plot("{{gc}}", `60 * avg by (gc) (rate(jvm_gc_collection_seconds_count{JVMS, gc!~".* Cycles|ZGC|ConcurrentMarkSweep"}[RATE]))`))),

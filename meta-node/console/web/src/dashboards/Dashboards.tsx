@@ -1,12 +1,13 @@
 import type { VNode } from "preact";
-import { changed, currentParams, here, linkTo, navigate, useTitle } from "../address";
+import { currentParams, here, linkTo, navigate, useTitle } from "../address";
 import { get } from "../api";
 import type { OnDrag } from "../parts/axes";
 import { Failed, Loading } from "../parts/States";
 import { inGrafanasWords } from "../range";
 import { useLoaded } from "../useLoaded";
-import { type Board, type BoardData, marksOf } from "./board";
+import { type Board, type BoardData, marksOf, type Panel } from "./board";
 import { Controls, refreshChoices } from "./Controls";
+import { logsBehind } from "./drag";
 import { PanelFrame } from "./PanelFrame";
 
 interface Listed {
@@ -45,8 +46,8 @@ function Dashboard({ uid, board }: { uid: string; board: Board }): VNode {
   }
   const refreshMs = view.get("to")?.startsWith("now") ? refreshChoices.get(view.get("refresh") ?? "") : undefined;
   const { value: data, error, loading } = useLoaded((signal) => get<BoardData>(`dashboards/${uid}/data`, view, signal), view.toString(), refreshMs);
-  const onDrag: OnDrag = (range, withShift) =>
-    withShift ? navigate(here(inGrafanasWords(range))) : location.assign(linkTo("/logs", changed(view, { ...inGrafanasWords(range), refresh: undefined })));
+  const onDragIn = (panel: Panel, shown: BoardData): OnDrag => (range, withShift) =>
+    withShift ? navigate(here(inGrafanasWords(range))) : location.assign(logsBehind(panel, shown, view, range));
   return (
     <>
       <Controls board={board} data={data} view={view} refreshing={refreshMs !== undefined} />
@@ -55,10 +56,10 @@ function Dashboard({ uid, board }: { uid: string; board: Board }): VNode {
       {data && marksOf(data).length > 0 && <p class="marks">Shaded: load tests {marksOf(data).map(({ run }) => run).join(", ")}</p>}
       {data && (
         <div class="board" aria-busy={loading}>
-          {board.panels.map((panel) => (panel.type === "row" ? <h2>{panel.title}</h2> : <PanelFrame panel={panel} data={data} onDrag={onDrag} />))}
+          {board.panels.map((panel) => (panel.type === "row" ? <h2>{panel.title}</h2> : <PanelFrame panel={panel} data={data} onDrag={onDragIn(panel, data)} />))}
         </div>
       )}
-      {data && <p class="foot">Drag across a chart for the logs of that time. With Shift, a drag zooms.</p>}
+      {data && <p class="foot">Drag across a chart for the logs behind it. A rate is drawn late, so its logs start earlier. With Shift, a drag zooms.</p>}
     </>
   );
 }

@@ -39,6 +39,8 @@ export interface Field {
 export interface BoardData {
   start_ms: number;
   step_ms: number;
+  /** How long after an event a rate can still show it. */
+  rate_lag_ms: number;
   points: number;
   variables: { name: string; choices: string[] | null }[];
   panels: Record<number, { series: Series[]; error?: string }>;
