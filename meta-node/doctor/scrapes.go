@@ -61,6 +61,9 @@ func (p *patient) scrapedTargets(ctx context.Context) ([]target, error) {
 }
 
 func (p *patient) askPrometheus(ctx context.Context, path string, params url.Values, reply any) error {
+	// A frozen Prometheus takes the connection and never answers.
+	ctx, cancel := context.WithTimeout(ctx, dialPatience)
+	defer cancel()
 	return httpapi.Client{
 		Name: "the Prometheus of " + p.meta.Name, URL: p.meta.Member("prometheus").URL(),
 		Transport: &http.Transport{DialContext: p.meta.Dial, DisableKeepAlives: true},

@@ -35,6 +35,8 @@ func NewClient(address string) (Client, error) {
 
 // Query runs a query at each step of a range. A range that starts at its end is an instant query.
 func (c Client) Query(ctx context.Context, expr string, start, end time.Time, step time.Duration) (model.Matrix, error) {
+	ctx, done := c.watched(ctx)
+	defer done()
 	value, _, _, err := c.api.QueryRange(ctx, expr, v1.Range{Start: start, End: end, Step: step})
 	matrix, _ := value.(model.Matrix)
 	return matrix, c.explain(ctx, err)
@@ -42,6 +44,8 @@ func (c Client) Query(ctx context.Context, expr string, start, end time.Time, st
 
 // LabelValues lists the values that a label has on some series in a range of time.
 func (c Client) LabelValues(ctx context.Context, label, selector string, start, end time.Time) (model.LabelValues, error) {
+	ctx, done := c.watched(ctx)
+	defer done()
 	values, _, _, err := c.api.LabelValues(ctx, label, []string{selector}, start, end)
 	return values, c.explain(ctx, err)
 }
@@ -51,8 +55,10 @@ func (c Client) explain(ctx context.Context, err error) error {
 	switch {
 	case err == nil:
 		return nil
+	case errors.Is(context.Cause(ctx), ErrDown):
+		return context.Cause(ctx)
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return errors.New("the query took too long; choose a shorter time range, or fewer clusters")
+		return errors.New("the query took Prometheus too long; choose a shorter time range, or fewer clusters")
 	case refused && (refusal.Type == v1.ErrBadData || refusal.Type == v1.ErrExec):
 		return fmt.Errorf("the query failed in Prometheus: %s", refusal.Msg)
 	}

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,7 +15,11 @@ import (
 	"helioscope/pipelines/store/query"
 )
 
-const mostClusters = 20
+const (
+	mostClusters = 20
+	// metricsTimeout bounds the wait for one cluster's metrics. After it, the diagnosis goes on with the logs.
+	metricsTimeout = 20 * time.Second
+)
 
 // ErrNoSuchCluster is the error for a name that has neither logs nor metrics in the range.
 var ErrNoSuchCluster = errors.New("no such cluster")
@@ -33,7 +38,7 @@ type Meta struct {
 type scope struct{ cluster, ensemble string }
 
 // Gather returns the evidence of each Solr cluster, or of those that have a name or an ensemble of that name.
-// If the store or Prometheus is down it says so in Lacks, and if both are it fails.
+// If the store is down or the metrics cannot be read it says so in Lacks, and with both it fails.
 func (m Meta) Gather(ctx context.Context, name string, span store.Span) ([]*Evidence, error) {
 	scopes, logsErr, metricsErr := m.scopes(ctx, span)
 	if logsErr != nil && (metricsErr != nil || !errors.Is(logsErr, store.ErrUnavailable)) {
@@ -45,6 +50,9 @@ func (m Meta) Gather(ctx context.Context, name string, span store.Span) ([]*Evid
 			known = append(known, s.cluster)
 		}
 		if scopes = slices.DeleteFunc(scopes, func(s scope) bool { return s.cluster != name && s.ensemble != name }); len(scopes) == 0 {
+			if unread := cmp.Or(metricsErr, logsErr); unread != nil {
+				return nil, fmt.Errorf("nothing of %.60q was found in this time range, but not all could be read: %w", name, unread)
+			}
 			return nil, fmt.Errorf("%w as %.60q has logs or metrics in this time range; those that have are %q", ErrNoSuchCluster, name, known)
 		}
 	}
@@ -61,7 +69,11 @@ func (m Meta) Gather(ctx context.Context, name string, span store.Span) ([]*Evid
 			ev.Lacks = append(ev.Lacks, "The log store is down, so only metrics were read.")
 		}
 		if metricsErr == nil && s.cluster != "" {
-			both.Go(func() error { return m.readMetrics(ctx, s, ev) })
+			// After one failure, the other clusters do not wait for theirs.
+			both.Go(func() error {
+				metricsErr = m.readMetrics(ctx, s, ev)
+				return nil
+			})
 		}
 		err := both.Wait()
 		if err == nil && logsErr == nil {
@@ -70,8 +82,12 @@ func (m Meta) Gather(ctx context.Context, name string, span store.Span) ([]*Evid
 		switch {
 		case err != nil:
 			return nil, err
-		case metricsErr != nil:
+		case metricsErr != nil && logsErr != nil:
+			return nil, logsErr
+		case errors.Is(metricsErr, prometheus.ErrDown):
 			ev.Lacks = append(ev.Lacks, "Prometheus is down, so only logs were read.")
+		case metricsErr != nil:
+			ev.Lacks = append(ev.Lacks, fmt.Sprintf("The metrics are lacking, so only logs were read: %s.", metricsErr))
 		case len(ev.Metrics[NodeUp]) == 0:
 			ev.Lacks = append(ev.Lacks, "Prometheus has no metrics for this time, so the hosts and Solr's caches were not judged.")
 		}
@@ -86,7 +102,9 @@ func (m Meta) Gather(ctx context.Context, name string, span store.Span) ([]*Evid
 
 func (m Meta) scopes(ctx context.Context, span store.Span) (scopes []scope, logsErr, metricsErr error) {
 	length := max(span.Until.Sub(span.Since), time.Minute)
-	attached, metricsErr := m.Metrics.Query(ctx, fmt.Sprintf("group by (cluster, ensemble) (last_over_time(helio_cluster_info[%dms]))", length.Milliseconds()), span.Until, span.Until, time.Second)
+	metricsCtx, cancel := context.WithTimeout(ctx, metricsTimeout)
+	defer cancel()
+	attached, metricsErr := m.Metrics.Query(metricsCtx, fmt.Sprintf("group by (cluster, ensemble) (last_over_time(helio_cluster_info[%dms]))", length.Milliseconds()), span.Until, span.Until, time.Second)
 	for _, series := range attached {
 		scopes = append(scopes, scope{string(series.Metric["cluster"]), string(series.Metric["ensemble"])})
 	}

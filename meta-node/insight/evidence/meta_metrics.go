@@ -24,6 +24,7 @@ const (
 
 const mostPoints = 720
 
+// readMetrics leaves the evidence with no metrics if it fails, as the rules would take a missing one for a quiet one.
 func (m Meta) readMetrics(ctx context.Context, s scope, ev *Evidence) error {
 	scrape := cmp.Or(m.ScrapeInterval, 15*time.Second)
 	ev.Step = scrape * (ev.Span.Until.Sub(ev.Span.Since)/mostPoints/scrape + 1)
@@ -41,10 +42,10 @@ func (m Meta) readMetrics(ctx context.Context, s scope, ev *Evidence) error {
 	maps.Copy(queries, m.Queries)
 	// The last step ends with the range, as what is newest matters most.
 	start := ev.Span.Until.Add(-ev.Step * (ev.Span.Until.Sub(ev.Span.Since)/ev.Step + 1))
-	var (
-		group errgroup.Group
-		mutex sync.Mutex
-	)
+	ctx, cancel := context.WithTimeout(ctx, metricsTimeout)
+	defer cancel()
+	var mutex sync.Mutex
+	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(searchesAtOnce)
 	for name, text := range queries {
 		group.Go(func() error {
@@ -66,5 +67,9 @@ func (m Meta) readMetrics(ctx context.Context, s scope, ev *Evidence) error {
 			return err
 		})
 	}
-	return group.Wait()
+	if err := group.Wait(); err != nil {
+		ev.Metrics, ev.Step, ev.Window = nil, 0, 0
+		return err
+	}
+	return nil
 }

@@ -52,6 +52,9 @@ function Report({ diagnosis }: { diagnosis: Diagnosis }): VNode {
   const [first, ...rest] = findings.map((finding, i) => <FindingCard finding={finding} rank={i + 1} />);
   return (
     <>
+      {lacks.length > 0 && (
+        <section class="card banner warn" aria-label="Data that was lacking">{lacks.map((text) => <p>{text}</p>)}</section>
+      )}
       <Timeline diagnosis={diagnosis} onDrag={showRange} />
       {first ?? (
         <section class="card">
@@ -65,7 +68,6 @@ function Report({ diagnosis }: { diagnosis: Diagnosis }): VNode {
       )}
       {rest}
       {unexplained.length > 0 && <section class="card finding"><Facts title="Not explained" facts={unexplained} /></section>}
-      {lacks.length > 0 && <section class="card finding"><Facts title="Data that was lacking" facts={lacks.map((text) => ({ text }))} /></section>}
     </>
   );
 }
