@@ -1,7 +1,9 @@
 package banana
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -20,11 +22,12 @@ import (
 const (
 	maxRows       = 100_000
 	maxReplyBytes = 64 << 20
+	timeField     = "event_timestamp"
 )
 
 var (
 	anything   = regexp.MustCompile(``)
-	flag       = regexp.MustCompile(`^(true|false)$`)
+	boolean    = regexp.MustCompile(`^(true|false)$`)
 	number     = regexp.MustCompile(`^\d{1,6}$`)
 	fieldName  = regexp.MustCompile(`^\w+$`)
 	fieldNames = regexp.MustCompile(`^[\w, ]*$`)
@@ -35,13 +38,18 @@ var (
 	// allowedParams are those that Banana's panels send. Others, such as shards, qt and stream.file, would let a
 	// query reach other hosts, handlers and files.
 	allowedParams = map[string]*regexp.Regexp{
-		"q": anything, "fq": anything, "wt": regexp.MustCompile(`^(json|xml)$`), "omitHeader": flag,
+		"q": anything, "fq": anything, "wt": regexp.MustCompile(`^(json|xml|csv)$`), "omitHeader": boolean,
 		"rows": number, "start": number, "sort": fieldNames, "fl": fieldNames,
-		"facet": flag, "facet.field": fieldName, "facet.limit": number, "facet.missing": flag, "facet.sort": fieldName,
+		"facet": boolean, "facet.field": fieldName, "facet.limit": number, "facet.missing": boolean, "facet.sort": fieldName,
 		"facet.range": fieldName, "facet.range.start": dateMath, "facet.range.end": dateMath, "facet.range.gap": dateMath,
-		"stats": flag, "stats.field": fieldName, "stats.facet": fieldName,
-		"group": flag, "group.field": fieldName, "group.limit": number,
+		"stats": boolean, "stats.field": fieldName, "stats.facet": fieldName,
+		"group": boolean, "group.field": fieldName, "group.limit": number,
+		// Our patch of the histogram panel adds this one.
+		"chart": boolean,
 	}
+
+	// innerFields serve the store, and say nothing of an event.
+	innerFields = []string{"_version_", "extra_pairs", "received", "slot"}
 
 	searchedFields = map[store.Family]string{store.Logs: "message stack extra", store.Metrics: "host plugin type"}
 )
@@ -55,11 +63,16 @@ func (p proxy) register(mux *http.ServeMux) {
 	for family := range searchedFields {
 		mux.HandleFunc("GET /solr/"+string(family)+"/select", func(w http.ResponseWriter, r *http.Request) {
 			params, err := selectParams(family, r.URL.RawQuery)
-			if err != nil {
+			switch {
+			case err != nil:
 				fail(w, http.StatusBadRequest, err)
-				return
+			case params.Get("wt") == "csv":
+				p.exportCSV(w, r, family, params)
+			case params.Get("chart") == "true":
+				p.plotValues(w, r, family, params)
+			default:
+				p.forward(w, r, family, params)
 			}
-			p.forward(w, r, family, solrapi.Request{Path: string(family) + "/select", Params: params})
 		})
 		mux.HandleFunc("GET /solr/"+string(family)+"/admin/luke", func(w http.ResponseWriter, r *http.Request) {
 			p.listFields(w, r, family)
@@ -111,34 +124,88 @@ func selectParams(family store.Family, rawQuery string) (url.Values, error) {
 	return params, nil
 }
 
-func (p proxy) forward(w http.ResponseWriter, r *http.Request, family store.Family, request solrapi.Request) {
+// solrReply is Solr's answer to a search. As an error, it is a refusal to pass on as it is.
+type solrReply struct {
+	status      int
+	contentType string
+	body        []byte
+}
+
+func (r *solrReply) Error() string { return fmt.Sprintf("the store answered with status %d", r.status) }
+
+func (r *solrReply) writeTo(w http.ResponseWriter) {
+	w.Header().Set("Content-Type", r.contentType)
+	w.WriteHeader(r.status)
+	_, _ = w.Write(r.body)
+}
+
+var errTooLarge = fmt.Errorf("the answer is over %d MiB; ask for fewer rows", maxReplyBytes>>20)
+
+// search returns only an answer that is good and whole.
+func (p proxy) search(ctx context.Context, family store.Family, params url.Values) (*solrReply, error) {
 	// A store that is recovering would answer "nothing found".
-	collections, err := p.store.Collections(r.Context(), family, store.Span{})
-	var response *http.Response
-	var body []byte
-	if err == nil {
-		err = p.store.WithinLimits(r.Context(), collections, request.Params, func(ctx context.Context) error {
-			answer, err := p.store.Solr().Open(ctx, request)
-			if err != nil {
-				return err
-			}
-			defer answer.Body.Close()
-			response = answer
-			body, err = io.ReadAll(io.LimitReader(answer.Body, maxReplyBytes+1))
-			return err
-		})
+	collections, err := p.store.Collections(ctx, family, store.Span{})
+	if err != nil {
+		return nil, err
 	}
+	var reply solrReply
+	err = p.store.WithinLimits(ctx, collections, params, func(ctx context.Context) error {
+		answer, err := p.store.Solr().Open(ctx, solrapi.Request{Path: string(family) + "/select", Params: params})
+		if err != nil {
+			return err
+		}
+		defer answer.Body.Close()
+		reply.status, reply.contentType = answer.StatusCode, answer.Header.Get("Content-Type")
+		reply.body, err = io.ReadAll(io.LimitReader(answer.Body, maxReplyBytes+1))
+		return err
+	})
 	switch {
 	case err != nil:
-		fail(w, http.StatusServiceUnavailable, err)
-	case len(body) > maxReplyBytes:
-		fail(w, http.StatusBadRequest, fmt.Errorf("the answer is over %d MiB; ask for fewer rows", maxReplyBytes>>20))
-	case stoppedEarly.Match(body[:min(len(body), 300)]):
-		fail(w, http.StatusGatewayTimeout, store.ErrTooSlow)
+		return nil, err
+	case len(reply.body) > maxReplyBytes:
+		return nil, errTooLarge
+	case stoppedEarly.Match(reply.body[:min(len(reply.body), 300)]):
+		return nil, store.ErrTooSlow
+	case reply.status != http.StatusOK:
+		return nil, &reply
+	}
+	return &reply, nil
+}
+
+// searchInto decodes the answer. A number whose type is left open keeps all its digits.
+func (p proxy) searchInto(ctx context.Context, family store.Family, params url.Values, result any) error {
+	reply, err := p.search(ctx, family, params)
+	if err != nil {
+		return err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(reply.body))
+	decoder.UseNumber()
+	if err := decoder.Decode(result); err != nil {
+		return fmt.Errorf("the store's answer cannot be read (%w); check the panel's fields", err)
+	}
+	return nil
+}
+
+func (p proxy) forward(w http.ResponseWriter, r *http.Request, family store.Family, params url.Values) {
+	reply, err := p.search(r.Context(), family, params)
+	if err != nil {
+		failSearch(w, err)
+		return
+	}
+	reply.writeTo(w)
+}
+
+func failSearch(w http.ResponseWriter, err error) {
+	refusal, isRefusal := errors.AsType[*solrReply](err)
+	switch {
+	case isRefusal:
+		refusal.writeTo(w)
+	case errors.Is(err, errTooLarge):
+		fail(w, http.StatusBadRequest, err)
+	case errors.Is(err, store.ErrTooSlow):
+		fail(w, http.StatusGatewayTimeout, err)
 	default:
-		w.Header().Set("Content-Type", response.Header.Get("Content-Type"))
-		w.WriteHeader(response.StatusCode)
-		_, _ = w.Write(body)
+		fail(w, http.StatusServiceUnavailable, err)
 	}
 }
 
@@ -151,7 +218,7 @@ func (p proxy) listFields(w http.ResponseWriter, r *http.Request, family store.F
 	}
 	fields := map[string]any{}
 	for _, field := range schema.Fields {
-		if !slices.Contains([]string{"_version_", "extra_pairs", "received", "slot"}, field.Name) {
+		if !slices.Contains(innerFields, field.Name) {
 			fields[field.Name] = map[string]string{"type": field.Type, "schema": ""}
 		}
 	}

@@ -1,0 +1,77 @@
+package banana
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"helioscope/meta-node/insight/page"
+	"helioscope/pipelines/store"
+)
+
+// exportCSV makes the CSV itself, as a spreadsheet would run a cell of Solr's own that starts like a formula.
+func (p proxy) exportCSV(w http.ResponseWriter, r *http.Request, family store.Family, params url.Values) {
+	params.Set("wt", "json")
+	var reply struct {
+		Response struct{ Docs []map[string]any }
+	}
+	if err := p.searchInto(r.Context(), family, params, &reply); err != nil {
+		failSearch(w, err)
+		return
+	}
+	var sheet bytes.Buffer
+	if err := writeSheet(&sheet, params.Get("fl"), reply.Response.Docs); err != nil {
+		fail(w, http.StatusInternalServerError, err)
+		return
+	}
+	w.Header().Set("Content-Type", "text/csv; charset=utf-8")
+	_, _ = sheet.WriteTo(w) // It fails only if the client has left.
+}
+
+// writeSheet has a column for each field of the list or, with none, for each that a document has.
+func writeSheet(out *bytes.Buffer, fieldList string, documents []map[string]any) error {
+	columns := strings.Fields(strings.ReplaceAll(fieldList, ",", " "))
+	if len(columns) == 0 {
+		columns = fieldsOf(documents)
+	}
+	sheet := page.NewSheet(out, columns)
+	for _, document := range documents {
+		cells := make([]any, len(columns))
+		for i, name := range columns {
+			cells[i] = cellOf(document[name])
+		}
+		sheet.Add(cells...)
+	}
+	return sheet.Close()
+}
+
+// fieldsOf has the time first, and then the others by name.
+func fieldsOf(documents []map[string]any) []string {
+	present := map[string]bool{}
+	for _, document := range documents {
+		for name := range document {
+			present[name] = true
+		}
+	}
+	others := slices.DeleteFunc(slices.Sorted(maps.Keys(present)), func(name string) bool {
+		return name == timeField || slices.Contains(innerFields, name)
+	})
+	return append([]string{timeField}, others...)
+}
+
+// cellOf keeps a number apart from text, so that a negative one is not taken for a formula.
+func cellOf(value any) any {
+	switch value := value.(type) {
+	case nil:
+		return ""
+	case json.Number:
+		return value
+	default:
+		return fmt.Sprint(value)
+	}
+}
