@@ -12,6 +12,7 @@ import (
 
 	"helioscope/meta-node/insight/diagnose"
 	"helioscope/meta-node/insight/evidence"
+	"helioscope/pipelines/store"
 )
 
 const (
@@ -49,7 +50,11 @@ func (s *server) diagnosisOf(r *http.Request) (Diagnosis, error) {
 	if err != nil {
 		return Diagnosis{}, err
 	}
-	return Diagnosis{diagnose.Diagnose(found...), s.config.URL}, nil
+	report := diagnose.Diagnose(found...)
+	for _, part := range store.UnreadParts(r.Context()) {
+		report.Lacks = append(report.Lacks, fmt.Sprintf("The events in %s were not read, as that part of the store is damaged.", part))
+	}
+	return Diagnosis{report, s.config.URL}, nil
 }
 
 func (s *server) diagnose(r *http.Request) (any, error) { return s.diagnosisOf(r) }

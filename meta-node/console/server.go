@@ -72,7 +72,7 @@ func NewHandler(config Config) (http.Handler, error) {
 	mux.HandleFunc("GET /logs", s.redirectToLogs)
 	mux.HandleFunc("/api/", func(w http.ResponseWriter, _ *http.Request) { fail(w, errNoSuchRoute) })
 	for pattern, handler := range s.api() {
-		mux.Handle(pattern, handler)
+		mux.Handle(pattern, tellingUnread(handler))
 	}
 	return httpapi.Guard(config.Host, policy, mux), nil
 }
