@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store/query"
 )
 
 // Solr logs a slow request twice: at INFO like any other, and at WARN after "slow: ". The second line repeats the first
@@ -25,6 +24,8 @@ const (
 	maxPaired = 1000
 	// maxRepeatDelay is how long after the request's line the slow one can be logged. A GC pause can come between.
 	maxRepeatDelay = 10 * time.Second
+	// usualRepeatDelay is allowed even for a request that took less, as with a slow threshold of 0.
+	usualRepeatDelay = 20 * time.Millisecond
 	// maxUpdateDrift is how many milliseconds longer an update's slow line can say that it took: it is timed anew.
 	maxUpdateDrift = 50
 )
@@ -51,13 +52,6 @@ type requestTotals struct {
 	Count int64
 	// Sum is that of their qtime.
 	Sum float64
-}
-
-func hasLabel(field, value string) string {
-	if value == "" {
-		return fmt.Sprintf(" -%s:[* TO *]", field)
-	}
-	return fmt.Sprintf(" +%s:%s", field, query.Quote(value))
 }
 
 func (l slowLines) writer() string { return hasLabel("cluster", l.cluster) + hasLabel("node", l.node) }
@@ -280,7 +274,9 @@ func unpaired(slow, requests []event.Event) (ids []string) {
 func isRepeatOf(slow, request *event.Event) bool {
 	delay := slow.Time.Sub(request.Time)
 	drift := slow.QTime.Value - request.QTime.Value
-	if delay < 0 || delay > maxRepeatDelay {
+	// A thread serves one request at a time, so a line from before this request began is another's.
+	took := time.Duration(slow.QTime.Value) * time.Millisecond
+	if delay < 0 || delay > maxRepeatDelay || delay >= max(took, usualRepeatDelay) {
 		return false
 	}
 	return drift == 0 || request.Kind == "update" && drift > 0 && drift <= maxUpdateDrift

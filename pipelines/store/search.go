@@ -101,14 +101,6 @@ func (s *Store) Count(ctx context.Context, search Search) (int64, error) {
 	return s.count(ctx, selected.collections, url.Values{"q": {selected.requests()}})
 }
 
-// atInstant matches the events of one millisecond. A Span cannot say that of the first instant of the year 1, which is
-// its open end and the time of a producer that never set one.
-func atInstant(at time.Time) string { return between(at, at) }
-
-func between(first, last time.Time) string {
-	return fmt.Sprintf("event_timestamp:[%s TO %s]", solrTime(first), solrTime(last))
-}
-
 // Search returns one page of events.
 func (s *Store) Search(ctx context.Context, search Search) (Page, error) {
 	var from cursor

@@ -141,12 +141,6 @@ func (s *Store) recount(ctx context.Context, selected selection, field string, c
 	return top, len(top) == limit && top[limit-1].Count >= maxUnlisted, nil
 }
 
-// anyOf is one clause for any number of a field's values, where a clause for each would pass Solr's limit.
-func anyOf(field string, values []string) string {
-	const separator = "\u241f"
-	return "_query_:" + query.Quote(fmt.Sprintf("{!terms f=%s separator=%s}%s", field, separator, strings.Join(values, separator)))
-}
-
 // CheckCounted fails for a field that is not one of CountedFields.
 func CheckCounted(field string) error {
 	if !slices.Contains(CountedFields, field) {
