@@ -34,7 +34,8 @@ func describeStore(env lifecycle.Environment, site service.Site) (service.Servic
 			JavaOptions: storeJavaOptions(env.Settings.StoreHeap),
 		}},
 	}
-	return node.Describe(site), nil
+	// A Solr that starts on a full disk stays up without its cores.
+	return service.DiskGuard{StartAbove: 64e6}.Cover(node.Describe(site)), nil
 }
 
 func storeJavaOptions(heap uint64) []string {
@@ -57,6 +58,8 @@ func StoreConfig(meta *cluster.Cluster, s settings.Settings) store.Config {
 		}
 	}
 	config.RetentionDays, config.MaxSize = s.StoreRetentionDays, budgetOf(meta, s).store
+	config.OwnDisk = len(s.StoreURLs) == 0
+	config.HardLimit = config.OwnDisk && s.StoreMaxSize == 0
 	config.Unordered = s.Indexers > 1 || s.Route == logstashRoute
 	return config
 }

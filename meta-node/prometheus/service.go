@@ -77,7 +77,8 @@ func Describe(site service.Site, options Options) service.Service {
 	if root := site.Locate(component.Prometheus).Root; root != "" {
 		svc.Command = append(svc.Command, "--web.local-assets="+root+"/usr/share/prometheus/web/")
 	}
-	return svc
+	// After a failed write Prometheus can stay up and store nothing. It is the last to stop, as the alerts need it.
+	return service.DiskGuard{StartAbove: 64e6, StopBelow: 8e6}.Cover(svc)
 }
 
 var solr10Series = regexp.MustCompile(`\b(solr_core_\w+?)(?:_total)?\b`)

@@ -15,7 +15,15 @@ var (
 	configTemplate string
 	//go:embed definitions.json.tmpl
 	definitionsTemplate string
+	//go:embed advanced.config
+	advancedConfig []byte
+	//go:embed guard-hooks.sh
+	guardHooks []byte
 )
+
+// diskGuard acts below the 256 MB at which the broker blocks its producers, and while there is still room to copy a
+// write-ahead log and to open the next.
+var diskGuard = service.DiskGuard{StartAbove: 250e6, StopBelow: 64e6, Hooks: guardHooks}
 
 // Ports are the ports that the broker would like.
 var Ports = map[string]int{"amqp": 5672, "metrics": 15692, "distribution": 25672, "epmd": 14369}
@@ -43,12 +51,13 @@ func Describe(site service.Site, options Options) service.Service {
 		"Site": site, "MaxMessageBytes": MaxMessageBytes, "QueueSize": options.QueueSize, "TLSBind": options.TLSBind, "TLSPort": site.Ports[TLSPort],
 		"ProducerPassword": secrets[ProducerSecret], "ConsumerPassword": secrets[ConsumerSecret],
 	}
-	return service.Service{
+	return diskGuard.Cover(service.Service{
 		Site:       site,
 		Components: []component.Component{component.RabbitMQ},
 		Dirs:       []string{"data", "logs"},
 		Files: []service.File{
 			{Name: "rabbitmq.conf", Content: service.Render(configTemplate, data)},
+			{Name: "advanced.config", Content: advancedConfig},
 			{Name: "definitions.json", Content: service.Render(definitionsTemplate, data), Secret: true},
 			{Name: "enabled_plugins", Content: []byte("[rabbitmq_prometheus].\n")},
 			{Name: ".erlang.cookie", Content: []byte(secrets[CookieSecret]), Secret: true},
@@ -61,6 +70,7 @@ func Describe(site service.Site, options Options) service.Service {
 			"RUNNING_UNDER_SYSTEMD":         "true",
 			"RABBITMQ_NODENAME":             "helio@localhost",
 			"RABBITMQ_CONFIG_FILE":          site.Path("rabbitmq.conf"),
+			"RABBITMQ_ADVANCED_CONFIG_FILE": site.Path("advanced.config"),
 			"RABBITMQ_ENABLED_PLUGINS_FILE": site.Path("enabled_plugins"),
 			"RABBITMQ_MNESIA_BASE":          site.Path("data"),
 			"RABBITMQ_LOG_BASE":             site.Path("logs"),
@@ -77,5 +87,5 @@ func Describe(site service.Site, options Options) service.Service {
 		StartTimeout: 3 * time.Minute,
 		StopTimeout:  time.Minute,
 		URL:          "amqp://" + site.HostPort("amqp"),
-	}
+	})
 }

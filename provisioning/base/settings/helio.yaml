@@ -66,7 +66,7 @@ logstash:
   collectd_auth_file: ""
 
 indexer:
-  # How many indexers share the queues. One keeps about one core of the store busy.
+  # How many indexers share the work, on either route. One keeps about one core of the store busy.
   count: 1
 
 rabbitmq:
@@ -93,11 +93,11 @@ alerting:
   # Addresses separated by commas. E-mail needs email_from and smtp_server too.
   email_to: ""
   email_from: ""
-  # A host and port.
+  # A host and port. Port 465 has TLS from the start, and any other uses STARTTLS.
   smtp_server: ""
   smtp_username: ""
   smtp_password: ""
-  # "required", or "off" for a relay on this host.
+  # "required", or "off" for a relay without TLS. A password then goes only to a relay on this host.
   smtp_tls: required
   # Gets a post each minute. Point it at an outside service that pages someone when the posts stop.
   heartbeat_url: ""
