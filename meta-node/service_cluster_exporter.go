@@ -4,6 +4,7 @@ import (
 	"helioscope/meta-node/clusterexporter"
 	"helioscope/provisioning/base/cluster"
 	"helioscope/provisioning/base/service"
+	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )
 
@@ -16,6 +17,11 @@ func describeClusterExporter(env lifecycle.Environment, site service.Site) (serv
 	config := clusterexporter.Config{
 		Listen: site.Listen("http"), FleetFile: site.Path(fleetFile.Name), Store: StoreConfig(env.Cluster, env.Settings), DataDir: site.Dir,
 		Certificates: map[string]string{},
+		Meta:         env.Cluster.Name, Host: site.Host, Producer: fleet.ProducerAccount(env.Cluster), Consumer: ConsumerAccount(env.Cluster),
+		MinFreeDisk: env.Settings.MinFreeDisk, ConsoleURL: browserURL(env.Cluster, env.Settings, "console"),
+	}
+	for _, member := range env.Cluster.MembersOf("alertmanager") {
+		config.AlertmanagerURL = member.URL()
 	}
 	files := []service.File{fleetFile}
 	if config.Store.CAFile != "" {

@@ -29,7 +29,6 @@ groups:
           dashboard_url: "{{ $externalLabels.console }}/dashboards/helio-pipeline"
           runbook_url: "{{ $externalLabels.console }}/runbooks/CertificateExpiryImminent"
           diagnose_url: "{{ $externalLabels.console }}/diagnose"
-      # HostDiskFull is the page for this disk too.
       - alert: MetaDiskFilling
         expr: |
           max by (host) (helio_meta_disk_used_bytes / (helio_meta_disk_used_bytes + helio_meta_disk_available_bytes))
@@ -42,6 +41,17 @@ groups:
           description: "It is {{ $value | humanizePercentage }} used. The store, the broker and Prometheus all stop when it is full."
           dashboard_url: "{{ $externalLabels.console }}/dashboards/helio-pipeline"
           runbook_url: "{{ $externalLabels.console }}/runbooks/MetaDiskFilling"
+          diagnose_url: "{{ $externalLabels.console }}/diagnose"
+      # It does not wait, as a disk can fill in seconds.
+      - alert: MetaDiskFull
+        expr: min by (host) (helio_meta_disk_available_bytes < helio_meta_disk_floor_bytes)
+        keep_firing_for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "The meta node's data disk is full, or nearly"
+          description: "It has {{ $value | humanize }}B free. Logs, metrics and the other alerts stop as it fills."
+          dashboard_url: "{{ $externalLabels.console }}/dashboards/helio-pipeline"
+          runbook_url: "{{ $externalLabels.console }}/runbooks/MetaDiskFull"
           diagnose_url: "{{ $externalLabels.console }}/diagnose"
       - alert: MetaServiceDown
         expr: max by (host, job, instance) (up{job=~"alertmanager|cluster_exporter|indexer|rabbitmq"}) == 0

@@ -14,6 +14,16 @@ groups:
           dashboard_url: "{{ $externalLabels.console }}/dashboards/helio-pipeline"
           runbook_url: "{{ $externalLabels.console }}/runbooks/BrokerBlocked"
           diagnose_url: "{{ $externalLabels.console }}/diagnose"
+      - alert: BrokerQueueDead
+        expr: max by (host, queue) (helio_broker_queue_dead) == 1
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "The queue {{ $labels.queue }} is dead"
+          description: "RabbitMQ runs, and refuses every message for it. `helio meta repair` rebuilds it."
+          dashboard_url: "{{ $externalLabels.console }}/dashboards/helio-pipeline"
+          runbook_url: "{{ $externalLabels.console }}/runbooks/BrokerQueueDead"
+          diagnose_url: "{{ $externalLabels.console }}/diagnose"
       - alert: LedgerUnchecked
         expr: |
           max by (host) (up{job="indexer"}) == 1

@@ -191,3 +191,28 @@ tests:
       - { series: 'helio_certificate_expiry_timestamp_seconds', values: "691200x10" }
     promql_expr_test:
       - { expr: 'last_over_time(ALERTS{alertname="CertificateExpiryImminent", alertstate="firing"}[1d])', eval_time: 10m }
+
+  - name: MetaDiskFull fires at the first sample under the floor
+    interval: 1m
+    input_series:
+      - { series: 'helio_meta_disk_available_bytes{host="m"}', values: "9000000000 400000000" }
+      - { series: 'helio_meta_disk_floor_bytes{host="m"}', values: "500000000x1" }
+    alert_rule_test:
+      - alertname: MetaDiskFull
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: { host: m, severity: critical }
+            exp_annotations:
+              summary: The meta node's data disk is full, or nearly
+              description: It has 400MB free. Logs, metrics and the other alerts stop as it fills.
+              runbook_url: /runbooks/MetaDiskFull
+              dashboard_url: /dashboards/helio-pipeline
+              diagnose_url: /diagnose
+
+  - name: MetaDiskFull stays quiet at the floor
+    interval: 1m
+    input_series:
+      - { series: 'helio_meta_disk_available_bytes{host="m"}', values: "500000000x5" }
+      - { series: 'helio_meta_disk_floor_bytes{host="m"}', values: "500000000x5" }
+    promql_expr_test:
+      - { expr: 'last_over_time(ALERTS{alertname="MetaDiskFull", alertstate="firing"}[1d])', eval_time: 5m }

@@ -274,3 +274,27 @@ tests:
       - { series: 'helio_store_up', values: "1x15 0x24" }
     promql_expr_test:
       - { expr: 'last_over_time(ALERTS{alertname="LedgerUnchecked", alertstate="firing"}[1d])', eval_time: 40m }
+
+  - name: BrokerQueueDead fires
+    interval: 1m
+    input_series:
+      - { series: 'helio_broker_queue_dead{host="m", queue="helio.logs"}', values: "1x3" }
+      - { series: 'helio_broker_queue_dead{host="m", queue="helio.metrics"}', values: "0x3" }
+    alert_rule_test:
+      - alertname: BrokerQueueDead
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: { host: m, queue: helio.logs, severity: critical }
+            exp_annotations:
+              summary: The queue helio.logs is dead
+              description: RabbitMQ runs, and refuses every message for it. `helio meta repair` rebuilds it.
+              runbook_url: /runbooks/BrokerQueueDead
+              dashboard_url: /dashboards/helio-pipeline
+              diagnose_url: /diagnose
+
+  - name: BrokerQueueDead stays quiet for a queue that is slow to start
+    interval: 1m
+    input_series:
+      - { series: 'helio_broker_queue_dead{host="m", queue="helio.logs"}', values: "0 1 1 0 0" }
+    promql_expr_test:
+      - { expr: 'last_over_time(ALERTS{alertname="BrokerQueueDead", alertstate="firing"}[1d])', eval_time: 4m }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	metanode "helioscope/meta-node"
 	"helioscope/provisioning/lifecycle"
 )
 
@@ -14,7 +15,7 @@ func noteEmptyHome(m *lifecycle.Manager) {
 	note("There are no clusters in %s. `helio demo` creates some.", m.Home.Dir)
 }
 
-func readStatuses(ctx context.Context, m *lifecycle.Manager, names []string) ([]lifecycle.ClusterStatus, error) {
+func readStatuses(ctx context.Context, m *lifecycle.Manager, names []string, withProblems bool) ([]lifecycle.ClusterStatus, error) {
 	clusters, err := m.Select(names...)
 	if err != nil {
 		return nil, err
@@ -27,20 +28,28 @@ func readStatuses(ctx context.Context, m *lifecycle.Manager, names []string) ([]
 		if statuses[i], err = m.Status(ctx, c); err != nil {
 			return nil, err
 		}
+		if withProblems {
+			metanode.AddProblems(ctx, m, c, &statuses[i])
+		}
 	}
 	return statuses, nil
 }
 
+// printStatus shows the services alone, for a command that has just started them and must not fail for another's fault.
 func printStatus(ctx context.Context, m *lifecycle.Manager, names []string, asJSON bool) error {
-	statuses, err := readStatuses(ctx, m, names)
+	statuses, err := readStatuses(ctx, m, names, false)
 	if err != nil {
 		return err
 	}
+	return showStatuses(statuses, asJSON)
+}
+
+func showStatuses(statuses []lifecycle.ClusterStatus, asJSON bool) (err error) {
 	var rows [][]any
 	var details []string
 	var verdict error
 	for _, status := range statuses {
-		if status.Up() < max(len(status.Services), 1) {
+		if status.Up() < max(len(status.Services), 1) || len(status.Problems) > 0 {
 			verdict = errUnhealthy
 		}
 		for _, svc := range status.Services {
@@ -57,6 +66,9 @@ func printStatus(ctx context.Context, m *lifecycle.Manager, names []string, asJS
 			if svc.Login != "" {
 				details = append(details, fmt.Sprintf("%s/%s: log in as %s", status.Name, svc.Instance, svc.Login))
 			}
+		}
+		for _, problem := range status.Problems {
+			details = append(details, fmt.Sprintf("%s: problem: %s", status.Name, problem))
 		}
 		for _, warning := range status.Warnings {
 			details = append(details, fmt.Sprintf("%s: warning: %s", status.Name, warning))
@@ -84,11 +96,15 @@ func statusCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use:               "status [NAME...]",
-		Short:             "Show each service's state and address; exit 1 unless all are up",
+		Short:             "Show each service's state and address; exit 1 unless all are up and logs are being taken",
 		Args:              clusterNames(0, -1),
 		ValidArgsFunction: completeClusters,
 		RunE: reading(func(ctx context.Context, m *lifecycle.Manager, names []string) error {
-			return printStatus(ctx, m, names, asJSON)
+			statuses, err := readStatuses(ctx, m, names, true)
+			if err != nil {
+				return err
+			}
+			return showStatuses(statuses, asJSON)
 		}),
 	}
 	addJSONFlag(command, &asJSON)

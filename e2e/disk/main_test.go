@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"net/http/httptest"
 	"os"
 	"syscall"
 	"testing"
@@ -14,6 +15,7 @@ import (
 
 	"helioscope/e2e/stack"
 	"helioscope/provisioning/base/cluster"
+	"helioscope/provisioning/base/component"
 )
 
 const (
@@ -55,7 +57,13 @@ func run(m *testing.M) (code int, err error) {
 		_, destroyErr := home.Run("destroy", "--all", "--yes")
 		err = errors.Join(err, destroyErr, syscall.Unmount(home.Dir, syscall.MNT_DETACH))
 	}()
-	if _, err := home.Run("meta", "new", "meta", "--set", "prometheus.scrape_interval=1s"); err != nil {
+	create := []string{"meta", "new", "meta", "--set", "prometheus.scrape_interval=1s"}
+	if component.OnSystem(component.Alertmanager) {
+		receiver := httptest.NewServer(pages)
+		defer receiver.Close()
+		create = append(create, "--set", "alerting.webhook_url="+receiver.URL, "--set", "alerting.group_wait=1s")
+	}
+	if _, err := home.Run(create...); err != nil {
 		return 0, err
 	}
 	meta, err = home.Load("meta")

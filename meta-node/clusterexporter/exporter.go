@@ -1,5 +1,5 @@
 // Package clusterexporter exports what Solr does not: the true health of shards, leaders, live nodes and the
-// ZooKeeper quorum, and the state of the meta node's own store, disk and certificates.
+// ZooKeeper quorum, and the state of the meta node's own store, broker, disk and certificates.
 package clusterexporter
 
 import (
@@ -15,6 +15,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"helioscope/pipelines/httpapi"
+	"helioscope/pipelines/rabbitmq"
 	"helioscope/pipelines/store"
 	"helioscope/provisioning/base/pki"
 	"helioscope/provisioning/base/solrapi"
@@ -33,6 +34,18 @@ type Config struct {
 	DataDir string `json:"data_dir"`
 	// Certificates are PEM files, by the name of the setting that gave each.
 	Certificates map[string]string `json:"certificates"`
+
+	// Meta and Host are the names of the meta node and of its host.
+	Meta string `json:"meta"`
+	Host string `json:"host"`
+	// Producer and Consumer are the accounts with which the broker is probed.
+	Producer rabbitmq.Account `json:"producer"`
+	Consumer rabbitmq.Account `json:"consumer"`
+	// MinFreeDisk is the setting of that name.
+	MinFreeDisk uint64 `json:"min_free_disk"`
+	// AlertmanagerURL, if there is one, is paged for a full disk, with links to ConsoleURL.
+	AlertmanagerURL string `json:"alertmanager_url,omitempty"`
+	ConsoleURL      string `json:"console_url"`
 }
 
 // Fleet is the clusters to watch, by name.
@@ -64,6 +77,9 @@ func Run(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
+	if config.AlertmanagerURL != "" {
+		go watchDisk(ctx, config)
+	}
 	return httpapi.Serve(ctx, config.Listen, handler)
 }
 
@@ -73,11 +89,21 @@ func newHandler(config Config) (http.Handler, error) {
 		return nil, err
 	}
 	own, solr := metaNode{config, opened.Solr()}, &solrWatcher{}
+	broker := newBrokerWatcher(config)
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET "+httpapi.HealthPath, httpapi.Healthy)
 	mux.Handle("GET /metrics", scrape(func(r *http.Request, patience time.Duration, out *samples) error {
-		return own.collect(r.Context(), patience, out)
+		refusals := make(chan []error, 1)
+		go func() { refusals <- broker.check(r.Context(), patience) }()
+		if err := own.collect(r.Context(), patience, out); err != nil {
+			return err
+		}
+		addQueues(<-refusals, out)
+		space, err := readDiskSpace(config)
+		out.add(diskFloor, float64(space.floor))
+		return err
 	}))
+	mux.Handle("GET "+ProblemsPath, serveProblems(config, broker))
 	mux.Handle("GET "+ClusterPath, scrape(func(r *http.Request, patience time.Duration, out *samples) error {
 		fleet, err := readFleet(config.FleetFile)
 		if err != nil {

@@ -69,6 +69,9 @@ func (m *Manager) Settings(c *cluster.Cluster) (settings.Settings, error) {
 	return s, err
 }
 
+// Runner returns the runner of a cluster.
+func (m *Manager) Runner(c *cluster.Cluster) (service.Runner, error) { return m.runner(c) }
+
 func (m *Manager) runner(c *cluster.Cluster) (service.Runner, error) {
 	provider, known := m.Providers[c.Provider]
 	if !known {

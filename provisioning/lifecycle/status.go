@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"helioscope/provisioning/base/cluster"
 	"helioscope/provisioning/base/service"
@@ -36,8 +37,7 @@ type ClusterStatus struct {
 	Services  []ServiceStatus `json:"services"`
 	// Warnings are what the operator should mend, though the services may all be up.
 	Warnings []string `json:"warnings,omitempty"`
-	// Problems are what keeps logs or metrics from being stored, though the services may all be up.
-	// Manager.Status leaves them to its caller, as only a meta node knows of them.
+	// Problems make it unhealthy, though the services may all be up. Manager.Status does not ask a meta node for its own.
 	Problems []string `json:"problems,omitempty"`
 }
 
@@ -105,6 +105,10 @@ func (m *Manager) Status(ctx context.Context, c *cluster.Cluster) (ClusterStatus
 		}
 		return err
 	})
+	if slices.ContainsFunc(status.Services, func(svc ServiceStatus) bool { return svc.Unsupervised }) {
+		problem := fmt.Sprintf("its supervisord has died, so nothing restarts a service that exits; `helio start %s` mends that", c.Name)
+		status.Problems = append(status.Problems, problem)
+	}
 	return status, cmp.Or(ctx.Err(), err)
 }
 

@@ -1,0 +1,201 @@
+//go:build e2e
+
+package disk
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"helioscope/e2e/stack"
+	"helioscope/pipelines/httpapi"
+	"helioscope/pipelines/rabbitmq"
+	"helioscope/provisioning/base/cluster"
+	"helioscope/provisioning/fleet"
+	"helioscope/provisioning/lifecycle"
+)
+
+// pager keeps all that Alertmanager posts.
+type pager struct {
+	mu       sync.Mutex
+	received strings.Builder
+}
+
+var pages = &pager{}
+
+func (p *pager) ServeHTTP(_ http.ResponseWriter, r *http.Request) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	_, _ = io.Copy(&p.received, r.Body)
+}
+
+func (p *pager) has(parts ...string) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return stack.Contains(p.received.String(), parts...)
+}
+
+// metric is the one value of a query.
+func metric(ctx context.Context, query string) (float64, error) {
+	var reply struct {
+		Data struct {
+			Result []struct{ Value [2]json.Number }
+		}
+	}
+	client := httpapi.Client{Name: "Prometheus", URL: meta.Member("prometheus").URL()}
+	if err := client.Get(ctx, "/api/v1/query", url.Values{"query": {query}}, &reply); err != nil {
+		return 0, err
+	}
+	if len(reply.Data.Result) != 1 {
+		return 0, fmt.Errorf("%s has %d results", query, len(reply.Data.Result))
+	}
+	return reply.Data.Result[0].Value[1].Float64()
+}
+
+func awaitMetric(t *testing.T, query string) (value float64) {
+	t.Helper()
+	await(t, func() (err error) {
+		value, err = metric(t.Context(), query)
+		return err
+	})
+	return value
+}
+
+func publishEvents(t *testing.T, name string, first, last int) {
+	t.Helper()
+	publisher, err := stack.NewPublisher(meta)
+	check(t, err)
+	defer publisher.Close()
+	check(t, publisher.Publish(t.Context(), stack.Message(eventsAt(name, first, last, time.Now())...)))
+}
+
+// crashBroker returns when the broker's next process answers.
+func crashBroker(t *testing.T) {
+	t.Helper()
+	crashed := home.PID("meta", "rabbitmq")
+	if crashed == 0 {
+		t.Fatal("the broker does not run")
+	}
+	check(t, syscall.Kill(crashed, syscall.SIGKILL))
+	await(t, func() error {
+		if home.PID("meta", "rabbitmq") == crashed {
+			return errors.New("the broker has not ended")
+		}
+		publisher, err := rabbitmq.NewPublisher(t.Context(), fleet.ProducerAccount(meta), cluster.Direct)
+		if err == nil {
+			publisher.Close()
+		}
+		return err
+	})
+}
+
+func TestTheDefaultLimitsFitTheDisk(t *testing.T) {
+	needMeta(t)
+	var definitions struct {
+		Policies []struct{ Definition map[string]float64 }
+	}
+	content, err := os.ReadFile(home.MemberPath("meta", "rabbitmq", "definitions.json"))
+	check(t, errors.Join(err, json.Unmarshal(content, &definitions)))
+	queue := definitions.Policies[0].Definition["max-length-bytes"]
+	var indexer struct {
+		Store struct {
+			MaxSize float64 `json:"max_size"`
+		}
+	}
+	content, err = os.ReadFile(home.MemberPath("meta", "indexer-1", "indexer.json"))
+	check(t, errors.Join(err, json.Unmarshal(content, &indexer)))
+	metrics := awaitMetric(t, "prometheus_tsdb_retention_limit_bytes")
+	total := indexer.Store.MaxSize + metrics + 2*queue
+	if queue == 0 || metrics == 0 || total < diskSize/3 || total > diskSize*3/4 {
+		t.Errorf("the store may have %.0f bytes, Prometheus %.0f and each queue %.0f, of %d", indexer.Store.MaxSize, metrics, queue, diskSize)
+	}
+}
+
+func TestAFullHomePagesAndComesBackByItself(t *testing.T) {
+	needMeta(t)
+	services := filepath.Join(home.ClusterDir("meta"), "services")
+	// The next line of an empty log needs a new block.
+	for _, log := range []string{"supervisord.log", "rabbitmq/output.log", "prometheus/output.log"} {
+		check(t, os.Truncate(filepath.Join(services, log), 0))
+	}
+	// These events are then in the broker's write-ahead log and nowhere else.
+	indexer := home.PID("meta", "indexer-1")
+	if indexer == 0 {
+		t.Fatal("the indexer does not run")
+	}
+	check(t, syscall.Kill(indexer, syscall.SIGSTOP))
+	defer func() { _ = syscall.Kill(indexer, syscall.SIGCONT) }()
+	publishEvents(t, "confirmed", 1, 1000)
+
+	free := fillDisk(t, 0)
+	check(t, syscall.Kill(indexer, syscall.SIGCONT))
+	t.Run("it pages without Prometheus", func(t *testing.T) {
+		if meta.Member("alertmanager").Name == "" {
+			t.Skip("Alertmanager is not installed")
+		}
+		await(t, func() error { return pages.has(`"alertname":"MetaDiskFull"`, "/runbooks/MetaDiskFull") })
+	})
+	await(t, func() error {
+		var status struct{ Clusters []lifecycle.ClusterStatus }
+		if err := home.JSON(&status, "status"); err != nil {
+			return err
+		}
+		states := map[string]lifecycle.State{}
+		for _, svc := range status.Clusters[0].Services {
+			if svc.State == lifecycle.Stopped || svc.Unsupervised {
+				t.Fatalf("supervisord has lost %+v", svc)
+			}
+			states[svc.Instance] = svc.State
+		}
+		return errors.Join(
+			stack.Equal("the broker", states["rabbitmq"], lifecycle.Starting),
+			stack.Equal("Prometheus", states["prometheus"], lifecycle.Starting),
+			stack.Equal("the console", states["console"], lifecycle.Up),
+			stack.Contains(fmt.Sprint(status.Clusters[0].Problems), "the disk of meta has", "free some space"))
+	})
+
+	free()
+	freed := strconv.FormatInt(time.Now().Unix(), 10)
+	awaitHealthy(t)
+	publishEvents(t, "confirmed", 1001, 1100)
+	await(t, func() error { return hasCount("cluster:confirmed", 1100) })
+	awaitMetric(t, `timestamp(helio_broker_accepting{queue="helio.logs"}) > `+freed)
+}
+
+func TestADeadQueueIsNamedAndRepaired(t *testing.T) {
+	needMeta(t)
+	check(t, home.StopMember("meta", "indexer-1"))
+	publishEvents(t, "destroyed", 1, 10)
+	// A start moves those events into a segment. Losing it leaves the gap that a full disk used to.
+	crashBroker(t)
+	publishEvents(t, "salvaged", 1, 10)
+	// This message has several frames.
+	publishEvents(t, "salvaged", 11, 3000)
+	segments, err := filepath.Glob(home.MemberPath("meta", "rabbitmq", "data/*/quorum/*/*/*.segment"))
+	check(t, err)
+	for _, segment := range segments {
+		check(t, os.Remove(segment))
+	}
+	crashBroker(t)
+
+	status := home.Try("", "status")
+	check(t, stack.Contains(status.Stderr, "meta: problem: the queue helio.logs is dead", "`helio meta repair meta`"))
+	awaitMetric(t, `ALERTS{alertname="BrokerQueueDead", queue="helio.logs"}`)
+
+	check(t, stack.Contains(helio(t, "meta", "repair", "meta").Stderr, "published 2 messages again"))
+	await(t, func() error { return hasCount("cluster:salvaged", 3000) })
+	awaitHealthy(t)
+	check(t, stack.Contains(helio(t, "meta", "repair").Stderr, "nothing to repair"))
+}

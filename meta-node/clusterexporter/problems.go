@@ -1,0 +1,42 @@
+package clusterexporter
+
+import (
+	"net/http"
+	"slices"
+	"time"
+
+	"helioscope/pipelines/httpapi"
+	"helioscope/pipelines/rabbitmq"
+)
+
+// ProblemsPath serves Problems, found afresh for each request.
+const ProblemsPath = "/api/v1/problems"
+
+const probeTimeout = 5 * time.Second
+
+// Problems are what keeps a meta node from taking logs, each a sentence with the next step.
+type Problems struct {
+	Disk   []string `json:"disk"`
+	Broker []string `json:"broker"`
+}
+
+func serveProblems(config Config, broker brokerWatcher) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		space, err := readDiskSpace(config)
+		if err != nil {
+			httpapi.Fail(w, http.StatusInternalServerError, err)
+			return
+		}
+		var problems Problems
+		if space.isFull() {
+			problems.Disk = append(problems.Disk, space.explain(config.Meta))
+		}
+		for i, refusal := range broker.check(r.Context(), probeTimeout) {
+			if refusal != nil {
+				problems.Broker = append(problems.Broker, broker.explain(rabbitmq.Queues[i].Name, refusal))
+			}
+		}
+		problems.Broker = slices.Compact(problems.Broker)
+		httpapi.Reply(w, http.StatusOK, problems)
+	}
+}
