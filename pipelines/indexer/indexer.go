@@ -87,6 +87,7 @@ func (ix *Indexer) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("POST "+IngestPath, ix.authorized(ix.serveIngest))
 	mux.Handle("POST /api/v1/rejected/{id}/replay", ix.authorized(ix.serveReplay))
+	mux.Handle("POST "+shippedPath, ix.authorized(ix.serveShipped))
 	mux.HandleFunc("GET "+damagedPath, ix.listDamaged)
 	mux.Handle("POST "+damagedPath+"/{part}/set-aside", ix.authorized(changingPart(ix.store.SetAside)))
 	mux.Handle("POST "+damagedPath+"/{part}/delete", ix.authorized(changingPart(ix.store.DeleteSetAside)))

@@ -49,6 +49,7 @@ func (ix *Indexer) requestCollector(ctx context.Context, via string, total *stor
 	tx := ix.begin()
 	return &collector{batch: store.Batch{Via: via}, write: func(batch *store.Batch) error {
 		batch.Settle = store.MaxDisorder
+		batch.Absences = append(batch.Absences, store.RetirementsAmong(batch.Events)...)
 		written, err := tx.add(ctx, batch)
 		if err != nil {
 			return err

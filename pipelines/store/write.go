@@ -28,8 +28,6 @@ type Batch struct {
 	Absences []Absence
 	// Settle is how long after this batch earlier messages may still arrive. It is 0 if they are known to be in.
 	Settle time.Duration
-	// More has no effect.
-	More bool
 }
 
 // Written counts what a batch came to.
