@@ -78,7 +78,7 @@ func restoreCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "restore CLUSTER COLLECTION LOCATION",
 		Short:   "Create a collection from a backup",
-		Long:    "Restore creates a collection from a backup, with the backup's configset, and refuses a name that is in use." + aboutLocations,
+		Long:    "Restore creates a collection from a backup, with its configset, and refuses a name that is in use." + aboutLocations,
 		Example: "  helio restore shop products /mnt/backups\n  helio restore shop products_old s3://backups/shop --from products --id 3",
 	}
 	command.Flags().StringVar(&from, "from", "", "the `COLLECTION` that was backed up (default: the one of the same name)")

@@ -83,10 +83,13 @@ func TestEC2(t *testing.T) {
 			line := "solr new shop --instance-profile " + profile
 			check(t, stack.Contains(mine.helio(t, line+" --dry-run"), "give shop-1 the instance profile "+profile))
 			mine.refused(t, line, "lacks the program useradd")
-			now := c.instance(t, "shop-1")
-			check(t, stack.Equal("the machine", *now.InstanceId, machine))
-			check(t, stack.Equal("whether it has a profile", now.IamInstanceProfile != nil, true))
-			check(t, stack.Contains(*now.IamInstanceProfile.Arn, "instance-profile/"+profile))
+			// moto shows a replaced profile here, and not on the instance.
+			found, err := c.api.DescribeIamInstanceProfileAssociations(t.Context(), nil)
+			check(t, err)
+			check(t, stack.Equal("associations", len(found.IamInstanceProfileAssociations), 1))
+			association := found.IamInstanceProfileAssociations[0]
+			check(t, stack.Equal("the machine", *association.InstanceId, machine))
+			check(t, stack.Contains(*association.IamInstanceProfile.Arn, "instance-profile/"+profile))
 		}
 		// It now gets as far as Solr, which this machine lacks.
 		mine.refused(t, backup, "no Solr node is known")

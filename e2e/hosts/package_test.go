@@ -38,7 +38,9 @@ func TestDemoRunsFromAnInstallationWhoseCloneIsGone(t *testing.T) {
 	elsewhere.env = []string{"HELIO_HOME=" + home.Dir, "PATH=" + elsewhere.dir + "/my prefix/bin:" + os.Getenv("PATH")}
 	check(t, stack.Contains(elsewhere.run(t, "helio", "version"), "commit "+headCommit()+","))
 	check(t, stack.Contains(elsewhere.run(t, "helio", "demo", "--detach"), "  helio logs search"))
-	awaitOutput(t, func() (string, error) { return elsewhere.try("helio", "logs", "search", "level:ERROR", "--limit", "1") }, "SolrException")
+	awaitOutput(t, func() (string, error) {
+		return elsewhere.try("helio", "logs", "search", "level:ERROR", "--limit", "1")
+	}, "SolrException")
 	offered := elsewhere.run(t, "helio", "__complete", "status", "zk", "")
 	check(t, stack.Equal("completions", strings.Join(strings.Fields(offered), " "), "demo Solr cluster meta meta node :4"))
 }

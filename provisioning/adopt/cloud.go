@@ -73,7 +73,8 @@ func askCloud(ctx context.Context, solr *solrapi.Client, seed *url.URL) (version
 
 func checkVersion(node, version string) error {
 	if major, _, _ := strings.Cut(version, "."); major != "9" && major != "10" {
-		return fmt.Errorf("%s is Solr %.30q, and the agents are for 9 and 10; `helio logs import` reads the logs of older ones", node, version)
+		return fmt.Errorf("%s is Solr %.30q, and the agents are for 9 and 10; `helio logs import` reads the logs of older ones",
+			node, version)
 	}
 	return fleet.CheckAdoptable(node, version)
 }
@@ -84,7 +85,7 @@ func checkVersions(ctx context.Context, solr *solrapi.Client, nodes []cluster.Me
 		address := node.URL() + "/solr"
 		var info systemInfo
 		if err := solr.With(address).Do(ctx, solrapi.Request{Path: "admin/info/system"}, &info); err != nil {
-			return fmt.Errorf("ask %s for its version: %w; every node has to answer at the address by which the cluster knows it", address, err)
+			return fmt.Errorf("ask %s for its version: %w; every node has to answer at its own address", address, err)
 		}
 		if err := checkVersion(address, info.version()); err != nil {
 			return err

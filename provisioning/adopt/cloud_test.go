@@ -23,8 +23,8 @@ func TestEveryNodeMustBeNewEnough(t *testing.T) {
 	} {
 		versions := map[string]string{"a:8983": c.first, "b:8983": c.second}
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			fmt.Fprintf(w, `{"mode": "solrcloud", "lucene": {"solr-spec-version": %q}, "cluster": {"live_nodes": ["a:8983_solr", "b:8983_solr"]}}`,
-				versions[r.Host])
+			fmt.Fprintf(w, `{"mode": "solrcloud", "lucene": {"solr-spec-version": %q},
+				"cluster": {"live_nodes": ["a:8983_solr", "b:8983_solr"]}}`, versions[r.Host])
 		}))
 		seed, _ := ParseURL("http://a:8983")
 		solr := solrapi.New(seed.String())

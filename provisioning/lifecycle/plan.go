@@ -113,7 +113,8 @@ func (m *Manager) planServices(ctx context.Context, c *cluster.Cluster) ([]servi
 	})
 	for _, member := range c.Members {
 		if preview.Member(member.Name).Name == "" {
-			steps = append(steps, serviceStep{verb: "remove", member: member.Name, host: hostInPlan(c, member.Host), why: "but not its data"})
+			host := hostInPlan(c, member.Host)
+			steps = append(steps, serviceStep{verb: "remove", member: member.Name, host: host, why: "but not its data"})
 		}
 	}
 	return steps, err
