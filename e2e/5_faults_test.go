@@ -25,6 +25,7 @@ import (
 	"helioscope/pipelines/ledger"
 	"helioscope/pipelines/rabbitmq"
 	"helioscope/provisioning/base/cluster"
+	"helioscope/provisioning/base/component"
 	"helioscope/provisioning/base/service"
 	"helioscope/provisioning/base/solrapi"
 	"helioscope/provisioning/fleet"
@@ -183,7 +184,10 @@ func rabbitmqctl(t *testing.T, args string) {
 	t.Helper()
 	script, err := os.ReadFile(home.MemberPath("meta", "rabbitmq", "run.sh"))
 	check(t, err)
-	output, err := exec.CommandContext(t.Context(), "sh", "-c", strings.TrimSuffix(string(script), "rabbitmq-server\n")+"rabbitmqctl "+args).CombinedOutput()
+	environment, _, _ := strings.Cut(string(script), "\nexec ")
+	server := component.Cache{Dir: home.Cache}.Locate(component.RabbitMQ).Program
+	command := fmt.Sprintf("%s\nexec %s/rabbitmqctl %s", environment, filepath.Dir(server), args)
+	output, err := exec.CommandContext(t.Context(), "sh", "-c", command).CombinedOutput()
 	if err != nil {
 		t.Fatalf("rabbitmqctl %s: %v\n%s", args, err, output)
 	}
@@ -194,6 +198,7 @@ func TestDiskAlarmLosesNothing(t *testing.T) {
 		rabbitmqctl(t, "set_disk_free_limit 1000000GB")
 		defer rabbitmqctl(t, "set_disk_free_limit 256MB")
 		awaitPrometheus(t, "rabbitmq_alarms_free_disk_space_watermark", "1")
+		check(t, contains(home.Try("", "status", "demo").Stderr, "demo: problem: meta does not take", "short of disk or memory"))
 		queriesAnswer(t)
 		awaitPrometheus(t, "count(helio_appender_spool_bytes > 0) > bool 0", "1")
 	})

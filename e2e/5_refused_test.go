@@ -5,28 +5,10 @@ package e2e
 import (
 	"errors"
 	"fmt"
-	"os/exec"
-	"path/filepath"
 	"testing"
 
 	"helioscope/pipelines/rabbitmq"
-	"helioscope/provisioning/base/component"
 )
-
-// inBroker evaluates Erlang in the demo's broker.
-func inBroker(t *testing.T, expression string) {
-	t.Helper()
-	installed := component.Cache{Dir: home.Cache}.Locate(component.RabbitMQ)
-	ctl := exec.CommandContext(t.Context(), filepath.Join(filepath.Dir(installed.Program), "rabbitmqctl"), "eval", expression)
-	ctl.Env = []string{
-		"PATH=" + installed.Root + "/bin:/usr/bin:/bin", "HOME=" + home.MemberPath("meta", "rabbitmq", ""), "LANG=C.UTF-8",
-		"RABBITMQ_NODENAME=helio@localhost", fmt.Sprint("ERL_EPMD_PORT=", meta.Member("rabbitmq").Ports["epmd"]),
-		"RABBITMQ_CTL_ERL_ARGS=-kernel inet_dist_use_interface {127,0,0,1}",
-	}
-	if output, err := ctl.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
-}
 
 // The broker goes on taking the probe's messages, as it does when only the nodes have an old password.
 func TestStatusFailsWhileTheBrokerRefusesAClustersLogs(t *testing.T) {
@@ -42,8 +24,8 @@ func TestStatusFailsWhileTheBrokerRefusesAClustersLogs(t *testing.T) {
 	}
 	await(t, isHealthy)
 	func() {
-		defer inBroker(t, fmt.Sprintf(setPassword+".", meta.Secrets[rabbitmq.ProducerSecret]))
-		inBroker(t, fmt.Sprintf(setPassword+", %s.", "another", closeAppenders))
+		defer rabbitmqctl(t, fmt.Sprintf("eval '"+setPassword+".'", meta.Secrets[rabbitmq.ProducerSecret]))
+		rabbitmqctl(t, fmt.Sprintf("eval '"+setPassword+", %s.'", "another", closeAppenders))
 		await(t, func() error {
 			status := home.Try("", "status", "demo")
 			return errors.Join(equal("the exit code", status.Code, 1),

@@ -81,6 +81,18 @@ func publishEvents(t *testing.T, name string, first, last int) {
 	check(t, publisher.Publish(t.Context(), stack.Message(eventsAt(name, first, last, time.Now())...)))
 }
 
+func freezeIndexer(t *testing.T) (thaw func()) {
+	t.Helper()
+	indexer := home.PID("meta", "indexer-1")
+	if indexer == 0 {
+		t.Fatal("the indexer does not run")
+	}
+	check(t, syscall.Kill(indexer, syscall.SIGSTOP))
+	thaw = func() { _ = syscall.Kill(indexer, syscall.SIGCONT) }
+	t.Cleanup(thaw)
+	return thaw
+}
+
 // crashBroker returns when the broker's next process answers.
 func crashBroker(t *testing.T) {
 	t.Helper()
@@ -131,16 +143,11 @@ func TestAFullHomePagesAndComesBackByItself(t *testing.T) {
 		check(t, os.Truncate(filepath.Join(services, log), 0))
 	}
 	// These events are then in the broker's write-ahead log and nowhere else.
-	indexer := home.PID("meta", "indexer-1")
-	if indexer == 0 {
-		t.Fatal("the indexer does not run")
-	}
-	check(t, syscall.Kill(indexer, syscall.SIGSTOP))
-	defer func() { _ = syscall.Kill(indexer, syscall.SIGCONT) }()
+	thaw := freezeIndexer(t)
 	publishEvents(t, "confirmed", 1, 1000)
 
 	free := fillDisk(t, 0)
-	check(t, syscall.Kill(indexer, syscall.SIGCONT))
+	thaw()
 	t.Run("it pages without Prometheus", func(t *testing.T) {
 		if meta.Member("alertmanager").Name == "" {
 			t.Skip("Alertmanager is not installed")
@@ -198,4 +205,23 @@ func TestADeadQueueIsNamedAndRepaired(t *testing.T) {
 	await(t, func() error { return hasCount("cluster:salvaged", 3000) })
 	awaitHealthy(t)
 	check(t, stack.Contains(helio(t, "meta", "repair").Stderr, "nothing to repair"))
+}
+
+func TestAFullQueueIsNotTakenForADeadOne(t *testing.T) {
+	needMeta(t)
+	thaw := freezeIndexer(t)
+	publisher, err := stack.NewPublisher(meta)
+	check(t, err)
+	defer publisher.Close()
+	empty := []byte("[" + strings.Repeat(" ", 1<<20) + "]")
+	for sent := 0; err == nil && sent < diskSize/10; sent += len(empty) {
+		err = publisher.Publish(t.Context(), empty)
+	}
+	if !errors.Is(err, stack.ErrRefused) {
+		t.Fatalf("the queue took a tenth of the disk: %v", err)
+	}
+	awaitMetric(t, `helio_broker_accepting{queue="helio.logs"} == 0 and helio_broker_queue_dead == 0`)
+	check(t, stack.Contains(home.Try("", "status").Stderr, "meta: problem: the queue helio.logs is full"))
+	thaw()
+	awaitHealthy(t)
 }
