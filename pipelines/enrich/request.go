@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/shape"
 )
 
 // pathWithin is how far into a request line its path can start. Before it stand only "slow:", a core and the webapp.
@@ -46,9 +45,10 @@ func readRequest(e *event.Event) {
 		}
 	}
 
-	readSender(e, params)
 	figures, hadQTime := afterParams(params), e.QTime.Valid
-	if readUpdateFigures(e, figures) {
+	fromUpdateChain := readUpdateFigures(e, figures)
+	readSender(e, path)
+	if fromUpdateChain {
 		// The import handler's line goes on after the request's own figures, with those of its work in the background.
 		if own := params[strings.IndexByte(params, '}')+1:]; strings.HasPrefix(own, " status=") && !hadQTime {
 			_, qtime, _ := strings.Cut(own, " QTime=")
@@ -68,25 +68,6 @@ func readRequest(e *event.Event) {
 		case "rid":
 			fill(&e.RID, event.Cut(value, event.MaxValueBytes))
 		}
-	}
-}
-
-// readSender tells the requests that nodes send each other. Of their marks, shards.purpose comes early enough to
-// survive a layout that cuts long lines.
-func readSender(e *event.Event, params string) {
-	id := ""
-	for name, value := range shape.Pairs(params) {
-		switch name {
-		case "shards.purpose", "update.distrib", "getVersions", "getUpdates", "getFingerprint":
-			e.IsShard = true
-		case "isShard":
-			e.IsShard = e.IsShard || strings.HasPrefix(value, "true")
-		case "rid":
-			id, _, _ = strings.Cut(value, "}")
-		}
-	}
-	if e.IsShard {
-		fill(&e.RID, event.Cut(shape.Decode(id), event.MaxValueBytes))
 	}
 }
 

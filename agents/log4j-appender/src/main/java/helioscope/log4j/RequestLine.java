@@ -5,7 +5,7 @@ import org.apache.logging.log4j.core.LogEvent;
 import org.apache.logging.log4j.util.ReadOnlyStringMap;
 
 /**
- * Reads Solr's two forms of request line, without allocating. Solr 10 leaves out "webapp=".
+ * Reads Solr's two forms of request line. Solr 10 leaves out "webapp=".
  *
  * <pre>
  * webapp=/solr path=/select params={q=a} rid=x-1 hits=3 status=0 QTime=7
@@ -23,16 +23,6 @@ final class RequestLine {
     private static final String QTIME = " QTime=";
     /** Enough for any real QTime, and too few to overflow a sum. */
     private static final int MAX_DIGITS = 10;
-    private static final String[] ADMIN_HANDLERS = {
-        "/admin", "/replication", "/schema", "/schema-designer", "/config", "/dataimport"};
-    /** What one node adds to a request that it passes on to another. */
-    private static final String[] FORWARDED = {"isShard=true", "update.distrib=", "distrib.from=", "commit_end_point="};
-    /** What replicas ask of each other's /get handler. */
-    private static final String[] PEER_SYNC = {
-        "getVersions=", "getUpdates=", "getFingerprint=", "getInputDocument=", "checkCanHandleVersionRanges=", "sync=",
-        "syncWithLeader="};
-    /** Together, the query with which SolrJ pings a node that had failed. */
-    private static final String[] ALIVE_CHECK = {"sort=_docid_+asc", "distrib=false", "rows=0"};
 
     private RequestLine() {
     }
@@ -62,59 +52,16 @@ final class RequestLine {
     private static RequestKind topLevelKind(String line, boolean fromUpdateChain) {
         int params = line.indexOf(PARAMS);
         int path = line.lastIndexOf(' ', params - 1) + 1 + PATH.length();
-        if (params < 0 || !follows(line, path, PATH) || line.charAt(path) != '/' || isAdmin(line, path)) {
+        if (params < 0 || !follows(line, path, PATH)) {
             return null;
         }
         int start = params + PARAMS.length();
         // The ids and queries that follow an update's parameters are not encoded, so they could pass for more of them.
         int end = fromUpdateChain ? line.indexOf("}{", start) : line.lastIndexOf('}');
-        if (end < 0 || isInternal(line, path, start, end)) {
+        if (end < start) {
             return null;
         }
-        return fromUpdateChain || isUnder(line, path, "/update") ? RequestKind.UPDATE : RequestKind.QUERY;
-    }
-
-    private static boolean isAdmin(String line, int path) {
-        for (String handler : ADMIN_HANDLERS) {
-            if (isUnder(line, path, handler)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** Solr encodes "&amp;" and "=" within a parameter, so no value can pass for one. */
-    private static boolean isInternal(String line, int path, int start, int end) {
-        boolean realTimeGet = isUnder(line, path, "/get");
-        int aliveCheckParams = 0;
-        int param = start;
-        while (param < end) {
-            int separator = line.indexOf('&', param);
-            int paramEnd = separator < 0 ? end : Math.min(separator, end);
-            if (isOneOf(FORWARDED, line, param, paramEnd) || realTimeGet && isOneOf(PEER_SYNC, line, param, paramEnd)) {
-                return true;
-            }
-            if (isOneOf(ALIVE_CHECK, line, param, paramEnd)) {
-                aliveCheckParams++;
-            }
-            param = paramEnd + 1;
-        }
-        return aliveCheckParams >= ALIVE_CHECK.length;
-    }
-
-    /** A candidate that ends in "=" stands for any value. */
-    private static boolean isOneOf(String[] candidates, String line, int start, int end) {
-        for (String candidate : candidates) {
-            if (line.startsWith(candidate, start) && (start + candidate.length() == end || candidate.endsWith("="))) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static boolean isUnder(String line, int path, String handler) {
-        int end = path + handler.length();
-        return line.startsWith(handler, path) && (line.charAt(end) == ' ' || line.charAt(end) == '/');
+        return ClientRequest.kind(line.substring(path, params), fromUpdateChain, new QueryString(line, start, end));
     }
 
     private static boolean followsStatus(String line, int time) {

@@ -1,0 +1,46 @@
+package enrich
+
+import (
+	"strings"
+
+	"helioscope/pipelines/event"
+	"helioscope/pipelines/shape"
+)
+
+// readSender tells a client's requests from those that nodes send each other, and from SolrJ's check on a failed node.
+// The appender's ClientRequest has the same rule, and both are tested against its request-lines.tsv.
+func readSender(e *event.Event, path string) {
+	params := Params(e)
+	if strings.HasSuffix(e.Message, "}") {
+		// No figures follow, so the closing brace is still there.
+		params = strings.TrimSuffix(params, "}")
+	}
+	realTimeGet := path == "/get" || strings.HasPrefix(path, "/get/")
+	// Solr reads a parameter's first value.
+	var isShard, rid, distrib, rows, sort string
+	for name, value := range shape.Pairs(params) {
+		switch name {
+		// Of these, shards.purpose comes early enough to survive a layout that cuts long lines.
+		case "shards.purpose", "update.distrib", "distrib.from", "commit_end_point":
+			e.IsShard = true
+		case "getVersions", "getUpdates", "getFingerprint", "getInputDocument", "checkCanHandleVersionRanges", "sync", "syncWithLeader":
+			e.IsShard = e.IsShard || realTimeGet
+		case "isShard":
+			fill(&isShard, value)
+		case "rid":
+			fill(&rid, value)
+		case "distrib":
+			fill(&distrib, value)
+		case "rows":
+			fill(&rows, value)
+		case "sort":
+			fill(&sort, value)
+		}
+	}
+	e.IsShard = e.IsShard || isShard == "true"
+	if e.IsShard {
+		fill(&e.RID, event.Cut(shape.Decode(rid), event.MaxValueBytes))
+	} else if distrib == "false" && rows == "0" && sort == "_docid_+asc" {
+		fill(&e.Kind, "admin")
+	}
+}
