@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 
+	appender "helioscope/agents/log4j-appender"
 	"helioscope/provisioning/base/service"
 	"helioscope/provisioning/base/yamlfile"
 )
@@ -48,7 +49,12 @@ func RuleFiles(siteThresholdsPath string) (map[string][]byte, error) {
 			return nil, err
 		}
 	}
-	files[thresholdRulesFile] = service.Render(thresholdRulesTemplate, thresholds)
+	slow := thresholds.find("query_p99").Value
+	files[thresholdRulesFile] = service.Render(thresholdRulesTemplate, map[string]any{
+		"Thresholds":  thresholds,
+		"FineBound":   appender.LatencyBounds.AtLeast(slow),
+		"CoarseBound": appender.CoarseLatencyBounds.AtLeast(slow),
+	})
 	return files, nil
 }
 

@@ -167,6 +167,8 @@ func (a *audit) checkThresholds() {
 	a.decode("thresholds.yaml", &defined)
 	used := map[string]bool{}
 	for _, rule := range a.rules {
+		// This threshold reaches its rule as a bound of the histogram.
+		used["query_p99"] = used["query_p99"] || strings.Contains(rule.Expr, "helio_slow_query_bound")
 		for _, use := range thresholdUse.FindAllStringSubmatch(rule.Expr, -1) {
 			used[use[1]] = true
 			a.require(defined[use[1]] != nil, "%s uses %s, which thresholds.yaml does not define", rule.file, use[0])

@@ -2,6 +2,16 @@
 groups:
   - name: helio-queries
     rules:
+      # An estimated percentile can lie above every query in its bucket, so this counts the queries beyond a bound. It subtracts
+      # before rate() is taken, which would extrapolate two buckets differently after a restart.
+      - record: node:helio_solr_slow_queries:total
+        expr: |
+          helio_solr_request_duration_seconds_bucket{kind="query", le="+Inf"} - ignoring (le) group_right ()
+          (
+            helio_solr_request_duration_seconds_bucket{kind="query"} and on (le) helio_slow_query_bound{bounds="fine"}
+            or ignoring (le)
+            helio_solr_request_duration_seconds_bucket{kind="query"} and on (le) helio_slow_query_bound{bounds="coarse"}
+          )
       - record: collection:helio_solr_requests:rate5m
         expr: sum by (cluster, collection, kind) (rate(helio_solr_requests_total[5m]))
       # Absent below the floor on traffic, where one request would move it.
@@ -24,23 +34,24 @@ groups:
         keep_firing_for: 5m
         labels: {severity: warning}
         annotations:
-          summary: "Clients are sending bad {{ $labels.kind }} requests to {{ $labels.collection }} in {{ $labels.cluster }}"
-          description: "Solr refuses {{ $value | humanizePercentage }} of them."
+          summary: "Solr is refusing {{ $labels.kind }} requests to {{ $labels.collection }} in {{ $labels.cluster }}"
+          description: "{{ $value | humanizePercentage }} of them get a 4xx, as bad, conflicting or too many."
           dashboard_url: "{{ $externalLabels.console }}/dashboards/helio-queries?var-cluster={{ $labels.cluster | urlquery }}&var-collection={{ $labels.collection | urlquery }}"
           runbook_url: "{{ $externalLabels.console }}/runbooks/SolrClientErrorsHigh"
           diagnose_url: "{{ $externalLabels.console }}/diagnose?cluster={{ $labels.cluster | urlquery }}"
       - alert: SolrQueriesSlow
         expr: |
-          histogram_quantile(0.99, sum by (cluster, collection, le) (rate(helio_solr_request_duration_seconds_bucket{kind="query"}[5m])))
-          > scalar(helio_threshold{name="query_p99"})
-          and sum by (cluster, collection) (rate(helio_solr_request_duration_seconds_count{kind="query"}[5m]))
-          > scalar(helio_threshold{name="queries_floor"})
+          sum by (cluster, collection) (rate(node:helio_solr_slow_queries:total[5m]))
+          / (
+            sum by (cluster, collection) (rate(helio_solr_request_duration_seconds_count{kind="query"}[5m]))
+            > scalar(helio_threshold{name="queries_floor"})
+          ) > 0.01
         for: 10m
         keep_firing_for: 5m
         labels: {severity: warning}
         annotations:
           summary: "Queries of {{ $labels.collection }} in {{ $labels.cluster }} are slow"
-          description: "Their 99th percentile is {{ $value | humanizeDuration }}."
+          description: "At least {{ $value | humanizePercentage }} of them take longer than {{ with query `helio_threshold{name=\"query_p99\"}` }}{{ . | first | value | humanizeDuration }}{{ end }}."
           dashboard_url: "{{ $externalLabels.console }}/dashboards/helio-queries?var-cluster={{ $labels.cluster | urlquery }}&var-collection={{ $labels.collection | urlquery }}"
           runbook_url: "{{ $externalLabels.console }}/runbooks/SolrQueriesSlow"
           diagnose_url: "{{ $externalLabels.console }}/diagnose?cluster={{ $labels.cluster | urlquery }}"

@@ -34,3 +34,6 @@ groups:
       - { record: helio_threshold, labels: { name: certificate_left_warning }, expr: vector(2.592e+06) }
       - { record: helio_threshold, labels: { name: certificate_left_critical }, expr: vector(604800) }
       - { record: helio_threshold, labels: { name: meta_disk_used }, expr: vector(0.8) }
+      # The bucket of the latency histogram that query_p99 falls in. PromQL cannot compare a label with a number.
+      - { record: helio_slow_query_bound, labels: { bounds: fine, le: "3" }, expr: vector(1) }
+      - { record: helio_slow_query_bound, labels: { bounds: coarse, le: "5" }, expr: vector(1) }

@@ -64,8 +64,8 @@ tests:
         exp_alerts:
           - exp_labels: { cluster: c, collection: p, kind: query, severity: warning }
             exp_annotations:
-              summary: Clients are sending bad query requests to p in c
-              description: Solr refuses 30% of them.
+              summary: Solr is refusing query requests to p in c
+              description: 30% of them get a 4xx, as bad, conflicting or too many.
               runbook_url: /runbooks/SolrClientErrorsHigh
               dashboard_url: /dashboards/helio-queries?var-cluster=c&var-collection=p
               diagnose_url: /diagnose?cluster=c
@@ -83,7 +83,7 @@ tests:
   - name: SolrQueriesSlow fires
     interval: 1m
     input_series:
-      - { series: 'helio_solr_request_duration_seconds_bucket{cluster="c", collection="p", kind="query", le="2"}', values: "0+97x15" }
+      - { series: 'helio_solr_request_duration_seconds_bucket{cluster="c", collection="p", kind="query", le="3"}', values: "0+97x15" }
       - { series: 'helio_solr_request_duration_seconds_bucket{cluster="c", collection="p", kind="query", le="5"}', values: "0+100x15" }
       - { series: 'helio_solr_request_duration_seconds_bucket{cluster="c", collection="p", kind="query", le="+Inf"}', values: "0+100x15" }
       - { series: 'helio_solr_request_duration_seconds_count{cluster="c", collection="p", kind="query"}', values: "0+100x15" }
@@ -95,27 +95,31 @@ tests:
           - exp_labels: { cluster: c, collection: p, severity: warning }
             exp_annotations:
               summary: Queries of p in c are slow
-              description: Their 99th percentile is 4s.
+              description: At least 3% of them take longer than 3s.
               runbook_url: /runbooks/SolrQueriesSlow
               dashboard_url: /dashboards/helio-queries?var-cluster=c&var-collection=p
               diagnose_url: /diagnose?cluster=c
 
-  - name: SolrQueriesSlow stays quiet at 2.6 s, for few queries or none, and for slow updates
+  - name: SolrQueriesSlow stays quiet for 2.1 s with either jar, under 1% above, few queries or none, and for slow updates
     interval: 1m
     input_series:
-      - { series: 'helio_solr_request_duration_seconds_bucket{collection="under", kind="query", le="2"}', values: "0+395x15" }
+      - { series: 'helio_solr_request_duration_seconds_bucket{collection="coarse", kind="query", le="2"}', values: "0+0x15" }
+      - { series: 'helio_solr_request_duration_seconds_bucket{collection="coarse", kind="query", le="5"}', values: "0+400x15" }
+      - { series: 'helio_solr_request_duration_seconds_bucket{collection="coarse", kind="query", le="+Inf"}', values: "0+400x15" }
+      - { series: 'helio_solr_request_duration_seconds_count{collection="coarse", kind="query"}', values: "0+400x15" }
+      - { series: 'helio_solr_request_duration_seconds_bucket{collection="under", kind="query", le="3"}', values: "0+397x15" }
       - { series: 'helio_solr_request_duration_seconds_bucket{collection="under", kind="query", le="5"}', values: "0+400x15" }
       - { series: 'helio_solr_request_duration_seconds_bucket{collection="under", kind="query", le="+Inf"}', values: "0+400x15" }
       - { series: 'helio_solr_request_duration_seconds_count{collection="under", kind="query"}', values: "0+400x15" }
-      - { series: 'helio_solr_request_duration_seconds_bucket{collection="few", kind="query", le="2"}', values: "0+0x15" }
+      - { series: 'helio_solr_request_duration_seconds_bucket{collection="few", kind="query", le="3"}', values: "0+0x15" }
       - { series: 'helio_solr_request_duration_seconds_bucket{collection="few", kind="query", le="5"}', values: "0+55x15" }
       - { series: 'helio_solr_request_duration_seconds_bucket{collection="few", kind="query", le="+Inf"}', values: "0+55x15" }
       - { series: 'helio_solr_request_duration_seconds_count{collection="few", kind="query"}', values: "0+55x15" }
-      - { series: 'helio_solr_request_duration_seconds_bucket{collection="none", kind="query", le="2"}', values: "0+0x15" }
+      - { series: 'helio_solr_request_duration_seconds_bucket{collection="none", kind="query", le="3"}', values: "0+0x15" }
       - { series: 'helio_solr_request_duration_seconds_bucket{collection="none", kind="query", le="5"}', values: "0+0x15" }
       - { series: 'helio_solr_request_duration_seconds_bucket{collection="none", kind="query", le="+Inf"}', values: "0+0x15" }
       - { series: 'helio_solr_request_duration_seconds_count{collection="none", kind="query"}', values: "0+0x15" }
-      - { series: 'helio_solr_request_duration_seconds_bucket{collection="bulk", kind="update", le="2"}', values: "0+0x15" }
+      - { series: 'helio_solr_request_duration_seconds_bucket{collection="bulk", kind="update", le="3"}', values: "0+0x15" }
       - { series: 'helio_solr_request_duration_seconds_bucket{collection="bulk", kind="update", le="5"}', values: "0+600x15" }
       - { series: 'helio_solr_request_duration_seconds_bucket{collection="bulk", kind="update", le="+Inf"}', values: "0+600x15" }
       - { series: 'helio_solr_request_duration_seconds_count{collection="bulk", kind="update"}', values: "0+600x15" }

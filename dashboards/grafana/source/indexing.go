@@ -22,7 +22,7 @@ func indexing() board {
 		logs: []search{{"Update logs", "kind:update"}, {"Commit logs", "kind:commit OR kind:searcher"}},
 		headlines: []panel{
 			headline("Documents added", perSecond, "Documents added or replaced, counted once for each shard.", added("")),
-			headline("Update p99", seconds, "The QTime that 99% of update requests beat.", latency(0.99, "update", "")),
+			headline("Update p99", seconds, "The QTime that 99% of update requests beat."+precision, latency(0.99, "update", "")),
 			headline("Server errors", requests, "Updates that failed by Solr's fault (5xx).", errorRate("update", "server", "")).Thresholds(badFrom(0.001)),
 			headline("New searchers", perMinute, "Commits that opened a searcher, and so emptied the caches, on the core with the most.", "max("+searchers+")"),
 			headline("Most segments", count, "The segments of the core with the most. A query visits each.", "max("+segments+")"),
@@ -32,7 +32,7 @@ func indexing() board {
 			section("What comes in?",
 				chart("Documents added", perSecond, "The collections that take the most documents, counted once for each shard.", plot(aCollection, top(added(byCollection)))),
 				latencyChart("Update latency", "update"),
-				chart("Update requests and errors", requests, "Top-level update requests, and failures on any replica.",
+				chart("Update requests and errors", requests, "Clients' update requests, and those that failed. A version conflict (409) is a client error.",
 					plot("requests", sumRate("", `helio_solr_request_duration_seconds_count{CORES, kind="update"}`)),
 					plot("server errors", errorRate("update", "server", "")).in("red"), plot("client errors", errorRate("update", "client", "")).in("orange"))),
 			section("Are there too many commits?",

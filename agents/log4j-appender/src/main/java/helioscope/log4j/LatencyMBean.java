@@ -5,6 +5,6 @@ import javax.management.openmbean.TabularData;
 
 /** The attribute of {@code helioscope:type=Latency,name=NAME}. There is only one, so that it is read at one moment. */
 public interface LatencyMBean {
-    /** A row for each collection and kind, with cumulative counts from le_0.001 to le_+Inf, and the sum in seconds. */
+    /** A row for each collection and kind, with cumulative counts from le_0 to le_+Inf, and the sum in seconds. */
     TabularData getRequests() throws OpenDataException;
 }

@@ -41,8 +41,8 @@ final class LatencyTable implements LatencyMBean {
     private static String[] columns() {
         List<String> columns = new ArrayList<>(List.of(INDEX));
         columns.add("seconds");
-        for (long millis : LatencyHistogram.BOUNDS_MILLIS) {
-            columns.add("le_" + BigDecimal.valueOf(millis, 3).stripTrailingZeros().toPlainString());
+        for (double millis : LatencyHistogram.BOUNDS_MILLIS) {
+            columns.add("le_" + BigDecimal.valueOf(millis).movePointLeft(3).stripTrailingZeros().toPlainString());
         }
         columns.add("le_+Inf");
         return columns.toArray(new String[0]);

@@ -6,12 +6,16 @@ import static helioscope.log4j.LatencyHistogram.OVERFLOW;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -23,15 +27,25 @@ class LatencyHistogramTest {
     @Test
     void eachBucketCountsTheRequestsWithinItsBound() {
         Random random = new Random(1);
-        long[] times = LongStream.concat(Arrays.stream(BOUNDS_MILLIS),
-                random.ints(5000, 0, 19).mapToLong(bits -> random.nextInt(1 << bits))).toArray();
+        long[] times = LongStream.concat(Arrays.stream(BOUNDS_MILLIS).mapToLong(bound -> (long) bound),
+                random.ints(5000, 0, 24).mapToLong(bits -> random.nextInt(1 << bits))).toArray();
         Arrays.stream(times).forEach(millis -> histogram.add("shop", RequestKind.UPDATE, millis));
 
         LatencyHistogram.Row row = histogram.snapshot(0).get(0);
-        long[] expected = LongStream.concat(Arrays.stream(BOUNDS_MILLIS), LongStream.of(Long.MAX_VALUE))
-                .map(bound -> Arrays.stream(times).filter(millis -> millis <= bound).count()).toArray();
+        long[] expected = DoubleStream.concat(Arrays.stream(BOUNDS_MILLIS), DoubleStream.of(Double.MAX_VALUE))
+                .mapToLong(bound -> Arrays.stream(times).filter(millis -> millis <= bound).count()).toArray();
         assertArrayEquals(expected, row.cumulative);
         assertEquals(Arrays.stream(times).sum(), row.sumMillis);
+    }
+
+    /** The alerts and the boards read that file, and their tests hold it to 20%. */
+    @Test
+    void theColumnsAreTheBoundsOfTheSharedFile() throws Exception {
+        String bounds = Files.readString(Path.of("latency-bounds.txt")) + "+Inf";
+        Set<String> columns = new LatencyTable(histogram).getRequests().getTabularType().getRowType().keySet();
+
+        assertEquals(Arrays.stream(bounds.split("\\s+")).map(bound -> "le_" + bound).collect(Collectors.toSet()),
+                columns.stream().filter(column -> column.startsWith("le_")).collect(Collectors.toSet()));
     }
 
     @Test
