@@ -86,7 +86,7 @@ func checkMetricsCountWhatHappened(t *testing.T, c *cluster.Cluster) {
 		`sum(helio_solr_requests_total{OF, kind="query"}) == 10`,
 		`sum(helio_solr_request_errors_total{OF, kind="query", source="client"}) == 2`,
 		`sum(helio_solr_request_errors_total{OF, kind="query", source="server"}) == 1`,
-		`sum(helio_solr_requests_total{OF, kind="update"}) >= 34`,
+		`sum(helio_solr_requests_total{OF, kind="update"}) == 34`,
 		`sum(helio_solr_request_duration_seconds_count{OF, kind="query"}) == 10`,
 		`sum(helio_solr_request_duration_seconds_count{OF, kind="update"}) == 34`,
 		`sum(helio_solr_request_duration_seconds_bucket{OF, kind="query", le="1"}) > 0 < 10`,

@@ -120,6 +120,7 @@ func TestSolr10IsCreatedAttachedAndDestroyed(t *testing.T) {
 	go func() { _ = demostack.RunTraffic(traffic, demostack.TrafficConfig{Nodes: fleet.NodeURLs(ten)}) }()
 	// This node ships WARN and above, so its histogram counts requests whose lines it does not send.
 	t.Run("its metrics count what happened", func(t *testing.T) { checkMetricsCountWhatHappened(t, ten) })
+	t.Run("every kind of reply is counted", func(t *testing.T) { checkEveryKindOfReplyIsCounted(t, ten) })
 	t.Run("every panel has data", func(t *testing.T) { checkEveryPanel(t, "ten") })
 	stopTraffic()
 	succeeds(t, home, "collection delete ten products --yes")

@@ -5,15 +5,7 @@ includeObjectNames:
   - "helioscope:*"
 
 rules:
-  - pattern: 'collection=([^,]*), shard=([^,]*), core=([^,]+)><Cores>(\w+Cache)_(\w+):'
-    name: solr9_cache
-    help: A figure of one of a core's caches.
-    labels: { collection: "$1", shard: "$2", core: "$3", cache: "$4", figure: "$5" }
-  - pattern: 'collection=([^,]*), shard=([^,]*), core=([^,]+)><Cores>(core|query|update)_(\w+):'
-    name: solr9_$4
-    help: A figure of a core, or of all its handlers of one kind.
-    labels: { collection: "$1", shard: "$2", core: "$3", figure: "$5" }
-
+  # Rules are tried in turn on each attribute, and these are the most.
   - pattern: 'helioscope<type=Latency, name=[^,]+, collection=([^,]+), kind=(\w+)><Requests>le_([^:]+):'
     name: helio_appender_requests_total
     type: COUNTER
@@ -24,6 +16,21 @@ rules:
     type: COUNTER
     help: The QTime of all top-level requests.
     labels: { collection: "$1", kind: "$2" }
+
+  - pattern: 'helioscope<type=Replies, collection=([^,]*), shard=([^,]*), core=([^,]+), kind=(\w+)><Cores>(ok|client|server):'
+    name: helio_appender_replies_total
+    type: COUNTER
+    help: Replies to clients, by whether they were a success, a client error (4xx) or a server error (5xx).
+    labels: { collection: "$1", shard: "$2", core: "$3", kind: "$4", outcome: "$5" }
+
+  - pattern: 'collection=([^,]*), shard=([^,]*), core=([^,]+)><Cores>(\w+Cache)_(\w+):'
+    name: solr9_cache
+    help: A figure of one of a core's caches.
+    labels: { collection: "$1", shard: "$2", core: "$3", cache: "$4", figure: "$5" }
+  - pattern: 'collection=([^,]*), shard=([^,]*), core=([^,]+)><Cores>(core|query|update)_(\w+):'
+    name: solr9_$4
+    help: A figure of a core, or of all its handlers of one kind.
+    labels: { collection: "$1", shard: "$2", core: "$3", figure: "$5" }
 
   - pattern: 'helioscope<type=Appender, name=[^>]+><>EventsProduced:'
     name: helio_appender_events_produced_total

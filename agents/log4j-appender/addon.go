@@ -15,11 +15,14 @@ var (
 	configTemplate string
 	//go:embed appender.policy.tmpl
 	policyTemplate string
+	//go:embed jetty-helio.xml
+	jettyConfig []byte
 )
 
 const (
 	jarFile       = "lib/helio-log4j-appender.jar"
 	configFile    = "log4j2-helio.xml"
+	jettyFile     = "jetty-helio.xml"
 	passwordFile  = "amqp-password"
 	authorityFile = "helio-ca.pem"
 	spoolDir      = "spool"
@@ -51,6 +54,7 @@ func Addon(site service.Site, options Options) (service.Addon, error) {
 	files := []service.File{
 		{Name: jarFile, Content: jar},
 		{Name: configFile, Content: service.Render(configTemplate, data)},
+		{Name: jettyFile, Content: jettyConfig},
 		{Name: passwordFile, Content: []byte(options.Broker.Password + "\n"), Secret: true},
 	}
 	if options.Authority != "" {
@@ -61,6 +65,7 @@ func Addon(site service.Site, options Options) (service.Addon, error) {
 		Files:        files,
 		Jars:         []string{data.Jar},
 		Log4jConfigs: []string{data.Config},
+		JettyConfigs: []string{site.Path(jettyFile)},
 		Grants:       service.Render(policyTemplate, data),
 	}, nil
 }

@@ -23,42 +23,69 @@ groups:
           sum by (cluster, host, node, collection, shard, core) (solr9_core{figure="deletedDocs"})
           or sum by (cluster, host, node, collection, shard, core) (solr_core_indexsearcher_index_docs - solr_core_indexsearcher_index_num_docs)
 
+      # Requests and errors are the replies that the appender's jar saw Jetty send. Solr's own counters miss 409, 429 and
+      # whatever ends in an Error, and stand in only on a node without that hook. Solr 10's come from another scrape, so
+      # this remembers the hook while its own scrape fails: a switch between two counters would read as a burst.
+      - record: node:helio_solr_replies:watched
+        expr: |
+          group by (cluster, host, node) (helio_appender_replies_total{kind="query", outcome="ok"})
+          or last_over_time(node:helio_solr_replies:watched[10m])
+            and on (cluster, host, node) up{job="solr10"}
+            unless on (cluster, host, node) up{job="solr"} == 1
       - record: helio_solr_requests_total
         labels: { kind: query }
         expr: |
-          sum by (cluster, host, node, collection, shard, core) (solr9_query{figure="requests"})
-          or sum by (cluster, host, node, collection, shard, core) (solr_core_requests_total{category="QUERY", internal!="true"})
-          or 0 * sum by (cluster, host, node, collection, shard, core) (solr_core_segments)
+          sum by (cluster, host, node, collection, shard, core) (helio_appender_replies_total{kind="query"})
+          or (
+            sum by (cluster, host, node, collection, shard, core) (solr9_query{figure="requests"})
+            or sum by (cluster, host, node, collection, shard, core) (solr_core_requests_total{category="QUERY", internal!="true"})
+            or 0 * sum by (cluster, host, node, collection, shard, core) (solr_core_segments)
+          ) unless on (cluster, host, node) node:helio_solr_replies:watched
       - record: helio_solr_request_errors_total
         labels: { kind: query, source: client }
         expr: |
-          sum by (cluster, host, node, collection, shard, core) (solr9_query{figure="clientErrors"})
-          or sum by (cluster, host, node, collection, shard, core) (solr_core_requests_errors_total{category="QUERY", internal!="true", source="client"})
-          or 0 * sum by (cluster, host, node, collection, shard, core) (solr_core_segments)
+          sum by (cluster, host, node, collection, shard, core) (helio_appender_replies_total{kind="query", outcome="client"})
+          or (
+            sum by (cluster, host, node, collection, shard, core) (solr9_query{figure="clientErrors"})
+            or sum by (cluster, host, node, collection, shard, core) (solr_core_requests_errors_total{category="QUERY", internal!="true", source="client"})
+            or 0 * sum by (cluster, host, node, collection, shard, core) (solr_core_segments)
+          ) unless on (cluster, host, node) node:helio_solr_replies:watched
       - record: helio_solr_request_errors_total
         labels: { kind: query, source: server }
         expr: |
-          sum by (cluster, host, node, collection, shard, core) (solr9_query{figure="serverErrors"})
-          or sum by (cluster, host, node, collection, shard, core) (solr_core_requests_errors_total{category="QUERY", internal!="true", source="server"})
-          or 0 * sum by (cluster, host, node, collection, shard, core) (solr_core_segments)
+          sum by (cluster, host, node, collection, shard, core) (helio_appender_replies_total{kind="query", outcome="server"})
+          or (
+            sum by (cluster, host, node, collection, shard, core) (solr9_query{figure="serverErrors"})
+            or sum by (cluster, host, node, collection, shard, core) (solr_core_requests_errors_total{category="QUERY", internal!="true", source="server"})
+            or 0 * sum by (cluster, host, node, collection, shard, core) (solr_core_segments)
+          ) unless on (cluster, host, node) node:helio_solr_replies:watched
       - record: helio_solr_requests_total
         labels: { kind: update }
         expr: |
-          sum by (cluster, host, node, collection, shard, core) (solr9_update{figure="requests"})
-          or sum by (cluster, host, node, collection, shard, core) (solr_core_requests_total{category="UPDATE", internal!="true"})
-          or 0 * sum by (cluster, host, node, collection, shard, core) (solr_core_segments)
+          sum by (cluster, host, node, collection, shard, core) (helio_appender_replies_total{kind="update"})
+          or (
+            sum by (cluster, host, node, collection, shard, core) (solr9_update{figure="requests"})
+            or sum by (cluster, host, node, collection, shard, core) (solr_core_requests_total{category="UPDATE", internal!="true"})
+            or 0 * sum by (cluster, host, node, collection, shard, core) (solr_core_segments)
+          ) unless on (cluster, host, node) node:helio_solr_replies:watched
       - record: helio_solr_request_errors_total
         labels: { kind: update, source: client }
         expr: |
-          sum by (cluster, host, node, collection, shard, core) (solr9_update{figure="clientErrors"})
-          or sum by (cluster, host, node, collection, shard, core) (solr_core_requests_errors_total{category="UPDATE", internal!="true", source="client"})
-          or 0 * sum by (cluster, host, node, collection, shard, core) (solr_core_segments)
+          sum by (cluster, host, node, collection, shard, core) (helio_appender_replies_total{kind="update", outcome="client"})
+          or (
+            sum by (cluster, host, node, collection, shard, core) (solr9_update{figure="clientErrors"})
+            or sum by (cluster, host, node, collection, shard, core) (solr_core_requests_errors_total{category="UPDATE", internal!="true", source="client"})
+            or 0 * sum by (cluster, host, node, collection, shard, core) (solr_core_segments)
+          ) unless on (cluster, host, node) node:helio_solr_replies:watched
       - record: helio_solr_request_errors_total
         labels: { kind: update, source: server }
         expr: |
-          sum by (cluster, host, node, collection, shard, core) (solr9_update{figure="serverErrors"})
-          or sum by (cluster, host, node, collection, shard, core) (solr_core_requests_errors_total{category="UPDATE", internal!="true", source="server"})
-          or 0 * sum by (cluster, host, node, collection, shard, core) (solr_core_segments)
+          sum by (cluster, host, node, collection, shard, core) (helio_appender_replies_total{kind="update", outcome="server"})
+          or (
+            sum by (cluster, host, node, collection, shard, core) (solr9_update{figure="serverErrors"})
+            or sum by (cluster, host, node, collection, shard, core) (solr_core_requests_errors_total{category="UPDATE", internal!="true", source="server"})
+            or 0 * sum by (cluster, host, node, collection, shard, core) (solr_core_segments)
+          ) unless on (cluster, host, node) node:helio_solr_replies:watched
 
       - record: cache:helio_solr_reported:total
         labels: { figure: lookups }

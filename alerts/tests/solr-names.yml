@@ -26,3 +26,31 @@ tests:
     promql_expr_test:
       - { expr: "sum(changes(helio_solr_request_errors_total[10m]))", eval_time: 4m, exp_samples: [{ labels: "{}", value: 1 }] }
       - { expr: sum(helio_solr_request_errors_total), eval_time: 4m, exp_samples: [{ labels: "{}", value: 3 }] }
+
+  - name: replies are counted where the hook runs, and Solr's own counters elsewhere
+    interval: 1m
+    input_series:
+      - { series: 'helio_appender_replies_total{node="hooked", core="a", kind="query", outcome="ok"}', values: "100x2" }
+      - { series: 'helio_appender_replies_total{node="hooked", core="a", kind="query", outcome="client"}', values: "20x2" }
+      - { series: 'solr9_query{node="hooked", core="a", figure="requests"}', values: "150x2" }
+      - { series: 'solr9_query{node="hooked", core="a", figure="clientErrors"}', values: "0x2" }
+      - { series: 'solr9_query{node="nine", core="b", figure="requests"}', values: "9x2" }
+      - { series: 'solr_core_requests_total{node="ten", core="c", category="QUERY"}', values: "10x2" }
+      - { series: 'up{node="ten", job="solr10"}', values: "1x2" }
+      - { series: 'up{node="ten", job="solr"}', values: "0x2" }
+    promql_expr_test:
+      - expr: sum by (node) (helio_solr_requests_total)
+        eval_time: 2m
+        exp_samples: [{ labels: '{node="hooked"}', value: 120 }, { labels: '{node="nine"}', value: 9 }, { labels: '{node="ten"}', value: 10 }]
+      - { expr: sum(helio_solr_request_errors_total), eval_time: 2m, exp_samples: [{ labels: "{}", value: 20 }] }
+
+  - name: Solr 10's own counter does not stand in while the hook's scrape fails, but does once the hook is gone
+    interval: 1m
+    input_series:
+      - { series: 'helio_appender_replies_total{node="n", core="a", kind="query", outcome="ok"}', values: "100 100 stale _x19 100 stale" }
+      - { series: 'up{node="n", job="solr"}', values: "1 1 0x19 1x5" }
+      - { series: 'up{node="n", job="solr10"}', values: "1x27" }
+      - { series: 'solr_core_requests_total{node="n", core="a", category="QUERY"}', values: "900x27" }
+    promql_expr_test:
+      - { expr: "max(max_over_time(helio_solr_requests_total[1h]))", eval_time: 22m, exp_samples: [{ labels: "{}", value: 100 }] }
+      - { expr: sum(helio_solr_requests_total), eval_time: 25m, exp_samples: [{ labels: "{}", value: 900 }] }

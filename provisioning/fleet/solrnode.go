@@ -75,7 +75,7 @@ func (n SolrNode) Describe(site service.Site) service.Service {
 	javaOptions := append([]string{"-Dsolr.log.muteconsole", "-Duser.home=" + site.Dir}, all.JavaOptions...)
 	log4jConfigs := append([]string{installDir(site, n.Distribution) + "/server/resources/log4j2.xml"}, all.Log4jConfigs...)
 	if all.Jars != nil {
-		svc.Command = append(svc.Command, "--jettyconfig", "--lib="+strings.Join(all.Jars, ":"))
+		svc.Command = append(svc.Command, "--jettyconfig", all.JettyArguments())
 	}
 	if n.ZooKeeper == "" {
 		svc.Files = append(svc.Files, service.File{Name: "data/zoo.cfg", Content: service.Render(embeddedZooKeeperTemplate, site)})

@@ -1,5 +1,7 @@
 package service
 
+import "strings"
+
 // Addon is what an agent that lives inside a JVM adds to that JVM's service.
 type Addon struct {
 	Dirs        []string
@@ -9,8 +11,15 @@ type Addon struct {
 	Jars []string
 	// Log4jConfigs are merged into the application's own Log4j configuration.
 	Log4jConfigs []string
+	// JettyConfigs are XML files that Jetty applies after its own.
+	JettyConfigs []string
 	// Grants are entries for the security manager's policy.
 	Grants []byte
+}
+
+// JettyArguments is what Jetty's start.jar needs to load the add-on, as one value for Solr's --jettyconfig.
+func (a Addon) JettyArguments() string {
+	return strings.Join(append([]string{"--lib=" + strings.Join(a.Jars, ":")}, a.JettyConfigs...), " ")
 }
 
 // HookFile is the one of a foreign Solr node's files that its own solr.in.sh is made to read.
@@ -24,6 +33,7 @@ func Together(addons []Addon) (all Addon) {
 		all.JavaOptions = append(all.JavaOptions, addon.JavaOptions...)
 		all.Jars = append(all.Jars, addon.Jars...)
 		all.Log4jConfigs = append(all.Log4jConfigs, addon.Log4jConfigs...)
+		all.JettyConfigs = append(all.JettyConfigs, addon.JettyConfigs...)
 		all.Grants = append(all.Grants, addon.Grants...)
 	}
 	return all
