@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -22,6 +23,8 @@ const (
 	isSlowLine = "(+level:WARN +message:slow +qtime:[* TO *])"
 	// maxPaired is how many slow lines are read at once to find the request's line of each.
 	maxPaired = 1000
+	// maxPairedInAll is how many are read in one search where their counts already suggest that all are repeats.
+	maxPairedInAll = 5 * maxPaired
 	// maxRepeatDelay is how long after the request's line the slow one can be logged. A GC pause can come between.
 	maxRepeatDelay = 10 * time.Second
 	// usualRepeatDelay is allowed even for a request that took less, as with a slow threshold of 0.
@@ -82,6 +85,8 @@ type repeatFinder struct {
 	search      string
 
 	repeated int64
+	// paired counts the slow lines that have been read.
+	paired int64
 	// aloneNodes, by cluster, have no repeat at all, and aloneSpans are clauses for a node's times without one.
 	aloneNodes map[string][]string
 	aloneSpans []string
@@ -119,17 +124,14 @@ func (f *repeatFinder) examine(ctx context.Context, only string) error {
 	if err != nil {
 		return err
 	}
-	var total int64
-	for _, slow := range nodes {
-		total += slow.Count
-	}
 	for i, slow := range nodes {
+		isFew := slow.Count <= maxPaired && f.paired+slow.Count <= maxPairedInAll
 		switch {
 		case requests[i].Count == 0 && only == "" && slow.node != "":
 			f.aloneNodes[slow.cluster] = append(f.aloneNodes[slow.cluster], slow.node)
 		case requests[i].Count == 0:
 			f.aloneSpans = append(f.aloneSpans, slow.during(slow.Since, slow.Until))
-		case requests[i] == slow.requestTotals, total > maxPaired && requests[i].Count >= slow.Count:
+		case requests[i] == slow.requestTotals, !isFew && requests[i].Count >= slow.Count:
 			f.repeated += slow.Count
 		case slow.Count <= maxPaired || slow.Since.Equal(slow.Until):
 			err = f.pair(ctx, slow, requests[i].Count)
@@ -191,6 +193,8 @@ func (f *repeatFinder) slowLines(ctx context.Context, only string) ([]slowLines,
 			}
 		}
 	}
+	// The fewest come first, so that the most nodes are judged line by line.
+	slices.SortStableFunc(nodes, func(a, b slowLines) int { return cmp.Compare(a.Count, b.Count) })
 	return nodes, nil
 }
 
@@ -236,6 +240,7 @@ func (f *repeatFinder) pair(ctx context.Context, slow slowLines, candidates int6
 	if err != nil {
 		return err
 	}
+	f.paired += slow.Count
 	alone := unpaired(lines, requests)
 	f.aloneIDs = append(f.aloneIDs, alone...)
 	f.repeated += int64(len(lines) - len(alone))
