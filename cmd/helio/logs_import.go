@@ -1,15 +1,19 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	metanode "helioscope/meta-node"
 	"helioscope/meta-node/backfill"
 	"helioscope/pipelines/indexer"
+	"helioscope/pipelines/ledger"
 	"helioscope/pipelines/parse"
 	"helioscope/pipelines/store"
 	"helioscope/provisioning/base/cluster"
@@ -26,7 +30,8 @@ func importCommand() *cobra.Command {
 		Short: "Make log files searchable",
 		Long: aboutFiles + `
 A file is known by its content, so importing it again, or after it has grown or been rotated, adds only what is new.
-With the --node or --host of an attached node, it adds only what that node has not shipped, and so fills a gap.
+Of an attached node's file it adds only what that node has not shipped, and so fills a gap. The node is known by the
+lines that it did ship; if the file has none of those, give --node or --host.
 Imported events keep their own times, and are kept for store.retention_days from today.`,
 		Example: `  helio logs import /var/solr/logs --cluster old --tz Europe/Berlin
   helio logs import solr.log* --node solr1:8983_solr`,
@@ -38,12 +43,17 @@ Imported events keep their own times, and are kept for store.retention_days from
 		if err := files.find(paths, tz.zone()); err != nil {
 			return err
 		}
-		sieve, err := sieveFor(ctx, meta, files.options)
+		named, err := sieveFor(ctx, meta, files.options)
 		if err != nil {
 			return err
 		}
+		recognisers := newRecognisers(meta, &files)
 		files.showProgress()
-		return files.each(ctx, func(file parse.File, read parse.Source) error {
+		err = files.each(ctx, func(file parse.File, read parse.Source) error {
+			sieve := named
+			if sieve == nil {
+				sieve = recognisers[parse.Unrotated(file.Path)].Sieve
+			}
 			imported, err := metanode.Indexer(meta).Import(ctx, file.Name, read, sieve)
 			switch {
 			case err != nil && imported.Added+imported.Known > 0:
@@ -56,7 +66,63 @@ Imported events keep their own times, and are kept for store.retention_days from
 			}
 			return nil
 		})
+		if ctx.Err() != nil {
+			return err
+		}
+		return errors.Join(err, finishRecognised(ctx, meta, &files, recognisers))
 	})
+}
+
+// newRecognisers has one for each log, by the path that its files had before they were rotated.
+func newRecognisers(meta *cluster.Cluster, files *logFiles) map[string]*backfill.Recogniser {
+	console := metanode.Console(meta)
+	var report *ledger.Report
+	logs := backfill.Logs{Searcher: console, Shipped: metanode.Indexer(meta).Shipped}
+	logs.Ledger = func(ctx context.Context) (ledger.Report, error) {
+		if report == nil {
+			read, err := console.Verify(ctx, store.Span{})
+			if err != nil {
+				return read, err
+			}
+			report = &read
+		}
+		return *report, nil
+	}
+	recognisers := map[string]*backfill.Recogniser{}
+	for _, set := range files.sets {
+		recognisers[parse.Unrotated(set[0].Path)] = &backfill.Recogniser{Logs: logs, Cluster: files.options.Cluster}
+	}
+	return recognisers
+}
+
+// finishRecognised names the nodes that were recognised, and labels the events that were imported before they were.
+func finishRecognised(ctx context.Context, meta *cluster.Cluster, files *logFiles, recognisers map[string]*backfill.Recogniser) error {
+	for _, set := range files.sets {
+		log := parse.Unrotated(set[0].Path)
+		recogniser := recognisers[log]
+		for _, writer := range recogniser.Writers {
+			note("%s", oneLine(fmt.Sprintf("%s has the lines of %s of %s, so what that has shipped was skipped.",
+				log, cmp.Or(writer.Node, writer.Host), writer.Cluster)))
+		}
+		if !recogniser.NeedsSecondPass() {
+			continue
+		}
+		if slices.ContainsFunc(set, func(file parse.File) bool { return file.Size == 0 && !file.InFolder }) {
+			note("A pipe cannot be read twice, so its first events have no node. To close that node's gaps, import it again with --node.")
+			continue
+		}
+		err := set.Each(files.options, func(int) {}, func(file parse.File, read parse.Source) error {
+			_, err := metanode.Indexer(meta).Import(ctx, file.Name, read, recogniser.Sieve)
+			if errors.Is(err, parse.ErrNoLog) {
+				return nil
+			}
+			return err
+		})
+		if err != nil {
+			return fmt.Errorf("label the first events of %s with their node: %w; import it again with --node", oneLine(log), err)
+		}
+	}
+	return nil
 }
 
 func sieveFor(ctx context.Context, meta *cluster.Cluster, labels parse.Options) (indexer.Sieve, error) {
@@ -66,7 +132,7 @@ func sieveFor(ctx context.Context, meta *cluster.Cluster, labels parse.Options) 
 		note("%s of %s is in the ledger, so what it has shipped is skipped.", gaps.Node, gaps.Cluster)
 		return gaps.Sieve, nil
 	case err == nil && labels.Node != "":
-		note("`helio logs verify` knows no node %s, so every event is imported.", labels.Node)
+		note("`helio logs verify` knows no node %s, so the lines themselves are looked for in the store.", labels.Node)
 	}
 	return nil, err
 }

@@ -25,6 +25,7 @@ type Backfill struct {
 	logs store.Searcher
 	// complete has the times of which the ledger shows every line of Solr's log to be accounted for.
 	complete []store.Span
+	coming   onTheirWay
 }
 
 // Find returns the account of the node that these labels name, or nil if they name none in the ledger.
@@ -51,23 +52,62 @@ func Find(ctx context.Context, logs console.Client, wanted store.Producer) (*Bac
 	case len(nodes) == 0:
 		return nil, nil
 	}
-	b := &Backfill{Producer: nodes[0].Producer, logs: logs}
+	coming, err := findOnTheirWay(ctx, logs, nodes[0])
+	if err != nil {
+		return nil, err
+	}
+	b := &Backfill{Producer: nodes[0].Producer, logs: logs, coming: coming}
 	for _, stream := range nodes[0].Streams {
 		// A stream that ships only warnings is complete without most of the file.
-		lines, err := logs.Count(ctx, "level:INFO stream:"+query.Quote(stream.ID), stream.Span)
+		all, err := shipsInfo(ctx, logs, stream)
 		if err != nil {
 			return nil, err
 		}
-		if lines > 0 {
+		if all {
 			b.complete = append(b.complete, completeSpans(stream)...)
 		}
 	}
 	return b, nil
 }
 
-// completeSpans are those between a stream's gaps. The ledger does not say when events were shed or rejected.
+func shipsInfo(ctx context.Context, logs store.Searcher, stream ledger.Stream) (bool, error) {
+	lines, err := logs.Count(ctx, "level:INFO stream:"+query.Quote(stream.ID), stream.Span)
+	return lines > 0, err
+}
+
+// isAppended tells whether an event is of the kind that an appender ships at its usual level.
+func isAppended(e *event.Event) bool {
+	return e.Source == "solr" && e.Level != "DEBUG" && e.Level != "TRACE"
+}
+
+// onTheirWay is the newest lines of a running node, which are not in the store yet and will be.
+type onTheirWay struct {
+	// since is zero for a node that is not running.
+	since time.Time
+	info  bool
+}
+
+func (w onTheirWay) has(e *event.Event) bool {
+	return !w.since.IsZero() && !e.Time.Before(w.since) && isAppended(e) && (w.info || e.Level != "INFO")
+}
+
+func findOnTheirWay(ctx context.Context, logs store.Searcher, node ledger.Node) (onTheirWay, error) {
+	if node.State != ledger.Running {
+		return onTheirWay{}, nil
+	}
+	latest := node.Streams[len(node.Streams)-1]
+	// What it logged before its last heartbeat is in the store or lost, unless some of that is pending.
+	since := node.LastHeard.Add(-margin)
+	if latest.Pending > 0 && latest.Missing+latest.Shed == 0 && !latest.Until.IsZero() && latest.Until.Before(since) {
+		since = latest.Until
+	}
+	info, err := shipsInfo(ctx, logs, latest)
+	return onTheirWay{since: since, info: info}, err
+}
+
+// completeSpans are those between a stream's gaps. The ledger does not say when events were shed, rejected or filled in.
 func completeSpans(stream ledger.Stream) (spans []store.Span) {
-	if stream.Shed+stream.Rejected > 0 || stream.GapCount > len(stream.Gaps) || stream.Since.IsZero() {
+	if stream.Shed+stream.Rejected+stream.Filled > 0 || stream.GapCount > len(stream.Gaps) || stream.Since.IsZero() {
 		return nil
 	}
 	since := stream.Since
@@ -94,8 +134,8 @@ func lineOf(e *event.Event) line { return line{e.Time.UnixMilli(), e.Source, e.L
 func (b *Backfill) Sieve(ctx context.Context, events []event.Event) (wanted []event.Event, _ error) {
 	var span store.Span
 	for _, e := range events {
-		isShippedKind := e.Source == "solr" && e.Level != "DEBUG" && e.Level != "TRACE"
-		if isShippedKind && slices.ContainsFunc(b.complete, func(complete store.Span) bool { return complete.Holds(e.Time) }) {
+		isComplete := slices.ContainsFunc(b.complete, func(complete store.Span) bool { return complete.Holds(e.Time) })
+		if isComplete && isAppended(&e) || b.coming.has(&e) {
 			continue
 		}
 		if span.Since.IsZero() || e.Time.Before(span.Since) {

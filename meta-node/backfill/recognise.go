@@ -1,0 +1,226 @@
+package backfill
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"helioscope/pipelines/event"
+	"helioscope/pipelines/ledger"
+	"helioscope/pipelines/store"
+	"helioscope/pipelines/store/query"
+)
+
+// Logs is what a Recogniser asks of a meta node.
+type Logs struct {
+	store.Searcher
+	// Shipped returns the stored events, other than imports, that could be copies of these.
+	Shipped func(context.Context, []event.Event) ([]event.Event, error)
+	Ledger  func(context.Context) (ledger.Report, error)
+}
+
+// Recogniser is for one log, with its rotated files, whose node nobody has named. It finds the node by the lines that
+// the store has already. It does not skip the times that the ledger shows complete, as a Backfill does: if it took
+// one node for another, that would lose lines.
+type Recogniser struct {
+	Logs Logs
+	// Cluster, if set, is the only one whose nodes are considered.
+	Cluster string
+
+	// Writers are the nodes that have been recognised.
+	Writers []Writer
+	// latest is the writer of the last line that was found in the store, by the host that the file names for it.
+	latest map[string]Writer
+	// unlabelled counts the events that were passed on with no node known for them.
+	unlabelled int
+}
+
+// Writer is a node whose lines a log has.
+type Writer struct {
+	store.Producer
+	coming  onTheirWay
+	hasGaps bool
+}
+
+// NeedsSecondPass says that the log's node became known only after some of its events had been imported, which may be
+// those that its gaps lack. Sieving the log again labels them.
+func (r *Recogniser) NeedsSecondPass() bool {
+	return r.unlabelled > 0 && len(r.Writers) == 1 && r.Writers[0].hasGaps
+}
+
+// Sieve drops the events that their node has shipped or is about to, and labels the rest as that node's.
+func (r *Recogniser) Sieve(ctx context.Context, events []event.Event) ([]event.Event, error) {
+	stored, err := r.Logs.Shipped(ctx, events)
+	if err != nil {
+		return nil, fmt.Errorf("look for the lines that are stored already: %w", err)
+	}
+	stored = slices.DeleteFunc(stored, func(e event.Event) bool { return r.Cluster != "" && e.Cluster != r.Cluster })
+	if err := r.recognise(ctx, events, stored); err != nil {
+		return nil, err
+	}
+	stored = slices.DeleteFunc(stored, func(e event.Event) bool { return r.writerOf(producerOf(&e)) == nil })
+	// A layout can spoil a message, and masking can change, so among the writers' own lines the rest may differ in that.
+	copies := make([]*event.Event, len(events))
+	unused := byMoment(stored)
+	unused.match(events, copies, startAlike)
+	unused.match(events, copies, func(_, _ string) bool { return true })
+
+	if r.latest == nil {
+		r.latest = map[string]Writer{}
+	}
+	// Lines before the first that was found go with that one.
+	for i, shipped := range copies {
+		if _, known := r.latest[events[i].Host]; !known && shipped != nil {
+			r.latest[events[i].Host] = *r.writerOf(producerOf(shipped))
+		}
+	}
+	var wanted []event.Event
+	for i, e := range events {
+		if copies[i] != nil {
+			r.latest[e.Host] = *r.writerOf(producerOf(copies[i]))
+			continue
+		}
+		writer, known := r.latest[e.Host]
+		switch {
+		case !known:
+			r.unlabelled++
+		case len(r.Writers) == 1 && writer.coming.has(&e):
+			continue
+		default:
+			e.Cluster, e.Host, e.Node = writer.Cluster, writer.Host, writer.Node
+		}
+		wanted = append(wanted, e)
+	}
+	return wanted, nil
+}
+
+func producerOf(e *event.Event) store.Producer {
+	return store.Producer{Cluster: e.Cluster, Host: e.Host, Node: e.Node}
+}
+
+func (r *Recogniser) writerOf(producer store.Producer) *Writer {
+	at := slices.IndexFunc(r.Writers, func(w Writer) bool { return w.Producer == producer })
+	if at < 0 {
+		return nil
+	}
+	return &r.Writers[at]
+}
+
+// recognise adds the nodes that have written these events. Two nodes of a cluster can log the same line in the same
+// millisecond, so one line proves nothing: most of the file's lines must be the node's, or most of the node's the file's.
+func (r *Recogniser) recognise(ctx context.Context, events, stored []event.Event) error {
+	byNode := map[store.Producer][]event.Event{}
+	for _, e := range stored {
+		if producer := producerOf(&e); r.writerOf(producer) == nil {
+			byNode[producer] = append(byNode[producer], e)
+		}
+	}
+	for producer, own := range byNode {
+		shared := byMoment(own).match(events, make([]*event.Event, len(events)), startAlike)
+		if shared == 0 {
+			continue
+		}
+		if 2*shared <= len(events) {
+			logged, err := r.countLogged(ctx, producer, events)
+			if err != nil {
+				return err
+			}
+			if int64(2*shared) <= logged {
+				continue
+			}
+		}
+		if err := r.addWriter(ctx, producer); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// countLogged counts what a node has shipped in the time of some events, of the kinds that their file would have.
+func (r *Recogniser) countLogged(ctx context.Context, producer store.Producer, events []event.Event) (int64, error) {
+	byTime := func(a, b event.Event) int { return a.Time.Compare(b.Time) }
+	span := store.Span{Since: slices.MinFunc(events, byTime).Time, Until: slices.MaxFunc(events, byTime).Time}
+	// The slow log is a file of its own.
+	text := fmt.Sprintf("-origin:%s -logger:SlowRequest source:(%s)", event.OriginImport, strings.Join(quotedSources(events), " OR "))
+	for field, value := range map[string]string{"cluster": producer.Cluster, "host": producer.Host, "node": producer.Node} {
+		if value != "" {
+			text += " " + field + ":" + query.Quote(value)
+		}
+	}
+	return r.Logs.Count(ctx, text, span)
+}
+
+func quotedSources(events []event.Event) (sources []string) {
+	for _, source := range store.MomentsOf(events).Sources {
+		sources = append(sources, query.Quote(source))
+	}
+	return sources
+}
+
+func (r *Recogniser) addWriter(ctx context.Context, producer store.Producer) error {
+	report, err := r.Logs.Ledger(ctx)
+	if err != nil {
+		return err
+	}
+	writer := Writer{Producer: producer}
+	for _, node := range report.Nodes {
+		isItsAgent := node.Cluster == producer.Cluster && node.Node == producer.Host+event.AgentSuffix
+		if node.Producer == producer || isItsAgent {
+			writer.hasGaps = writer.hasGaps || node.Missing+node.Shed+node.Filled > 0
+		}
+		if node.Producer != producer {
+			continue
+		}
+		writer.coming, err = findOnTheirWay(ctx, r.Logs, node)
+		if err != nil {
+			return err
+		}
+	}
+	r.Writers = append(r.Writers, writer)
+	return nil
+}
+
+// moments has stored events by all that their lines in a file are sure to share with them.
+type moments map[line][]*event.Event
+
+func momentOf(e *event.Event) line {
+	return line{millis: e.Time.UnixMilli(), source: e.Source, level: e.Level}
+}
+
+func byMoment(stored []event.Event) moments {
+	all := moments{}
+	for i := range stored {
+		moment := momentOf(&stored[i])
+		all[moment] = append(all[moment], &stored[i])
+	}
+	return all
+}
+
+// match gives each event that has no copy yet a stored one, which it takes out of m. It returns how many it gave.
+func (m moments) match(events []event.Event, copies []*event.Event, sameMessage func(a, b string) bool) (matched int) {
+	for i := range events {
+		e := &events[i]
+		moment := momentOf(e)
+		at := slices.IndexFunc(m[moment], func(stored *event.Event) bool {
+			return (e.Thread == "" || e.Thread == stored.Thread) && sameMessage(e.Message, stored.Message)
+		})
+		if copies[i] != nil || at < 0 {
+			continue
+		}
+		copies[i] = m[moment][at]
+		m[moment] = slices.Delete(m[moment], at, at+1)
+		matched++
+	}
+	return matched
+}
+
+// startAlike allows for a layout that cuts a message, or adds an exception to it.
+func startAlike(a, b string) bool {
+	firstLine := func(text string) string {
+		first, _, _ := strings.Cut(text, "\n")
+		return strings.TrimSpace(first)
+	}
+	a, b = firstLine(a), firstLine(b)
+	return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
+}
