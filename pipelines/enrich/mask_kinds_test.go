@@ -138,19 +138,36 @@ func TestEveryFieldIsMasked(t *testing.T) {
 	}
 }
 
+// A line can be cut anywhere, and pieces of lines can meet in any way.
+func TestPiecesOfSecretsHideNoLaterOne(t *testing.T) {
+	lines := append(linesWithSecrets(t), lookAlikes...)
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 50_000 {
+		text := ""
+		for range 1 + random.IntN(3) {
+			line := lines[random.IntN(len(lines))]
+			line = line[:1+random.IntN(len(line))]
+			text += line[random.IntN(2)*random.IntN(len(line)):]
+		}
+		checkAnyText(t, text)
+	}
+}
+
+func checkAnyText(t *testing.T, text string) {
+	t.Helper()
+	if masked := Mask(text + "\n\tat a\n password=" + secret); strings.HasSuffix(masked, secret) {
+		t.Fatalf("the secret after it stays: %q", masked)
+	}
+	if masked := MaskBody([]byte(text)); json.Valid([]byte(text)) && !json.Valid(masked) {
+		t.Fatalf("%q is no longer JSON", masked)
+	}
+}
+
 func FuzzMask(f *testing.F) {
 	for _, line := range append(linesWithSecrets(f), lookAlikes...) {
 		f.Add(line)
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		if masked := Mask(text + "\n\tat a\n password=" + secret); strings.HasSuffix(masked, secret) {
-			t.Errorf("the secret after it stays: %q", masked)
-		}
-		Mask(text)
-		if masked := MaskBody([]byte(text)); json.Valid([]byte(text)) && !json.Valid(masked) {
-			t.Errorf("%q is no longer JSON", masked)
-		}
-	})
+	f.Fuzz(checkAnyText)
 }
 
 func BenchmarkMask(b *testing.B) {

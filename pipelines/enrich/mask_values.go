@@ -37,9 +37,19 @@ func valueAt(text string, from int, syntax valueSyntax) span {
 		inside.to = quotedEnd(text, inside.from, quote)
 	}
 	after := min(len(text), inside.to+max(1, len(quote)))
-	if after < len(text) && !isSpace(text[after]) && strings.IndexByte(`,;:.&?)]}/<>"'\+%`, text[after]) < 0 {
+	closers := `,;)]}<"'\`
+	switch {
+	case syntax == parameter || syntax == argument && isBracketed:
+		closers = ""
+	case !isBracketed:
+		closers += ":.&?/>+%"
+	}
+	if after == len(text) || isSpace(text[after-1]) || endsParams(text, inside.to) || strings.IndexByte(closers, text[after]) >= 0 {
+		return inside
+	}
+	if rest := bareValue(text, after, syntax); rest.from < rest.to {
 		// They were part of the value, as in "{noop}x".
-		return span{from, bareValue(text, after, syntax).to}
+		return span{from, rest.to}
 	}
 	return inside
 }
@@ -73,13 +83,13 @@ func endsBareValue(text string, at int, syntax valueSyntax) bool {
 		return true
 	case '}':
 		// Solr leaves "}" in a value as it is, so only "}{" and "} " end its parameters.
-		return syntax == jsonValue || standsAt(text, at, "}{")
+		return syntax == jsonValue && !continuesWord(text, at+1) || standsAt(text, at, "}{")
 	case '&':
 		return syntax != argument && syntax != cookieList && startsSetting(text, skipOne(text, at+1, "amp;"))
 	case ';':
 		return syntax == connectionSetting && startsSetting(text, at+1)
 	case ',':
-		return syntax == jsonValue
+		return syntax == jsonValue && !continuesWord(text, at+1)
 	case '"', '\'':
 		if syntax == cookieList && standsAt(text, at+1, "; ") {
 			return false
@@ -88,6 +98,8 @@ func endsBareValue(text string, at int, syntax valueSyntax) bool {
 	}
 	return false
 }
+
+func continuesWord(text string, at int) bool { return at < len(text) && isWordByte(text[at]) }
 
 func startsSetting(text string, at int) bool {
 	const maxNameBytes = 100
