@@ -15,18 +15,20 @@ import (
 
 const (
 	ingestTokenSecret = "ingest_token"
-	// firstIndexer does the housekeeping, and takes what is posted.
+	// firstIndexer does the housekeeping, and takes imports and what the gateway passes on.
 	firstIndexer = "indexer-1"
 )
 
 var indexerPart = part{rank: 30, members: func(_ *cluster.Cluster, s settings.Settings) (members []lifecycle.Blueprint) {
 	for i := 1; i <= s.Indexers; i++ {
 		members = append(members, lifecycle.Blueprint{
-			Name: fmt.Sprintf("indexer-%d", i), Service: "indexer", Ports: httpPort(8420), Secrets: []string{ingestTokenSecret}, Describe: describeIndexer,
+			Name: indexerName(i), Service: "indexer", Ports: httpPort(8420), Secrets: []string{ingestTokenSecret}, Describe: describeIndexer,
 		})
 	}
 	return members
 }}
+
+func indexerName(number int) string { return fmt.Sprintf("indexer-%d", number) }
 
 func describeIndexer(env lifecycle.Environment, site service.Site) (service.Service, error) {
 	meta := env.Cluster

@@ -44,12 +44,33 @@ func describeLogstash(env lifecycle.Environment, site service.Site) (service.Ser
 	if err != nil {
 		return service.Service{}, err
 	}
-	ingest := Indexer(env.Cluster)
-	svc, err := logstash.Describe(site, logstash.Options{
+	options := logstash.Options{
 		Home: installation, Heap: env.Settings.LogstashHeap, SiteDir: env.Home.SitePath("logstash"),
-		Broker: ConsumerAccount(env.Cluster), IngestURL: ingest.URL + indexer.IngestPath, IngestToken: ingest.Token,
+		Broker: ConsumerAccount(env.Cluster), IngestToken: env.Cluster.Secrets[ingestTokenSecret],
 		CollectdAuthFile: env.Settings.CollectdAuthFile,
-	})
-	svc.After = []string{"rabbitmq", firstIndexer}
+	}
+	if isReachable(env.Settings) {
+		options.CollectdBind = env.Settings.PublicBind
+	}
+	after := []string{"rabbitmq"}
+	for number := 1; number <= env.Settings.Indexers; number++ {
+		name := indexerName(number)
+		options.IngestURLs = append(options.IngestURLs, env.Cluster.Member(name).URL()+indexer.IngestPath)
+		after = append(after, name)
+	}
+	svc, err := logstash.Describe(site, options)
+	svc.After = after
 	return svc, err
+}
+
+// collectdURL is where Logstash takes collectd's network protocol, or "" if it does not.
+func collectdURL(meta *cluster.Cluster, s settings.Settings) string {
+	port := meta.Member("logstash").Ports["collectd"]
+	switch {
+	case port == 0 || s.CollectdAuthFile == "":
+		return ""
+	case isReachable(s):
+		return "udp://" + hostPort(s.PublicHost, port)
+	}
+	return "udp://" + hostPort("127.0.0.1", port)
 }

@@ -43,7 +43,7 @@ func (d documentedNames) undocumented(t *testing.T, pipeline string) (names []st
 			switch s.tokens[i].text {
 			case "{":
 				plugin := s.kind.text + "/" + before
-				if before == "=>" || strings.HasPrefix(before, "[") {
+				if before == "=>" || before == "else" || strings.ContainsAny(before[:1], `["`) {
 					plugin = ""
 				} else if i > 1 && s.tokens[i-2].text == "=>" {
 					plugin = "codec/" + before
@@ -68,11 +68,13 @@ func (d documentedNames) undocumented(t *testing.T, pipeline string) (names []st
 
 func TestPluginOptionsAreDocumented(t *testing.T) {
 	documented := readDocumented(t)
-	site, options := withEverything(t)
+	site, options := withIndexers(t, 2)
 	// The examples are the site's business, and use other plugins.
-	options.SiteDir = folderWith(t, map[string]string{"types.db": "load shortterm:GAUGE:0:5000\n"})
+	options.SiteDir = folderWith(t, map[string]string{
+		"types.db": "load shortterm:GAUGE:0:5000\n", "filters/a.conf": `filter { if [a] { ruby { code => "" } } }`,
+	})
 	pipelines := pipelinesOf(describe(t, site, options))
-	if len(pipelines) != 5 {
+	if len(pipelines) != 6 {
 		t.Fatalf("%d pipelines", len(pipelines))
 	}
 	for name, text := range pipelines {

@@ -44,8 +44,8 @@ func bare(t *testing.T) (service.Site, Options) {
 	member := cluster.Member{Name: "logstash", Host: "meta-1", Address: "127.0.0.1", Ports: map[string]int{"http": 9601}}
 	return service.Site{Member: member, Dir: "/srv/logstash", Bind: "127.0.0.1"}, Options{
 		Home: t.TempDir(), Heap: 1 << 30, SiteDir: filepath.Join(t.TempDir(), "absent"),
-		Broker:    rabbitmq.Account{Address: "127.0.0.1:5673", Username: rabbitmq.Consumer, Password: "hush-broker"},
-		IngestURL: "http://127.0.0.1:8080/api/v1/ingest", IngestToken: "hush-token",
+		Broker:     rabbitmq.Account{Address: "127.0.0.1:5673", Username: rabbitmq.Consumer, Password: "hush-broker"},
+		IngestURLs: []string{"http://127.0.0.1:8080/api/v1/ingest"}, IngestToken: "hush-token",
 	}
 }
 
@@ -59,6 +59,15 @@ func withEverything(t *testing.T) (service.Site, Options) {
 	writeFiles(t, options.SiteDir, map[string]string{"types.db": "load shortterm:GAUGE:0:5000\n"})
 	writeFiles(t, options.Home, map[string]string{"x-pack/README": ""})
 	options.CollectdAuthFile = filepath.Join(folderWith(t, map[string]string{"auth": "web: hush-collectd\n"}), "auth")
+	return site, options
+}
+
+func withIndexers(t *testing.T, count int) (service.Site, Options) {
+	t.Helper()
+	site, options := withEverything(t)
+	for port := 8081; len(options.IngestURLs) < count; port++ {
+		options.IngestURLs = append(options.IngestURLs, fmt.Sprintf("http://127.0.0.1:%d/api/v1/ingest", port))
+	}
 	return site, options
 }
 
@@ -100,6 +109,8 @@ func TestRenderedPipelines(t *testing.T) {
 			rendered["bare-"+name] = text
 		}
 	}
+	site, options = withIndexers(t, 3)
+	rendered["spread-deliver.conf"] = content(t, describe(t, site, options), "pipelines/deliver.conf")
 	if *update {
 		writeFiles(t, "testdata/rendered", rendered)
 	}
@@ -124,7 +135,7 @@ func TestSecretsStayPrivate(t *testing.T) {
 }
 
 func TestPipelinesFindTheirVariablesAndFiles(t *testing.T) {
-	site, options := withEverything(t)
+	site, options := withIndexers(t, 3)
 	svc := describe(t, site, options)
 	reference := regexp.MustCompile(`\$\{(\w+)\}([^"]*)`)
 	for name, text := range pipelinesOf(svc) {
@@ -159,7 +170,7 @@ func TestEveryPipelineIsDurableBoundedAndAwaited(t *testing.T) {
 		for _, pipeline := range pipelines {
 			id := fmt.Sprint(pipeline["pipeline.id"])
 			content(t, svc, strings.TrimPrefix(fmt.Sprint(pipeline["path.config"]), site.Dir+"/"))
-			if size, _ := pipeline["pipeline.batch.size"].(int); size < 1 || size > 16 {
+			if size, _ := pipeline["pipeline.batch.size"].(int); size < 1 || size > 16 && pipeline["pipeline.ordered"] != true || size > 32 {
 				t.Errorf("%s has batches of %d", id, size)
 			}
 			if id != path.Base(svc.Ready.URL) && (pipeline["queue.type"] != nil || !slices.Contains(awaited, id)) {

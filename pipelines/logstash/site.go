@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"helioscope/pipelines/event"
@@ -13,6 +14,10 @@ import (
 
 // siteFile is one of the site's files, as it goes into a pipeline.
 type siteFile struct{ Name, Text string }
+
+func (f siteFile) hasCondition() bool {
+	return slices.ContainsFunc(tokenize(f.Text), func(t token) bool { return t.text == "if" })
+}
 
 // readSiteFiles converts the *.conf files of one of the site's folders, in the order of their names.
 func readSiteFiles(siteDir, folder string, convert func(source string) (string, error)) ([]siteFile, error) {

@@ -5,6 +5,7 @@ require File.expand_path("helio/body", File.dirname(__FILE__))
 require File.expand_path("helio/splitter", File.dirname(__FILE__))
 
 PART_BYTES = 1 << 20
+# From 9.4, Logstash posts a batch that grew more than this many times in pieces of a few events.
 PART_RECORDS = 1000
 # An id and a time alone take more than 50 bytes, so 32 MiB of real events stay below this.
 MAX_RECORDS = 700_000

@@ -3,10 +3,10 @@
 require "socket"
 
 class AwaitPipelinesTest < Minitest::Test
-  # An API that knows the pipeline "early" at once, and "late" from the second time that it is asked.
+  # An API whose report has "early" running at once, "late" from the third time that it is asked, and "broken" never.
   def setup
     @server = TCPServer.new("127.0.0.1", 0)
-    @asked = Hash.new(0)
+    @asked = 0
     @thread = Thread.new do
       loop { answer(@server.accept) }
     end
@@ -18,10 +18,13 @@ class AwaitPipelinesTest < Minitest::Test
   end
 
   def answer(client)
-    id = client.gets("\r\n\r\n")[%r{\AGET /_node/pipelines/(\w+) }, 1]
-    @asked[id] += 1
-    started = id == "early" || (id == "late" && @asked[id] > 1)
-    client.write(started ? "HTTP/1.0 200 OK\r\n\r\n{\"workers\":1}" : "HTTP/1.0 404 Not Found\r\n\r\n")
+    is_report = client.gets("\r\n\r\n").start_with?("GET /_health_report ")
+    @asked += 1
+    states = { "early" => "RUNNING", "late" => @asked > 2 ? "RUNNING" : "LOADING", "broken" => "TERMINATED" }
+    pipelines = states.transform_values { |state| { "details" => { "status" => { "state" => state } } } }
+    # Logstash's other routes show the workers of a pipeline that has failed too.
+    body = is_report ? { "indicators" => { "pipelines" => { "indicators" => pipelines } } } : { "workers" => 1 }
+    client.write("HTTP/1.0 200 OK\r\n\r\n#{JSON.generate(body)}")
     client.close
   end
 
@@ -31,10 +34,10 @@ class AwaitPipelinesTest < Minitest::Test
 
   def test_it_waits_for_every_pipeline
     await("early late", 30)
-    assert_equal({ "early" => 1, "late" => 2 }, @asked)
+    assert_equal 3, @asked
   end
 
   def test_it_names_the_one_that_never_starts
-    assert_match(/did not start: broken;/, assert_raises(RuntimeError) { await("early broken", 0) }.message)
+    assert_match(/did not start: broken, unknown;/, assert_raises(RuntimeError) { await("early broken unknown", 0) }.message)
   end
 end

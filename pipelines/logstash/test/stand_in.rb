@@ -33,6 +33,12 @@ module LogStash
 
     def to_hash = copy(@fields.except("@metadata"))
 
+    def clone = Event.new(@fields)
+
+    def cancel = @cancelled = true
+
+    def cancelled? = @cancelled == true
+
     private
 
     def path(reference)

@@ -26,6 +26,8 @@ type Check struct {
 	URL string
 	// Hopeless is a pattern in its answer which means that the service has failed, though its process lives on.
 	Hopeless string
+	// FatalURL is a report in which Hopeless is also looked for, whatever its status and however URL answers.
+	FatalURL string `json:",omitempty"`
 	// SolrURL is a Solr node that must also have loaded the cores of its replicas.
 	SolrURL string
 	// Address must answer Send with something that contains Expect.
@@ -56,6 +58,9 @@ func (c Check) ask(ctx context.Context) error {
 	defer cancel()
 	if c.Dial == nil {
 		c.Dial = cluster.Direct
+	}
+	if c.FatalURL != "" && c.reportsFatal(ctx) {
+		return ErrHopeless
 	}
 	switch {
 	case c.URL != "":
@@ -100,6 +105,22 @@ func (c Check) get(ctx context.Context) error {
 		return fmt.Errorf("%s answers %d: %.200s", c.URL, response.StatusCode, strings.Join(strings.Fields(string(body)), " "))
 	}
 	return nil
+}
+
+// reportsFatal is false if the report cannot be had, as the check itself then says why.
+func (c Check) reportsFatal(ctx context.Context) bool {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.FatalURL, nil)
+	if err != nil {
+		return false
+	}
+	response, err := (&http.Client{Transport: c.client().Transport}).Do(request)
+	if err != nil {
+		return false
+	}
+	defer response.Body.Close()
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxCheckReply))
+	isFatal, _ := regexp.Match(c.Hopeless, body)
+	return isFatal
 }
 
 func (c Check) exchange(ctx context.Context) error {
