@@ -142,12 +142,26 @@ type Entrance struct {
 
 // Entrances lists the ways into a meta node.
 func Entrances(meta *cluster.Cluster, s settings.Settings) []Entrance {
+	ways := tcpEntrances(meta, s)
+	if address := collectdURL(meta, s); address != "" {
+		// Its logins are the site's own, in logstash.collectd_auth_file.
+		ways = append(ways, Entrance{Name: "collectd", URL: address})
+	}
+	return ways
+}
+
+func tcpEntrances(meta *cluster.Cluster, s settings.Settings) []Entrance {
 	producer := fleet.ProducerAccount(meta)
 	ways := []Entrance{{Name: "console", URL: loopbackURL(meta, "console")}, {Name: "banana", URL: loopbackURL(meta, "banana")}}
 	if address := loopbackURL(meta, "grafana"); address != "" {
 		ways = append(ways, Entrance{"grafana", address, "admin", meta.Secrets[grafanaSecret]})
 	}
 	ways = append(ways, Entrance{"amqp", "amqp://" + hostPort("127.0.0.1", meta.Member("rabbitmq").Ports["amqp"]), producer.Username, producer.Password})
+	// Containers do not publish the indexer's port.
+	if meta.Provider != cluster.InContainers {
+		address := loopbackURL(meta, firstIndexer) + indexer.IngestPath
+		ways = append(ways, Entrance{Name: "ingest", URL: address, Password: meta.Secrets[ingestTokenSecret]})
+	}
 	if s.PublicHost == "" || meta.Member("gateway").Name == "" {
 		return ways
 	}
