@@ -18,7 +18,8 @@ func TestAccessShowsTheIngestTokenOfAClosedMetaNodeToo(t *testing.T) {
 	_, meta, s := define(t, nil)
 	want := Entrance{Name: "ingest", URL: Indexer(meta).URL + "/api/v1/ingest", Password: Indexer(meta).Token}
 	got := Entrances(meta, s)
-	if !slices.Contains(got, want) || want.Password == "" || slices.ContainsFunc(got, func(e Entrance) bool { return e.Name == "collectd" }) {
+	hasCollectd := slices.ContainsFunc(got, func(e Entrance) bool { return e.Name == "collectd" })
+	if !slices.Contains(got, want) || want.Password == "" || hasCollectd {
 		t.Errorf("got %v", got)
 	}
 }

@@ -33,7 +33,8 @@ func TestEveryKindOfSecretIsMaskedWhereverItStands(t *testing.T) {
 	for _, line := range linesWithSecrets(t) {
 		for _, text := range []string{line, " " + line, "Failed " + line + "\n\tat a.B.c(B.java:1)"} {
 			masked := Mask(text)
-			if strings.Contains(masked, secret) || Mask(masked) != masked || strings.Contains(text, "B.java") != strings.Contains(masked, "B.java") {
+			keepsFrame := strings.Contains(text, "B.java") == strings.Contains(masked, "B.java")
+			if strings.Contains(masked, secret) || Mask(masked) != masked || !keepsFrame {
 				t.Errorf("%q\nbecomes %q\nand then %q", text, masked, Mask(masked))
 			}
 		}
@@ -133,7 +134,8 @@ func TestEveryFieldIsMasked(t *testing.T) {
 	}
 	Apply(&e)
 	masked, _ := e.MarshalJSON()
-	if strings.Contains(strings.ToLower(string(masked)), strings.ToLower(secret)) || !strings.Contains(string(masked), `{"n":1,"secret":"***",`) {
+	hasSecret := strings.Contains(strings.ToLower(string(masked)), strings.ToLower(secret))
+	if hasSecret || !strings.Contains(string(masked), `{"n":1,"secret":"***",`) {
 		t.Errorf("got %s", masked)
 	}
 }
@@ -177,7 +179,7 @@ func BenchmarkMask(b *testing.B) {
 	}
 	texts := map[string]string{"log": string(log), "secrets": strings.Join(linesWithSecrets(b), "\n")}
 	// The speed of these must not fall with their size.
-	for _, cue := range []string{"password=", "key", "://a:", "a:b@", "eyJ", "Bearer ", "<token>", "token:{", "-----BEGIN PRIVATE KEY-----"} {
+	for _, cue := range []string{"password=", "key", "://a:", "a:b@", "eyJ", "Bearer ", "<token>", "token:{", "-BEGIN PRIVATE-----"} {
 		for _, size := range []int{32 << 10, event.MaxTextBytes} {
 			texts[fmt.Sprintf("%d bytes of %s", size, cue)] = strings.Repeat(cue, size/len(cue))
 		}

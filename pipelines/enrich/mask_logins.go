@@ -84,7 +84,8 @@ func passwordAfterUser(text string, at int) span {
 	user := at + len(quote)
 	userEnd := skipWhile(upTo(text, user, maxLoginBytes), user, func(c byte) bool { return isNameByte(c) || c == '@' })
 	// "8983:8983" is a user and a group, and "sha256:" starts a checksum.
-	if !standsAt(text, userEnd, ":") || skipWhile(text, user, isDigit) >= userEnd || standsAt(text, user, "sha1:", "sha256:", "sha512:", "md5:") {
+	isLogin := skipWhile(text, user, isDigit) < userEnd && !standsAt(text, user, "sha1:", "sha256:", "sha512:", "md5:")
+	if !isLogin || !standsAt(text, userEnd, ":") {
 		return span{}
 	}
 	if quote != "" && standsAt(text, at-1, " ", "=") {

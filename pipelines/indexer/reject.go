@@ -81,7 +81,8 @@ func maskRejected(body []byte) (kept []byte, isWhole bool) {
 
 // packedStarts are the first bytes of gzip, zlib, zstd, zip, bzip2, xz, LZ4 and Snappy.
 var packedStarts = []string{
-	"\x1f\x8b", "\x78\x01", "\x78\x9c", "\x78\xda", "\x28\xb5\x2f\xfd", "PK\x03\x04", "BZh", "\xfd7zXZ", "\x04\x22\x4d\x18", "\xff\x06\x00\x00sNaPpY",
+	"\x1f\x8b", "\x78\x01", "\x78\x9c", "\x78\xda", "\x28\xb5\x2f\xfd", "PK\x03\x04",
+	"BZh", "\xfd7zXZ", "\x04\x22\x4d\x18", "\xff\x06\x00\x00sNaPpY",
 }
 
 func maskUnpacked(body []byte) (kept []byte, isWhole bool) {

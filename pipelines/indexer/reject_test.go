@@ -26,7 +26,7 @@ var waysIn = map[string]func(*collector, string) error{
 	"broker": func(c *collector, body string) error { return c.addMessage([]byte(body)) },
 	"ingest": func(c *collector, body string) error { return c.addStream(strings.NewReader(body), 1<<30) },
 	"logstash": func(c *collector, body string) error {
-		wrapped, _ := json.Marshal(map[string]any{"tags": []string{"_unreadable_batch"}, "reason": "unreadable", "body_base64": []byte(body)})
+		wrapped, _ := json.Marshal(map[string]any{"tags": []string{"_unreadable_batch"}, "reason": "bad", "body_base64": []byte(body)})
 		return c.addStream(bytes.NewReader(wrapped), 1<<30)
 	},
 }
@@ -152,7 +152,9 @@ func TestAMaskedRejectCanStillBeMendedAndReplayed(t *testing.T) {
 }
 
 func TestARejectWithNoSecretIsKeptAsItCame(t *testing.T) {
-	for _, body := range []string{"not json \xff\x00", packed("oops"), packed(numbered(1, ""))[:30], `{"id": "\u0078", "event_timestamp": "bad"}`} {
+	for _, body := range []string{
+		"not json \xff\x00", packed("oops"), packed(numbered(1, ""))[:30], `{"id": "\u0078", "event_timestamp": "bad"}`,
+	} {
 		if rejects, _ := stored(t, "broker", body); string(rejects[0].Body) != body || strings.Contains(rejects[0].Reason, "***") {
 			t.Errorf("%q became %+v", body, rejects[0])
 		}

@@ -170,7 +170,9 @@ func TestEveryPipelineIsDurableBoundedAndAwaited(t *testing.T) {
 		for _, pipeline := range pipelines {
 			id := fmt.Sprint(pipeline["pipeline.id"])
 			content(t, svc, strings.TrimPrefix(fmt.Sprint(pipeline["path.config"]), site.Dir+"/"))
-			if size, _ := pipeline["pipeline.batch.size"].(int); size < 1 || size > 16 && pipeline["pipeline.ordered"] != true || size > 32 {
+			// one-by-one takes single events, where the others may take whole parts.
+			size, _ := pipeline["pipeline.batch.size"].(int)
+			if size < 1 || size > 32 || size > 16 && id != "one-by-one" {
 				t.Errorf("%s has batches of %d", id, size)
 			}
 			if id != path.Base(svc.Ready.URL) && (pipeline["queue.type"] != nil || !slices.Contains(awaited, id)) {

@@ -9,7 +9,8 @@ class RenderedPipeline
   def initialize(name, &condition)
     config = File.read(File.expand_path("../testdata/rendered/#{name}.conf", __dir__))
     params = { "indexers" => config[/"indexers" => (\d+)/, 1] }
-    @steps = config.scan(%r{RUBY_DIR\}/(\w+)\.rb|^  if \[@metadata\]\[helio\]\[identity\]}).map { |script,| script && load_script(script, params) }
+    @steps = config.scan(%r{RUBY_DIR\}/(\w+)\.rb|^  if \[@metadata\]\[helio\]\[identity\]})
+                   .map { |script,| script && load_script(script, params) }
     @condition = condition
     @dead_letters = []
   end
@@ -77,13 +78,17 @@ class BatchTest < Minitest::Test
 
   def test_workers_keep_their_spares_apart
     pipeline = RenderedPipeline.new("deliver", &CONDITION)
-    workers = [1..40, 41..80].map { |seqs| Thread.new { Array.new(20) { pipeline.run([part(seqs, [5])]).filter_map { |e| e.get("seq") }.sort } } }
+    workers = [1..40, 41..80].map do |seqs|
+      Thread.new { Array.new(20) { pipeline.run([part(seqs, [5])]).filter_map { |e| e.get("seq") }.sort } }
+    end
     assert_equal([[(1..40).to_a - [5]], [(41..80).to_a]], workers.map { |worker| worker.value.uniq })
   end
 
   def test_each_indexer_gets_two_workers_and_whole_batches
     pipeline = RenderedPipeline.new("spread-deliver", &CONDITION)
-    workers = Array.new(6) { Thread.new { Array.new(3) { pipeline.run([part(1..5)]) }.flatten.map { |e| e.get("[@metadata][helio][indexer]") } } }
+    workers = Array.new(6) do
+      Thread.new { Array.new(3) { pipeline.run([part(1..5)]) }.flatten.map { |e| e.get("[@metadata][helio][indexer]") } }
+    end
     assert_equal [%w[1], %w[1], %w[2], %w[2], %w[3], %w[3]], workers.map { |worker| worker.value.uniq }.sort
   end
 
