@@ -138,7 +138,9 @@ func TestTheCommonestValueIsFoundThoughNoDayRanksIt(t *testing.T) {
 	sendLines(t, name, events)
 
 	top := func(field, part, limit string) string {
-		values := askConsole[store.Values](t, "logs/values", url.Values{"q": {"cluster:" + name}, "field": {field}, "part": {part}, "limit": {limit}})
+		values := askConsole[store.Values](t, "logs/values", url.Values{
+			"q": {"cluster:" + name}, "field": {field}, "part": {part}, "limit": {limit},
+		})
 		return fmt.Sprint(values.Fields[field][:min(1, len(values.Fields[field]))], values.Incomplete)
 	}
 	check(t, equal("the commonest", top("logger", "", "5"), "[{steady 4}] []"))
@@ -147,7 +149,8 @@ func TestTheCommonestValueIsFoundThoughNoDayRanksIt(t *testing.T) {
 	check(t, equal("the rare ones of very many", top("path", "", "5"), "[{/common 100}] [path]"))
 
 	patterns := askConsole[store.Patterns](t, "logs/patterns", url.Values{"q": {"cluster:" + name + " level:INFO"}, "limit": {"1"}})
-	check(t, equal("the commonest pattern", fmt.Sprintln(patterns.Patterns[0].Text, patterns.Patterns[0].Count, patterns.Incomplete), "steady 4 false\n"))
+	check(t, equal("the commonest pattern",
+		fmt.Sprintln(patterns.Patterns[0].Text, patterns.Patterns[0].Count, patterns.Incomplete), "steady 4 false\n"))
 	histogram := askConsole[store.Histogram](t, "logs/histogram", url.Values{"q": {"cluster:" + name + " pattern:odd"}, "since": {"1h"}})
 	check(t, equal("the bars of 30 levels", sumOfBars(histogram), 3050))
 }
@@ -165,7 +168,8 @@ func TestTimesFarFromNowSpoilNoAnswer(t *testing.T) {
 
 	for query, want := range map[string]int64{"": 7, "seq:1": 1, "seq<=3": 3, "seq<=4": 4, "seq:7": 1} {
 		histogram := askConsole[store.Histogram](t, "logs/histogram", url.Values{"q": {"cluster:" + name + " " + query}})
-		check(t, equal("the histogram of "+query, fmt.Sprint(histogram.Total, sumOfBars(histogram), histogram.Start != nil), fmt.Sprint(want, want, true)))
+		check(t, equal("the histogram of "+query,
+			fmt.Sprint(histogram.Total, sumOfBars(histogram), histogram.Start != nil), fmt.Sprint(want, want, true)))
 	}
 	numbers := func(params url.Values) (found []int64) {
 		params.Set("q", "cluster:"+name)

@@ -65,7 +65,8 @@ func TestInfoLinesFillNoGapOfANodeThatShipsWarnings(t *testing.T) {
 		events[i].Level, events[i].Seq = "WARN", int64(len(shipped)+1)
 		shipped = append(shipped, events[i])
 	}
-	publish(t, stack.Message(slices.Concat(shipped[:4], shipped[6:])...), heartbeat(name, at.Add(100*time.Second), `"last_seq":10,"state":"stopped"`))
+	publish(t, stack.Message(slices.Concat(shipped[:4], shipped[6:])...),
+		heartbeat(name, at.Add(100*time.Second), `"last_seq":10,"state":"stopped"`))
 	awaitLedger(t, name, ledger.Counts{Produced: 10, Indexed: 8, Missing: 2})
 	check(t, equal("the import", importLog(t, writeLog(t, events[:450])), "446 added, 4 shipped"))
 	awaitLedger(t, name, ledger.Counts{Produced: 10, Indexed: 9, Filled: 1, Missing: 1})

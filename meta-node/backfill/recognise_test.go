@@ -26,7 +26,8 @@ func TestWhatARecogniserPassesOn(t *testing.T) {
 	node := store.Producer{Cluster: "shop", Host: "h", Node: "n"}
 	var file, shipped []event.Event
 	for i := range 100 {
-		e := event.Event{Time: start.Add(time.Duration(i) * time.Second), Source: "solr", Level: "INFO", Thread: "t", Message: fmt.Sprint(i, " done")}
+		e := event.Event{Source: "solr", Level: "INFO", Thread: "t", Message: fmt.Sprint(i, " done")}
+		e.Time = start.Add(time.Duration(i) * time.Second)
 		file = append(file, e)
 		e.Cluster, e.Host, e.Node = node.Cluster, node.Host, node.Node
 		if i == 5 {

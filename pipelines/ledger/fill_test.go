@@ -73,7 +73,9 @@ func TestWhichNodesCanBeRetired(t *testing.T) {
 	node := func(cluster, name string, state State) Node {
 		return Node{Producer: store.Producer{Cluster: cluster, Node: name}, State: state}
 	}
-	report := Report{Nodes: []Node{node("shop", "a", Silent), node("shop", "b", Running), node("shop", "c", Silent), node("blog", "c", Silent)}}
+	report := Report{Nodes: []Node{
+		node("shop", "a", Silent), node("shop", "b", Running), node("shop", "c", Silent), node("blog", "c", Silent),
+	}}
 	for asked, want := range map[string]string{
 		"/a a": "shop/a ", "shop/": "shop/a shop/c ", "blog/c": "blog/c ",
 		"/c": "give --cluster", "/a b": "was heard from", "/z": "has no node", "blog/a": "has no node", "none/": "has no cluster",

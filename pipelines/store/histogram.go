@@ -127,7 +127,8 @@ func (c stepCounter) bySlot(ctx context.Context, s *Store, collections []string,
 		}]
 	}
 	found, err := inParallel(collections, func(collection string) (slots, error) {
-		return facet[slots](ctx, s, []string{collection}, search, object{"slots": object{"type": "terms", "field": "slot", "limit": -1, "sort": "index asc"}})
+		all := object{"type": "terms", "field": "slot", "limit": -1, "sort": "index asc"}
+		return facet[slots](ctx, s, []string{collection}, search, object{"slots": all})
 	})
 	for _, part := range found {
 		c.Total += part.Count

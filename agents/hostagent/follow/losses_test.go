@@ -78,7 +78,8 @@ func TestRotationLeavesAGapJustWhenItTakesWhatWasNotRead(t *testing.T) {
 				pauses, missing, notices := r.account()
 				lost := rotations > 2
 				if lost != (pauses < r.written) || lost != (missing > 0) || lost != strings.Contains(notices, "a.log") {
-					t.Errorf("%s for %d rotations, by copy %v: %d of %d pauses, %d missing, %q", name, rotations, byCopy, pauses, r.written, missing, notices)
+					t.Errorf("%s for %d rotations, by copy %v: %d of %d pauses, %d missing, %q",
+						name, rotations, byCopy, pauses, r.written, missing, notices)
 				}
 			}
 		}
