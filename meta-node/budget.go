@@ -2,12 +2,14 @@ package metanode
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 
 	"github.com/dustin/go-humanize"
 
 	"helioscope/provisioning/base/cluster"
 	"helioscope/provisioning/base/settings"
+	"helioscope/provisioning/lifecycle"
 )
 
 const (
@@ -22,7 +24,7 @@ const (
 	logstashQueues = 4 * 256 << 20
 	// brokerLogs is the broker's write-ahead logs, and the segment of each queue that is only partly delivered.
 	brokerLogs = 200e6
-	// minReserve stays free whatever the history: writes stop when about that much is left.
+	// minReserve is never given to history: writes stop when about that much is left.
 	minReserve = 1.25e9
 )
 
@@ -76,9 +78,10 @@ func (b *budget) divide(volume cluster.Volume, s settings.Settings) {
 	}
 
 	// A quarter is left for merges and compactions, and keeps a disk of helio's own under MetaDiskFilling's threshold.
-	// History that is there already may reach into that quarter.
-	leastReserve := min(minReserve, room/4)
-	pool := max(minus(room, spoken+room/4), min(storeHolds+metricsHold, minus(room, spoken+leastReserve)))
+	// History that is there already stays if it fits the disk, so none is deleted to make room for another's files.
+	size := max(volume.Size, room)
+	history := min(storeHolds+metricsHold, minus(size, spoken+min(minReserve, size/4)))
+	pool := max(minus(room, spoken+room/4), history)
 	storeShare, metricsShare := pool, pool
 	if hasStore && hasMetrics {
 		metricsShare = metricsShareOf(pool, storeHolds, metricsHold)
@@ -106,6 +109,18 @@ func metricsShareOf(pool, storeHolds, metricsHold uint64) uint64 {
 	// Whichever holds more than its usual part, the other still gets a part of what is spare.
 	spare := pool - held
 	return min(max(pool/4, metricsHold+spare/4), metricsHold+spare*3/4)
+}
+
+// staleBudget is a warning if the limits are smaller than they need be, or "".
+func staleBudget(ctx context.Context, m *lifecycle.Manager, meta *cluster.Cluster) string {
+	hasMore, err := m.HasMoreRoom(ctx, meta)
+	if err != nil {
+		return err.Error()
+	}
+	if !hasMore {
+		return ""
+	}
+	return fmt.Sprintf("its disk has more room than at its last start; `helio start %s` raises the sizes that are auto", meta.Name)
 }
 
 func minus(a, b uint64) uint64 { return a - min(a, b) }

@@ -3,6 +3,7 @@ package metanode
 import (
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"helioscope/provisioning/base/cluster"
@@ -64,5 +65,24 @@ func TestAStoreElsewhereTakesNoShareOfTheDisk(t *testing.T) {
 	mounted := budgetOf(&cluster.Cluster{Volumes: []cluster.Volume{home, own}}, settings.Settings{})
 	if mounted.store != 650e6 || mounted.prometheus != 69.3e9 {
 		t.Errorf("a store on its own disk: got %+v", mounted)
+	}
+}
+
+func TestAnotherProgramsFilesCostNoHistory(t *testing.T) {
+	meta := onOneDisk(600e6, 40e9, 10e9)
+	meta.Volumes[0].Size = 100e9
+	if b := budgetOf(meta, settings.Settings{}); b.store != 40e9 || b.prometheus != 10e9 {
+		t.Errorf("got %+v", b)
+	}
+}
+
+func TestStatusSaysWhenTheLimitsWereMadeForLessRoom(t *testing.T) {
+	m, meta, _ := define(t, nil)
+	if warning := staleBudget(t.Context(), m, meta); warning != "" {
+		t.Errorf("just after it was measured: %s", warning)
+	}
+	meta.Volumes[0].Available /= 3
+	if warning := staleBudget(t.Context(), m, meta); !strings.Contains(warning, "`helio start meta`") {
+		t.Errorf("got %q", warning)
 	}
 }

@@ -67,6 +67,13 @@ func AddProblems(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, 
 			return
 		}
 	}
+	if c != meta {
+		return
+	}
+	warning := staleBudget(ctx, m, meta)
+	if warning != "" {
+		status.Warnings = append(status.Warnings, warning)
+	}
 }
 
 func memberClient(meta *cluster.Cluster, member string) httpapi.Client {

@@ -209,7 +209,7 @@ func TestADeadQueueIsNamedAndRepaired(t *testing.T) {
 
 func TestAFullQueueIsNotTakenForADeadOne(t *testing.T) {
 	needMeta(t)
-	thaw := freezeIndexer(t)
+	check(t, home.StopMember("meta", "indexer-1"))
 	publisher, err := stack.NewPublisher(meta)
 	check(t, err)
 	defer publisher.Close()
@@ -222,6 +222,6 @@ func TestAFullQueueIsNotTakenForADeadOne(t *testing.T) {
 	}
 	awaitMetric(t, `helio_broker_accepting{queue="helio.logs"} == 0 and helio_broker_queue_dead == 0`)
 	check(t, stack.Contains(home.Try("", "status").Stderr, "meta: problem: the queue helio.logs is full"))
-	thaw()
+	helio(t, "start")
 	awaitHealthy(t)
 }

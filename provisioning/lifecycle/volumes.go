@@ -46,19 +46,38 @@ func measureVolumes(ctx context.Context, c *cluster.Cluster, runner service.Runn
 	return nil
 }
 
+// HasMoreRoom tells whether a start would find much more room on a cluster's disks than its limits were made for.
+func (m *Manager) HasMoreRoom(ctx context.Context, c *cluster.Cluster) (bool, error) {
+	runner, err := m.runner(c)
+	if err != nil {
+		return false, err
+	}
+	now := *c
+	if err := measureVolumes(ctx, &now, runner); err != nil {
+		return false, err
+	}
+	for i := range min(len(c.Volumes), len(now.Volumes)) {
+		recorded := c.Volumes[i].Room()
+		if now.Volumes[i].Room() > recorded+recorded/4 {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
 func parseVolumes(output string, members []cluster.Member) ([]cluster.Volume, error) {
 	var volumes []cluster.Volume
 	var devices []string
 	lines := strings.NewReader(output)
 	for _, member := range members {
 		var device string
-		var freeKiB, usedKiB uint64
-		if _, err := fmt.Fscanln(lines, &device, &freeKiB, &usedKiB); err != nil {
+		var sizeKiB, freeKiB, usedKiB uint64
+		if _, err := fmt.Fscanln(lines, &device, &sizeKiB, &freeKiB, &usedKiB); err != nil {
 			return nil, fmt.Errorf("stat and du printed %.200q: %w", output, err)
 		}
 		if !slices.Contains(devices, device) {
 			devices = append(devices, device)
-			volumes = append(volumes, cluster.Volume{Available: freeKiB << 10, Used: map[string]uint64{}})
+			volumes = append(volumes, cluster.Volume{Size: sizeKiB << 10, Available: freeKiB << 10, Used: map[string]uint64{}})
 		}
 		volumes[slices.Index(devices, device)].Used[member.Name] = usedKiB << 10
 	}
@@ -68,5 +87,5 @@ func parseVolumes(output string, members []cluster.Member) ([]cluster.Volume, er
 // similarVolumes ignores changes of less than a tenth of the room, as a new limit restarts the services that have it.
 func similarVolumes(a, b cluster.Volume) bool {
 	near := func(x, y uint64) bool { return max(x, y)-min(x, y) <= a.Room()/10 }
-	return near(a.Room(), b.Room()) && maps.EqualFunc(a.Used, b.Used, near)
+	return near(a.Size, b.Size) && near(a.Room(), b.Room()) && maps.EqualFunc(a.Used, b.Used, near)
 }

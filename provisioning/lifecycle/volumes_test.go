@@ -32,7 +32,7 @@ func TestVolumesAreMeasuredAgainOnlyAfterALargeChange(t *testing.T) {
 		return meta.Volumes[0]
 	}
 	first := measure(1 << 20)
-	if len(first.Used) != 2 || first.Used["store"]>>20 != 1 || first.Used["prometheus"] != 0 || first.Available == 0 {
+	if len(first.Used) != 2 || first.Used["store"]>>20 != 1 || first.Used["prometheus"] != 0 || first.Size < first.Room() {
 		t.Errorf("got %+v", first)
 	}
 	if second := measure(2 << 20); !reflect.DeepEqual(second, first) {
@@ -46,15 +46,15 @@ func TestVolumesAreMeasuredAgainOnlyAfterALargeChange(t *testing.T) {
 
 func TestMembersOnAnotherFileSystemHaveAVolumeOfTheirOwn(t *testing.T) {
 	members := []cluster.Member{{Name: "rabbitmq"}, {Name: "store"}, {Name: "prometheus"}}
-	got, err := parseVolumes("7 100 1\n9 50 2\n7 100 3\n", members)
+	got, err := parseVolumes("7 200 100 1\n9 60 50 2\n7 200 100 3\n", members)
 	want := []cluster.Volume{
-		{Available: 100 << 10, Used: map[string]uint64{"rabbitmq": 1 << 10, "prometheus": 3 << 10}},
-		{Available: 50 << 10, Used: map[string]uint64{"store": 2 << 10}},
+		{Size: 200 << 10, Available: 100 << 10, Used: map[string]uint64{"rabbitmq": 1 << 10, "prometheus": 3 << 10}},
+		{Size: 60 << 10, Available: 50 << 10, Used: map[string]uint64{"store": 2 << 10}},
 	}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
-	if _, err := parseVolumes("7 100 1\n", members); err == nil {
+	if _, err := parseVolumes("7 200 100 1\n", members); err == nil {
 		t.Error("output that was cut short passed")
 	}
 }

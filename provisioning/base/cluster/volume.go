@@ -2,7 +2,8 @@ package cluster
 
 // Volume is a file system that holds members' data, as it was last measured.
 type Volume struct {
-	// Available is the bytes that were free.
+	// Size is the bytes that it can hold, and Available those that were free.
+	Size      uint64 `json:"size"`
 	Available uint64 `json:"available"`
 	// Used is the bytes of each member's data, by the member's name.
 	Used map[string]uint64 `json:"used"`
