@@ -40,7 +40,11 @@ type budget struct {
 
 // budgetOf gives each size that is "auto" a share of the disk that the service is on. The others stay as they are set.
 func budgetOf(meta *cluster.Cluster, s settings.Settings) budget {
-	b := budget{store: cmp.Or(s.StoreMaxSize, unmeasuredStoreSize), queue: cmp.Or(s.QueueSize, maxQueueSize), prometheus: s.PrometheusMaxSize}
+	b := budget{
+		store:      cmp.Or(s.StoreMaxSize, unmeasuredStoreSize),
+		queue:      cmp.Or(s.QueueSize, maxQueueSize),
+		prometheus: s.PrometheusMaxSize,
+	}
 	for _, volume := range meta.Volumes {
 		b.divide(volume, s)
 	}
@@ -73,7 +77,8 @@ func (b *budget) divide(volume cluster.Volume, s settings.Settings) {
 	}
 	if set > room {
 		b.warnings = append(b.warnings, fmt.Sprintf(
-			"store.max_size, rabbitmq.queue_size and prometheus.max_size allow %s on a disk with room for %s; lower them, or set them to auto",
+			"store.max_size, rabbitmq.queue_size and prometheus.max_size allow %s on a disk with room for %s; "+
+				"lower them, or set them to auto",
 			humanize.Bytes(set), humanize.Bytes(room)))
 	}
 

@@ -172,7 +172,7 @@ func (r brokerRepair) unsentFolders(ctx context.Context) ([]string, error) {
 
 func (r brokerRepair) resend(ctx context.Context, folder string) error {
 	archive, archiveIn := io.Pipe()
-	defer archive.Close()
+	defer func() { _ = archive.Close() }()
 	go func() {
 		archiveIn.CloseWithError(r.shell.RunScript(ctx, r.site.Member, archiveIn, `tar --create --directory "$1" .`, folder))
 	}()
@@ -259,7 +259,8 @@ func unfinishedRepairs(ctx context.Context, m *lifecycle.Manager, _, meta *clust
 	folders, err := r.unsentFolders(ctx)
 	var problems []string
 	for _, folder := range folders {
-		problems = append(problems, fmt.Sprintf("the messages in %s have not been stored; `helio meta repair %s` publishes them", folder, meta.Name))
+		problem := fmt.Sprintf("the messages in %s have not been stored; `helio meta repair %s` publishes them", folder, meta.Name)
+		problems = append(problems, problem)
 	}
 	return problems, err
 }

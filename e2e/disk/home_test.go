@@ -131,7 +131,7 @@ func TestTheDefaultLimitsFitTheDisk(t *testing.T) {
 	metrics := awaitMetric(t, "prometheus_tsdb_retention_limit_bytes")
 	total := indexer.Store.MaxSize + metrics + 2*queue
 	if queue == 0 || metrics == 0 || total < diskSize/3 || total > diskSize*3/4 {
-		t.Errorf("the store may have %.0f bytes, Prometheus %.0f and each queue %.0f, of %d", indexer.Store.MaxSize, metrics, queue, diskSize)
+		t.Errorf("store %.0f, Prometheus %.0f, each queue %.0f, of %d bytes", indexer.Store.MaxSize, metrics, queue, diskSize)
 	}
 }
 

@@ -44,7 +44,7 @@ func run(m *testing.M) (code int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	defer os.Remove(home.Dir)
+	defer func() { err = errors.Join(err, os.Remove(home.Dir)) }()
 	err = syscall.Mount("tmpfs", home.Dir, "tmpfs", 0, fmt.Sprintf("size=%d,mode=700", diskSize))
 	if errors.Is(err, syscall.EPERM) {
 		skipReason = "mounting a small disk needs root"

@@ -63,11 +63,12 @@ func watchDisk(ctx context.Context, config Config) {
 func page(ctx context.Context, config Config, space diskSpace) error {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
+	free := humanize.Bytes(space.available)
 	alert := map[string]any{
 		"labels": map[string]string{"alertname": "MetaDiskFull", "host": config.Host, "severity": "critical"},
 		"annotations": map[string]string{
 			"summary":       "The meta node's data disk is full, or nearly",
-			"description":   fmt.Sprintf("It has %s free. Logs, metrics and the other alerts stop as it fills.", humanize.Bytes(space.available)),
+			"description":   fmt.Sprintf("It has %s free. Logs, metrics and the other alerts stop as it fills.", free),
 			"dashboard_url": config.ConsoleURL + "/dashboards/helio-pipeline",
 			"runbook_url":   config.ConsoleURL + "/runbooks/MetaDiskFull",
 			"diagnose_url":  config.ConsoleURL + "/diagnose",

@@ -87,7 +87,7 @@ func (p *Probe) explainRejection(ctx context.Context, queue Queue) error {
 	if err != nil {
 		return ErrRejected
 	}
-	defer connection.Close()
+	defer func() { _ = connection.Close() }()
 	channel, err := connection.Channel()
 	if err != nil {
 		return ErrRejected

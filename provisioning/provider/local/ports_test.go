@@ -23,7 +23,7 @@ func listen(t *testing.T) (socket *os.File, port int) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer listener.Close()
+	defer func() { _ = listener.Close() }()
 	socket, err = listener.File()
 	if err != nil {
 		t.Fatal(err)
@@ -59,7 +59,7 @@ func TestOnlyOneHomeReservesAPort(t *testing.T) {
 	if second.ReservePort(port) {
 		t.Error("a port that another command holds was reserved")
 	}
-	held.socket.Close()
+	_ = held.socket.Close()
 	if !second.ReservePort(port) {
 		t.Error("a reservation outlived its command")
 	}
