@@ -42,7 +42,8 @@ func describeForeign(env lifecycle.Environment, site service.Site) (service.Serv
 	svc.Files = append(svc.Files,
 		service.File{Name: "agents.policy", Content: all.Grants},
 		service.File{Name: service.HookFile, Content: service.Render(foreignIncludeTemplate, map[string]any{
-			"Site": site, "JavaOptions": strings.Join(all.JavaOptions, " "), "Log4jConfigs": strings.Join(all.Log4jConfigs, ","), "Jars": strings.Join(all.Jars, ":"),
+			"Site": site, "JavaOptions": strings.Join(all.JavaOptions, " "), "Log4jConfigs": strings.Join(all.Log4jConfigs, ","),
+			"JettyArguments": all.JettyArguments(),
 		})})
 	return svc, nil
 }
