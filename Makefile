@@ -73,11 +73,11 @@ lint: $(assets)
 	GOLANGCI_LINT_CACHE='$(CURDIR)/.build/golangci-lint' $(with) go golangci-lint -- golangci-lint run
 	$(with) go -- go mod tidy -diff
 	$(with) node -- npm run --silent lint
-	$(with) shellcheck -- shellcheck .ci/run scripts/*.sh pipelines/logstash/*.sh $(wildcard meta-node/*/*/*.sh provisioning/*/*.sh provisioning/*/*/*.sh provisioning/*/*/*/*.sh e2e/*/*.sh e2e/*/*/*.sh)
+	$(with) shellcheck -- shellcheck .ci/run scripts/*.sh pipelines/*/*.sh $(wildcard meta-node/*/*/*.sh provisioning/*/*.sh provisioning/*/*/*.sh provisioning/*/*/*/*.sh e2e/*/*.sh e2e/*/*/*.sh)
 
 test-unit: $(assets)
 	$(with) promtool -- promtool test rules alerts/tests/*.yml
-	$(with) go alertmanager -- go test ./...
+	$(with) go alertmanager promtool -- go test ./...
 	pipelines/logstash/check.sh
 
 # Checkstyle, the unit tests, and the tests against a real broker.
@@ -85,7 +85,7 @@ test-appender:
 	$(with) maven rabbitmq -- mvn --batch-mode --no-transfer-progress --file $(appender) verify
 
 test-e2e: build
-	$(with) go node chromium alertmanager -- go test -tags e2e -count=1 -timeout 50m -v ./e2e $(if $(RUN),-run '$(RUN)')
+	$(with) go node chromium alertmanager -- go test -tags e2e -count=1 -p 1 -timeout 50m -v ./e2e ./e2e/disk $(if $(RUN),-run '$(RUN)')
 
 # Containers, systemd hosts and the packages. It needs root.
 test-hosts: dist

@@ -35,7 +35,7 @@ func newMetrics() *metrics {
 		}),
 		lag: with.NewHistogram(prometheus.HistogramOpts{
 			Name: "helio_indexer_lag_seconds", Help: "The age of the oldest live event in each write to the store.",
-			Buckets: []float64{0.25, 0.5, 1, 2, 5, 15, 60, 300, 1800, 7200},
+			Buckets: lagBounds(),
 		}),
 		queueDepth: with.NewGaugeVec(prometheus.GaugeOpts{
 			Name: "helio_queue_messages", Help: "Messages that wait in a queue of the broker.",
