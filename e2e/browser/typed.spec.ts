@@ -15,7 +15,8 @@ test("what is typed and not yet run is what is saved and exported", async ({ pag
   await expect(page).toHaveURL(/q=qtime%3E900/);
 
   await page.getByRole("searchbox").fill("qtime>slow");
-  await page.getByLabel("Name", { exact: true }).fill(name);
+  await page.getByRole("button", { name: "Saved" }).click();
+  await page.getByLabel("Name").fill(name);
   await page.keyboard.press("Enter");
   await expect(page.locator(".saved").getByRole("alert")).toContainText("qtime takes a whole number");
   await page.getByRole("button", { name: `Delete ${name}` }).click();

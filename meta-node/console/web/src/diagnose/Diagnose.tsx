@@ -47,14 +47,26 @@ export function Diagnose(): VNode {
   );
 }
 
+const maxUnfolded = 3;
+
+/** It stands first, as it bears on all that follows. A long list is folded, so that the findings stay in view. */
+function Lacks({ lacks }: { lacks: string[] }): VNode {
+  const lines = lacks.map((text) => <p>{text}</p>);
+  const folded = lines.slice(maxUnfolded);
+  return (
+    <section class="card banner warn" aria-label="Data that was lacking">
+      {lines.slice(0, maxUnfolded)}
+      {folded.length > 0 && <details><summary class="link">{folded.length} more</summary>{folded}</details>}
+    </section>
+  );
+}
+
 function Report({ diagnosis }: { diagnosis: Diagnosis }): VNode {
   const { findings, unexplained, lacks } = diagnosis;
   const [first, ...rest] = findings.map((finding, i) => <FindingCard finding={finding} rank={i + 1} />);
   return (
     <>
-      {lacks.length > 0 && (
-        <section class="card banner warn" aria-label="Data that was lacking">{lacks.map((text) => <p>{text}</p>)}</section>
-      )}
+      {lacks.length > 0 && <Lacks lacks={lacks} />}
       <Timeline diagnosis={diagnosis} onDrag={showRange} />
       {first ?? (
         <section class="card">

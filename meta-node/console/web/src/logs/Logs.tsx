@@ -35,6 +35,9 @@ export function Logs(): VNode {
   // What is beside the rows waits for them, and leaves them the store.
   const afterRows = page.value && !page.loading && !counts.loading ? `${search} ${page.value.events.length > 0}` : undefined;
 
+  // An export has both lines of a slow request, which the histogram counts once.
+  const lines = counts.value && counts.value.total + (counts.value.repeats ?? 0);
+
   const tabLink = (name: string): string => here({ tab: name === "events" ? undefined : name, open: undefined });
   useShortcuts(Object.fromEntries(tabs.map(([name], i) => [String(i + 1), () => navigate(tabLink(name))])));
   const [aroundID, aroundTime] = [params.get("around"), params.get("at")];
@@ -51,7 +54,7 @@ export function Logs(): VNode {
         controls={(q) => (
           <>
             <Saved q={q} />
-            <Export scope={{ ...scope, q }} total={q === scope.q ? counts.value?.total : undefined} />
+            <Export scope={{ ...scope, q }} total={q === scope.q ? lines : undefined} />
           </>
         )}
       />
