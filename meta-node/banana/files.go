@@ -34,20 +34,24 @@ var patches = []struct{ file, old, new string }{
 	{"index.html", "<title>Banana 3</title>", `<title>Helioscope: Banana</title><link rel="icon" href="data:,"><style>td:first-child { white-space: nowrap }</style>`},
 	// It would save a refusal as the export, and not say that an export has only the first rows. Without the mark, Excel
 	// takes UTF-8 for the system's code page.
-	{"app/panels/table/module.js", "var blob; // the file to be written", `var blob, asked = $scope.panel.exportSize || $scope.panel.size * $scope.panel.pages;
+	{"app/panels/table/module.js", "var blob; // the file to be written",
+		`var blob, asked = $scope.panel.exportSize || $scope.panel.size * $scope.panel.pages;
 		if (!response || response.error) {
 			$scope.panel.error = "Nothing was exported: " + (response ? response.error.msg : "Banana's server does not answer");
 			return false;
 		}
-		$scope.panel.error = $scope.hits > asked && "The export has the first " + asked + " of " + $scope.hits + " rows. For more, close this and raise its Number of Rows.";`},
+		$scope.panel.error = $scope.hits > asked &&
+			"The export has the first " + asked + " of " + $scope.hits + " rows. For more, close this and raise its Number of Rows.";`},
 	{"app/panels/table/module.js", `[response.toString()], {type: "text/csv`, `["\ufeff", response], {type: "text/csv`},
 	// A chart of values would end at its limit of rows. See plotValues.
 	{"app/panels/histogram/module.js", "values_mode_query = '&fl='", "values_mode_query = '&chart=true&fl='"},
-	{"app/panels/histogram/module.js", "var entry_time, entries, entry_value;", "var entry_time, entries, entry_value, weight; $scope.mean_of = results[index].mean_of;"},
+	{"app/panels/histogram/module.js", "var entry_time, entries, entry_value;",
+		"var entry_time, entries, entry_value, weight; $scope.mean_of = results[index].mean_of;"},
 	{"app/panels/histogram/module.js", "entry_value = docs[k][", "weight = docs[k].stands_for || 1; entry_value = docs[k]["},
 	{"app/panels/histogram/module.js", "entry_value = entries[j][", "weight = entries[j].stands_for || 1; entry_value = entries[j]["},
 	{"app/panels/histogram/module.js", "hits += 1;", "hits += weight;"},
-	{"app/panels/histogram/module.html", "{{panel.mode}} per <strong>{{panel.interval}}", "{{mean_of && 'mean' || panel.mode}} per <strong>{{mean_of || panel.interval}}"},
+	{"app/panels/histogram/module.html", "{{panel.mode}} per <strong>{{panel.interval}}",
+		"{{mean_of && 'mean' || panel.mode}} per <strong>{{mean_of || panel.interval}}"},
 	// A smooth line would leave out the zeros that were measured, and so join one burst to the next.
 	{"app/panels/histogram/module.js", "if (scope.data[i].data[j][1] !== 0) {",
 		"if (scope.data[i].data[j][1] !== 0 || scope.panel.mode === 'values' && scope.data[i].time_series._data[scope.data[i].data[j][0]] === 0) {"},

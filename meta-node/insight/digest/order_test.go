@@ -61,7 +61,8 @@ func TestQuickShapesThatAreCommonOrFailOutlastAFloodOfCostlierOnes(t *testing.T)
 	for name, want := range map[string]string{"count": "/select q=common:?", "errors": "/select q=broken:?"} {
 		d.Sort = orderOf(t, name)
 		report := d.Report(1)
-		if first := report.Queries[0]; first.Fingerprint != want || !first.Exact || !strings.Contains(strings.Join(report.Notes, " "), "ranking by "+name) {
+		first, notes := report.Queries[0], strings.Join(report.Notes, " ")
+		if first.Fingerprint != want || !first.Exact || !strings.Contains(notes, "ranking by "+name) {
 			t.Errorf("by %s: got %+v and %q", name, first, report.Notes)
 		}
 	}

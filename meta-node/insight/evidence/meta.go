@@ -104,7 +104,8 @@ func (m Meta) scopes(ctx context.Context, span store.Span) (scopes []scope, logs
 	length := max(span.Until.Sub(span.Since), time.Minute)
 	metricsCtx, cancel := context.WithTimeout(ctx, metricsTimeout)
 	defer cancel()
-	attached, metricsErr := m.Metrics.Query(metricsCtx, fmt.Sprintf("group by (cluster, ensemble) (last_over_time(helio_cluster_info[%dms]))", length.Milliseconds()), span.Until, span.Until, time.Second)
+	clusters := fmt.Sprintf("group by (cluster, ensemble) (last_over_time(helio_cluster_info[%dms]))", length.Milliseconds())
+	attached, metricsErr := m.Metrics.Query(metricsCtx, clusters, span.Until, span.Until, time.Second)
 	for _, series := range attached {
 		scopes = append(scopes, scope{string(series.Metric["cluster"]), string(series.Metric["ensemble"])})
 	}
