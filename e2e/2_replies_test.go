@@ -25,6 +25,8 @@ const trippedBreaker = `<circuitBreaker class="org.apache.solr.util.circuitbreak
 // replies sends one request several times, and each must get the status.
 func replies(t *testing.T, times, status int, address, body string, headers ...string) (reply string) {
 	t.Helper()
+	// Now and then the gzip handler of Solr 10's Jetty fails a reply, with a WritePendingException.
+	headers = append(headers, "Accept-Encoding", "identity")
 	method := http.MethodGet
 	if body != "" {
 		method = http.MethodPost

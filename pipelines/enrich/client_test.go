@@ -40,7 +40,7 @@ func TestAClientsRequestIsWhatTheAppenderCounts(t *testing.T) {
 // countedAs selects as the search `(kind:query OR kind:update) is_shard:false qtime>=0` does, less a slow request's second line.
 func countedAs(e *event.Event) string {
 	isRequest := e.Kind == "query" || e.Kind == "update"
-	if !isRequest || e.Path == "" || e.IsShard || !e.QTime.Valid || e.QTime.Value < 0 || strings.HasPrefix(e.Message, "slow: ") {
+	if !isRequest || e.Path == "" || e.IsShard || !e.QTime.Valid || e.QTime.Value < 0 || IsSlowCopy(e) {
 		return "none"
 	}
 	return fmt.Sprintf("%s %.0f", e.Kind, e.QTime.Value)
