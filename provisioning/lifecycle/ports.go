@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"strings"
 
 	"helioscope/provisioning/base/cluster"
 	"helioscope/provisioning/base/service"
@@ -35,8 +36,15 @@ func reservePorts(c *cluster.Cluster, runner service.Runner) {
 // checkFrom makes a member's readiness check ask from the member's host, and accept no other process's answer.
 func checkFrom(c *cluster.Cluster, runner service.Runner, member cluster.Member, check service.Check) service.Check {
 	check.Dial = c.From(member)
-	if shared, ok := runner.(service.SharedPorts); ok {
-		check.Identify = func() error { return shared.CheckListeners(member) }
+	shared, ok := runner.(service.SharedPorts)
+	if !ok {
+		return check
+	}
+	for name, port := range member.Ports {
+		address := member.HostPort(name)
+		if check.Address == address || strings.Contains(check.URL, "//"+address+"/") {
+			check.Identify = func() error { return shared.CheckListener(member, port) }
+		}
 	}
 	return check
 }

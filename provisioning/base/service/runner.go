@@ -54,8 +54,8 @@ type Hosted interface {
 type SharedPorts interface {
 	// ReservePort keeps other homes from choosing a port until this command ends. It is false if one of them was first.
 	ReservePort(port int) bool
-	// CheckListeners fails if one of the member's ports is held by a process that is not the member's.
-	CheckListeners(member cluster.Member) error
+	// CheckListener fails if a port is held by a process that is not the member's.
+	CheckListener(member cluster.Member, port int) error
 }
 
 // Process is what runs of a member.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"net"
 	"slices"
 	"strconv"
@@ -25,7 +24,7 @@ func (r *Runner) PortHolder(ctx context.Context, _ cluster.Member, port int) (st
 		_ = listener.Close()
 		return "", nil
 	}
-	return describeHolder(listeningSockets()[port]), nil
+	return describeHolder(listeningSockets(port)), nil
 }
 
 func describeHolder(sockets []string) string {
@@ -44,25 +43,21 @@ func holdsAny(process procfs.Proc, sockets []string) bool {
 	return slices.ContainsFunc(open, func(target string) bool { return slices.Contains(sockets, target) })
 }
 
-// CheckListeners implements service.SharedPorts.
-func (r *Runner) CheckListeners(member cluster.Member) error {
-	listening := listeningSockets()
+// CheckListener implements service.SharedPorts.
+func (r *Runner) CheckListener(member cluster.Member, port int) error {
+	sockets := listeningSockets(port)
 	own, err := processesUnder(r.dirOf(member.Name))
-	if err != nil {
+	// No process is seen when they are another user's, and then nothing can be told.
+	if err != nil || sockets == nil || own == nil {
 		return err
 	}
-	for _, port := range slices.Sorted(maps.Values(member.Ports)) {
-		sockets := listening[port]
-		isOurs := slices.ContainsFunc(own, func(pid int) bool {
-			process, err := procfs.NewProc(pid)
-			return err == nil && holdsAny(process, sockets)
-		})
-		// No process is seen when they are another user's, and then nothing can be told.
-		if sockets != nil && own != nil && !isOurs {
-			return fmt.Errorf("its port %d is held by %s, which is not this service; stop that", port, describeHolder(sockets))
+	for _, pid := range own {
+		process, err := procfs.NewProc(pid)
+		if err == nil && holdsAny(process, sockets) {
+			return nil
 		}
 	}
-	return nil
+	return fmt.Errorf("its port %d is held by %s, which is not this service; stop that", port, describeHolder(sockets))
 }
 
 // reservations are the ports that this process has reserved, and keep the sockets open that say so.
@@ -92,19 +87,18 @@ func (r *Runner) ReservePort(port int) bool {
 	return true
 }
 
-// listeningSockets names the sockets that listen on each port, as they appear in /proc/PID/fd.
-func listeningSockets() map[int][]string {
+// listeningSockets names the sockets that listen on a port, as they appear in /proc/PID/fd.
+func listeningSockets(port int) []string {
 	proc, err := procfs.NewDefaultFS()
 	if err != nil {
 		return nil
 	}
 	v4, _ := proc.NetTCP()
 	v6, _ := proc.NetTCP6()
-	sockets := map[int][]string{}
+	var sockets []string
 	for _, socket := range append(v4, v6...) {
-		if socket.St == tcpListening {
-			port := int(socket.LocalPort)
-			sockets[port] = append(sockets[port], fmt.Sprintf("socket:[%d]", socket.Inode))
+		if socket.St == tcpListening && socket.LocalPort == uint64(port) {
+			sockets = append(sockets, fmt.Sprintf("socket:[%d]", socket.Inode))
 		}
 	}
 	return sockets

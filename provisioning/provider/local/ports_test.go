@@ -71,10 +71,10 @@ func TestAnotherHomesListenerIsNotOurs(t *testing.T) {
 	broker := cluster.Member{Name: "rabbitmq", Ports: map[string]int{"amqp": port}}
 	startAs(t, winner, broker.Name, socket)
 	startAs(t, loser, broker.Name)
-	if err := winner.CheckListeners(broker); err != nil {
+	if err := winner.CheckListener(broker, port); err != nil {
 		t.Error(err)
 	}
-	if err := loser.CheckListeners(broker); !strings.Contains(fmt.Sprint(err), fmt.Sprintf("port %d is held by process", port)) {
+	if err := loser.CheckListener(broker, port); !strings.Contains(fmt.Sprint(err), fmt.Sprintf("port %d is held by process", port)) {
 		t.Errorf("got %v", err)
 	}
 }
