@@ -85,7 +85,10 @@ func memberClient(meta *cluster.Cluster, member string) httpapi.Client {
 
 func askExporter(ctx context.Context, meta *cluster.Cluster) (problems clusterexporter.Problems, err error) {
 	err = memberClient(meta, "cluster_exporter").Get(ctx, clusterexporter.ProblemsPath, nil, &problems)
-	return problems, err
+	if err != nil {
+		return problems, fmt.Errorf("%w; after an upgrade of helio, run `helio start %s`", err, meta.Name)
+	}
+	return problems, nil
 }
 
 func diskAndBrokerProblems(ctx context.Context, _ *lifecycle.Manager, _, meta *cluster.Cluster) ([]string, error) {
