@@ -46,6 +46,23 @@ func measureVolumes(ctx context.Context, c *cluster.Cluster, runner service.Runn
 	return nil
 }
 
+// describeInstalled describes a cluster again if installing its parts has taken much of the room for its data.
+func (m *Manager) describeInstalled(
+	ctx context.Context, c *cluster.Cluster, runner service.Runner, services []service.Service,
+) ([]service.Service, error) {
+	before := c.Volumes
+	if err := measureVolumes(ctx, c, runner); err != nil {
+		return nil, err
+	}
+	if slices.EqualFunc(before, c.Volumes, similarVolumes) {
+		return services, nil
+	}
+	if err := m.save(ctx, c, runner); err != nil {
+		return nil, err
+	}
+	return m.describe(c, runner)
+}
+
 // HasMoreRoom tells whether a start would find much more room on a cluster's disks than its limits were made for.
 func (m *Manager) HasMoreRoom(ctx context.Context, c *cluster.Cluster) (bool, error) {
 	runner, err := m.runner(c)
