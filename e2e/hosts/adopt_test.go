@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"os"
 	"strings"
 	"testing"
@@ -127,6 +128,10 @@ func TestAdopt(t *testing.T) {
 		n.helio(t, "adopt legacy meta"+address+authority+login)
 		l.provokeErrors(t, "legacy", "adoptedfield")
 		n.awaitLog(t, "origin:agent kind:pause host:old2", `"cluster":"legacy"`)
+		await(t, func() error {
+			const nodesWithReplies = `count(count by (node) (helio_appender_replies_total{cluster="legacy"}))`
+			return stack.Contains(n.onMeta(t, "prometheus", "/api/v1/query?query="+url.QueryEscape(nodesWithReplies)), `"2"]`)
+		})
 		n.awaitWell(t, "legacy")
 		check(t, stack.Contains(n.examine(t, doctor.OK, "legacy"), "legacy probe solr-1", "legacy probe solr-2", "Prometheus scrapes all 7"))
 		pids, revision := n.pids(t, "legacy"), n.record(t, "legacy").Revision
