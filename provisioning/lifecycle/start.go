@@ -129,6 +129,10 @@ func (m *Manager) prepare(ctx context.Context, c *cluster.Cluster) ([]*launch, e
 	if err := runner.Install(ctx, services); err != nil {
 		return nil, err
 	}
+	services, err = m.describeInstalled(ctx, c, runner, services)
+	if err != nil {
+		return nil, err
+	}
 	if err := together(services, func(_ int, svc service.Service) error { return runner.Write(ctx, svc) }); err != nil {
 		return nil, err
 	}
