@@ -125,7 +125,8 @@ func TestAdopt(t *testing.T) {
 		check(t, stack.Equal("the installation", l.installation(t), before))
 	})
 	t.Run("it keeps the site's settings, and a rerun changes nothing", func(t *testing.T) {
-		n.helio(t, "adopt legacy meta"+address+authority+login)
+		// There are no clients to pause for, now or at the detach.
+		n.helio(t, "adopt legacy meta --set solr.restart_pause=0s"+address+authority+login)
 		l.provokeErrors(t, "legacy", "adoptedfield")
 		n.awaitLog(t, "origin:agent kind:pause host:old2", `"cluster":"legacy"`)
 		await(t, func() error {
