@@ -20,8 +20,8 @@ const (
 	minShare = 16e6
 	// maxServiceFiles is what the services' own logs come to when all have rotated, with the copy of helio.
 	maxServiceFiles = 1.5e9
-	// logstashQueues is queue.max_bytes for each of Logstash's pipelines that has a queue on disk.
-	logstashQueues = 4 * 256 << 20
+	// logstashQueues is queue.max_bytes for each of Logstash's four queues on disk, and the 1 GiB of each dead letter queue.
+	logstashQueues = 4*256<<20 + 3<<30
 	// brokerLogs is the broker's write-ahead logs, and the segment of each queue that is only partly delivered.
 	brokerLogs = 200e6
 	// minReserve is never given to history: writes stop when about that much is left.
