@@ -9,6 +9,7 @@ import (
 	"log"
 	"net/http/httptest"
 	"os"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -27,6 +28,8 @@ const (
 var (
 	home *stack.Home
 	meta *cluster.Cluster
+	// receiver gets the pages.
+	receiver *httptest.Server
 	// skipReason is set where no tmpfs can be mounted.
 	skipReason string
 )
@@ -57,21 +60,23 @@ func run(m *testing.M) (code int, err error) {
 		_, destroyErr := home.Run("destroy", "--all", "--yes")
 		err = errors.Join(err, destroyErr, syscall.Unmount(home.Dir, syscall.MNT_DETACH))
 	}()
+	receiver = httptest.NewServer(pages)
+	defer receiver.Close()
+	return m.Run(), nil
+}
+
+// createMeta waits for the first test, so that a run of another package's tests does not pay for it.
+var createMeta = sync.OnceValue(func() (err error) {
 	create := []string{"meta", "new", "meta", "--set", "prometheus.scrape_interval=1s"}
 	if component.OnSystem(component.Alertmanager) {
-		receiver := httptest.NewServer(pages)
-		defer receiver.Close()
 		create = append(create, "--set", "alerting.webhook_url="+receiver.URL, "--set", "alerting.group_wait=1s")
 	}
 	if _, err := home.Run(create...); err != nil {
-		return 0, err
+		return err
 	}
 	meta, err = home.Load("meta")
-	if err != nil {
-		return 0, err
-	}
-	return m.Run(), nil
-}
+	return err
+})
 
 // needMeta begins every test.
 func needMeta(t *testing.T) {
@@ -79,6 +84,7 @@ func needMeta(t *testing.T) {
 	if skipReason != "" {
 		t.Skip(skipReason)
 	}
+	check(t, createMeta())
 }
 
 // fillDisk takes the disk's free space but for leave bytes, as another program would. With 0 it also takes whatever

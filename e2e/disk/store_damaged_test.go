@@ -82,6 +82,12 @@ func TestDamagedPartsStopNothingElseAndCanBeSetAside(t *testing.T) {
 	soundDay := url.Values{"since": {sound.Format(time.DateOnly)}, "until": {sound.Format(time.DateOnly) + " 23:59:59"}}
 	check(t, metanode.Console(meta).Get(t.Context(), "/api/v1/logs/histogram", soundDay, &reply))
 	check(t, stack.Equal("what a sound day lacks", fmt.Sprint(reply.Unread), fmt.Sprint(logParts[2:])))
+	status := home.Try("", "status")
+	check(t, stack.Equal("the exit code of status", status.Code, 1))
+	check(t, stack.Contains(status.Stdout+status.Stderr, "helio logs damaged logs_overflow --set-aside"))
+	var diagnosis struct{ Lacks []string }
+	check(t, metanode.Console(meta).Get(t.Context(), "/api/v1/diagnose", nil, &diagnosis))
+	check(t, stack.Contains(fmt.Sprint(diagnosis.Lacks), "logs_overflow"))
 	rejects := helio(t, "logs", "rejected")
 	check(t, stack.Contains(rejects.Stdout+rejects.Stderr, "not JSON", "lacks what is in helio_rejected"))
 	check(t, stack.Contains(home.Try("", "logs", "verify").Stderr, "lacks what is in helio_ledger"))
