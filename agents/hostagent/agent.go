@@ -68,7 +68,8 @@ func Run(ctx context.Context, config Config) error {
 	}
 
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(indexes, newPauseCollector(config.GCLogs, config.Interval), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(indexes, newPauseCollector(config.GCLogs, config.Interval))
+	registry.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
 	mux.HandleFunc("GET "+httpapi.HealthPath, httpapi.Healthy)

@@ -91,7 +91,8 @@ func metaCommand() *cobra.Command {
 	create := newCommand(cluster.Meta, "Create a meta node, which takes, keeps and shows the logs and metrics of Solr clusters",
 		"  helio meta new meta\n  helio meta new meta --set store.retention_days=90", &wanted, metanode.Define)
 	create.Flags().String("route", "", "the `ROUTE` from the broker to the indexer: direct, or logstash for the site's own filters (default: logstash on a remote host that has it, else direct)")
-	return parent("meta", "Create and repair a meta node, and show the ways into it", create, accessCommand(), bundleCommand(), repairCommand())
+	return parent("meta", "Create and repair a meta node, and show the ways into it",
+		create, accessCommand(), bundleCommand(), repairCommand())
 }
 
 func zkCommand() *cobra.Command {

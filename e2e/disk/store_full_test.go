@@ -103,7 +103,8 @@ func TestStoreLeavesAReserveAndGoesOnAnswering(t *testing.T) {
 func TestAnyIDIsFoundInItsCommit(t *testing.T) {
 	needMeta(t)
 	var events []event.Event
-	for _, id := range []string{"a,b", "a", " a ", "a+b&c=%41", `\`, "${x}", "{!}", "line\nbreak", "\x00", "日本語😀", "shard!key", "a", "BAD", "HALF"} {
+	ids := []string{"a,b", "a", " a ", "a+b&c=%41", `\`, "${x}", "{!}", "line\nbreak", "\x00", "日本語😀", "shard!key", "a", "BAD", "HALF"}
+	for _, id := range ids {
 		events = append(events, event.Event{ID: id, Time: time.Now(), Cluster: "odd-ids"})
 	}
 	body := bytes.Replace(stack.Message(events...), []byte("BAD"), []byte("x\xff\xfe"), 1)

@@ -63,7 +63,7 @@ func (h *housekeeper) checkLedger(ctx context.Context) error {
 var (
 	nodeLabels = []string{"cluster", "host", "node"}
 
-	storeBytes      = prometheus.NewDesc("helio_store_bytes", "The size of one copy of the store's logs, samples, ledger and rejects.", nil, nil)
+	storeBytes      = prometheus.NewDesc("helio_store_bytes", "The size of one copy of all that the store holds.", nil, nil)
 	storeLimit      = prometheus.NewDesc("helio_store_limit_bytes", "The size above which the oldest days are deleted early.", nil, nil)
 	storeExpired    = prometheus.NewDesc("helio_store_expired_collections_total", "Collections that retention has deleted.", nil, nil)
 	ledgerChecked   = prometheus.NewDesc("helio_ledger_checked_timestamp_seconds", "When the ledger was last checked.", nil, nil)

@@ -82,7 +82,8 @@ func TestAReadLeavesOutADamagedPartOnlyForACallerWhoWillSaySo(t *testing.T) {
 func TestAPartThatIsOutOfUseExpiresByAgeAlone(t *testing.T) {
 	s := &Store{config: Config{RetentionDays: 3}, Now: func() time.Time { return time.Date(2026, 3, 10, 1, 0, 0, 0, time.UTC) }}
 	var got []string
-	for _, expiry := range s.outdated(layoutWith("logs_20260304 aside", "logs_20260305 damaged", "logs_20260306 damaged", "logs_overflow aside")) {
+	l := layoutWith("logs_20260304 aside", "logs_20260305 damaged", "logs_20260306 damaged", "logs_overflow aside")
+	for _, expiry := range s.outdated(l) {
 		got = append(got, expiry.Partition.Name())
 	}
 	if fmt.Sprint(got) != "[logs_20260304 logs_20260305]" {

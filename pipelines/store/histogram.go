@@ -17,7 +17,7 @@ const (
 	histogramSteps = 100
 	// slotLength is part of the store's format: see the field "slot" in configsets/logs.xml.
 	slotLength = 5 * time.Minute
-	mostLevels = 20
+	maxLevels  = 20
 )
 
 // Histogram counts events by level in equal steps of time.
@@ -108,7 +108,7 @@ func (c stepCounter) add(level string, at time.Time, count int64) {
 	if count == 0 || step < 0 || step >= c.steps {
 		return
 	}
-	if c.Levels[level] == nil && len(c.Levels) >= mostLevels && !slices.Contains(event.Levels, level) {
+	if c.Levels[level] == nil && len(c.Levels) >= maxLevels && !slices.Contains(event.Levels, level) {
 		level = ""
 	}
 	if c.Levels[level] == nil {
@@ -155,7 +155,7 @@ func (c stepCounter) byRange(ctx context.Context, s *Store, collections []string
 		"end": solrTime(end),
 	}}
 	// Refining makes the counts of the listed levels whole, also where a shard has had to cut its list.
-	levels := object{"type": "terms", "field": "level", "limit": mostLevels, "missing": true, "refine": true, "facet": steps}
+	levels := object{"type": "terms", "field": "level", "limit": maxLevels, "missing": true, "refine": true, "facet": steps}
 	found, err := facet[struct {
 		Count  int64
 		Levels struct {
@@ -168,7 +168,7 @@ func (c stepCounter) byRange(ctx context.Context, s *Store, collections []string
 	}
 	c.Total = found.Count
 	others := found.Levels.Missing
-	if len(found.Levels.Buckets) == mostLevels {
+	if len(found.Levels.Buckets) == maxLevels {
 		for _, listed := range found.Levels.Buckets {
 			search += " -level:" + query.Quote(listed.Val)
 		}

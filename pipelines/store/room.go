@@ -32,8 +32,9 @@ func (r room) check(config Config) error {
 			ErrNoRoom, humanize.Bytes(reserve(r.total)))
 	}
 	if config.HardLimit && r.kept > config.MaxSize {
-		return fmt.Errorf("%w: today's logs and fresh imports fill its share of the disk, %s, so new logs wait in the broker and on their nodes; "+
-			"enlarge the disk or set store.max_size, and run `helio start`", ErrNoRoom, humanize.Bytes(config.MaxSize))
+		return fmt.Errorf("%w: today's logs and fresh imports fill its share of the disk, %s, "+
+			"so new logs wait in the broker and on their nodes; enlarge the disk or set store.max_size, and run `helio start`",
+			ErrNoRoom, humanize.Bytes(config.MaxSize))
 	}
 	return nil
 }
@@ -87,7 +88,8 @@ func (s *Store) measureKept(ctx context.Context) {
 
 // counted lists the partitions that count towards the store's size. Solr cannot tell that of a damaged one.
 func (l layout) counted() []Partition {
-	return slices.Concat(l.sound(Logs), l.sound(Metrics), []Partition{l.inUse(Partition{Family: ledger}), l.inUse(Partition{Family: rejected})})
+	undated := []Partition{l.inUse(Partition{Family: ledger}), l.inUse(Partition{Family: rejected})}
+	return slices.Concat(l.sound(Logs), l.sound(Metrics), undated)
 }
 
 // sizeOf is the bytes of one copy of a partition's index, or 0 while it cannot serve.

@@ -26,7 +26,8 @@ func jvm() board {
 		headlines: []panel{
 			headline("Heap after GC", ratio, "The share of the old generation that its last collection left in use, on the fullest node.", "max("+heapAfterGC+")").Thresholds(warnFrom(0.85)),
 			headline("Time in GC", ratio, "The share of time that the worst node is paused.", "max("+gcTime+")").Thresholds(warnFrom(0.1)),
-			headline("Longest pause", seconds, "The longest pause of any selected node in the time range, from its GC log.",
+			headline("Longest pause", seconds,
+				"The longest pause of any selected node in the time range, from its GC log.",
 				`max(max_over_time(helio_gc_longest_pause_seconds{HOSTS}[$__range]))`).Thresholds(warnFrom(1)),
 			headline("Full GCs", count, "Collections of the whole heap in the time range. G1 makes one only when it has fallen behind.",
 				orZero("round(increase("+fullGCCount+"[$__range]))", `jvm_gc_collection_seconds_count{JVMS}`)).Thresholds(warnFrom(1)),

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	mostClusters = 20
+	maxClusters = 20
 	// metricsTimeout bounds the wait for one cluster's metrics. After it, the diagnosis goes on with the logs.
 	metricsTimeout = 20 * time.Second
 )
@@ -60,7 +60,7 @@ func (m Meta) Gather(ctx context.Context, name string, span store.Span) ([]*Evid
 		scopes = []scope{{}}
 	}
 	var all []*Evidence
-	for _, s := range scopes[:min(len(scopes), mostClusters)] {
+	for _, s := range scopes[:min(len(scopes), maxClusters)] {
 		ev := &Evidence{Cluster: s.cluster, Span: span}
 		var both errgroup.Group
 		if logsErr == nil {
@@ -94,8 +94,8 @@ func (m Meta) Gather(ctx context.Context, name string, span store.Span) ([]*Evid
 		ev.finish()
 		all = append(all, ev)
 	}
-	if len(scopes) > mostClusters {
-		all[0].Lacks = append(all[0].Lacks, fmt.Sprintf("Only %d of %d clusters were read. Name one to read it.", mostClusters, len(scopes)))
+	if len(scopes) > maxClusters {
+		all[0].Lacks = append(all[0].Lacks, fmt.Sprintf("Only %d of %d clusters were read. Name one to read it.", maxClusters, len(scopes)))
 	}
 	return all, nil
 }

@@ -16,7 +16,12 @@ func IDFilter(ids []string) url.Values {
 	if slices.ContainsFunc(ids, func(id string) bool { return strings.Contains(id, separator) }) {
 		separator = rand.Text()
 	}
-	return url.Values{"q": {"{!terms f=id separator=$separator v=$wanted}"}, "separator": {separator}, "wanted": {strings.Join(ids, separator)}}
+	return url.Values{
+		"q":         {"{!terms f=id separator=$separator v=$wanted}"},
+		"separator": {separator},
+		// Solr reads a parameter named "ids" as one of its own.
+		"wanted": {strings.Join(ids, separator)},
+	}
 }
 
 // CommitAndCount makes a hard commit on each shard of a collection, and returns how many of the ids the commits hold.
