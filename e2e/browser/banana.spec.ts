@@ -27,7 +27,7 @@ test("every panel of the host metrics has samples", async ({ page }) => {
   const panels = page.locator("[ng-controller=histogram]");
   await expect(async () => {
     await page.locator("input.search-query").press("Enter");
-    await expect(panels.filter({ hasText: /\([1-9]\d* hits\)/ })).toHaveCount(9, { timeout: 2000 });
+    await expect(panels.filter({ hasText: /\([1-9][\d,]* hits\)/ })).toHaveCount(9, { timeout: 2000 });
   }).toPass();
   await expect(panels.locator("canvas.flot-base, canvas.base")).toHaveCount(9);
 });
