@@ -13,7 +13,7 @@ import (
 )
 
 func damagedCommand() *cobra.Command {
-	var asJSON, setAside, remove bool
+	var asJSON, setAside, putBack, remove bool
 	command := &cobra.Command{
 		Use:   "damaged [PART...]",
 		Short: "List the parts of the store that cannot be read, and set them aside",
@@ -27,35 +27,36 @@ and each answer that needs it says that it lacks it. The list exits 1 until ever
 	}
 	addJSONFlag(command, &asJSON)
 	command.Flags().BoolVar(&setAside, "set-aside", false, "go on without the given parts")
+	command.Flags().BoolVar(&putBack, "put-back", false, "use the given parts again, after --set-aside")
 	command.Flags().BoolVar(&remove, "delete", false, "delete the files of the given parts, which must have been set aside")
 	return onMeta(command, func(ctx context.Context, meta *cluster.Cluster, parts []string) error {
 		client := metanode.Indexer(meta)
-		changes := setAside || remove
 		switch {
-		case changes && len(parts) == 0:
-			return usagef("name the parts; `helio logs damaged` lists them")
-		case !changes && len(parts) > 0:
-			return usagef("add --set-aside or --delete")
-		case !changes:
-			return listDamaged(ctx, client, asJSON)
+		case setAside && !putBack && !remove:
+			return changeParts(ctx, parts, client.SetAside, "is set aside, and its files are kept. `helio logs verify` names the events "+
+				"that are now missing, and `helio logs import` brings them back from the nodes' files.")
+		case putBack && !setAside && !remove:
+			return changeParts(ctx, parts, client.PutBack, "is in use again.")
+		case remove && !setAside && !putBack:
+			return changeParts(ctx, parts, client.DeleteSetAside, "is deleted.")
+		case setAside, putBack, len(parts) > 0:
+			return usagef("give one of --set-aside, --put-back and --delete")
 		}
-		for _, part := range parts {
-			if setAside {
-				if err := client.SetAside(ctx, part); err != nil {
-					return err
-				}
-				note("%s is set aside, and its files are kept. `helio logs verify` names the events that are now missing, "+
-					"and `helio logs import` brings them back from the nodes' files.", part)
-			}
-			if remove {
-				if err := client.DeleteSetAside(ctx, part); err != nil {
-					return err
-				}
-				note("%s is deleted.", part)
-			}
-		}
-		return nil
+		return listDamaged(ctx, client, asJSON)
 	})
+}
+
+func changeParts(ctx context.Context, parts []string, change func(context.Context, string) error, outcome string) error {
+	if len(parts) == 0 {
+		return usagef("name the parts; `helio logs damaged` lists them")
+	}
+	for _, part := range parts {
+		if err := change(ctx, part); err != nil {
+			return err
+		}
+		note("%s %s", part, outcome)
+	}
+	return nil
 }
 
 func listDamaged(ctx context.Context, client indexer.Client, asJSON bool) error {

@@ -18,17 +18,18 @@ import (
 	"helioscope/pipelines/indexer"
 )
 
-// cutIndex halves the list of segments of a stopped collection.
-func cutIndex(t *testing.T, collection string) {
+// cutIndex halves the list of segments of a stopped collection, and returns a function that mends it.
+func cutIndex(t *testing.T, collection string) (mend func()) {
 	t.Helper()
 	files, err := filepath.Glob(home.MemberPath("meta", "store", "data/"+collection+"_shard1_replica_n*/data/index/segments_*"))
 	check(t, err)
 	if len(files) != 1 {
 		t.Fatalf("%s has the commits %v", collection, files)
 	}
-	info, err := os.Stat(files[0])
+	content, err := os.ReadFile(files[0])
 	check(t, err)
-	check(t, os.Truncate(files[0], info.Size()/2))
+	check(t, os.Truncate(files[0], int64(len(content)/2)))
+	return func() { check(t, os.WriteFile(files[0], content, 0o600)) }
 }
 
 func damagedParts(t *testing.T) (names []string) {
@@ -60,8 +61,9 @@ func TestDamagedPartsStopNothingElseAndCanBeSetAside(t *testing.T) {
 	check(t, home.StopMember("meta", "store"))
 	logParts := []string{logsOf(broken), logsOf(today), "logs_import_" + today.Format("20060102"), "logs_overflow"}
 	parts := append([]string{"helio_ledger", "helio_rejected"}, logParts...)
+	mend := map[string]func(){}
 	for _, part := range parts {
-		cutIndex(t, part)
+		mend[part] = cutIndex(t, part)
 	}
 	helio(t, "start", "meta")
 	check(t, stack.Equal("the damaged parts", fmt.Sprint(damagedParts(t)), fmt.Sprint(parts)))
@@ -98,6 +100,11 @@ func TestDamagedPartsStopNothingElseAndCanBeSetAside(t *testing.T) {
 	check(t, stack.Equal("the answer", whole.Stdout+whole.Stderr, "55\n"))
 	check(t, hasCount(`kind:retention "Set logs_overflow aside"`, 1))
 	awaitHealthy(t)
+
+	check(t, stack.Contains(home.Try("", "logs", "damaged", logsOf(broken), "--put-back").Stderr, "still does not open"))
+	mend[logsOf(broken)]()
+	helio(t, "logs", "damaged", logsOf(broken), "--put-back")
+	await(t, func() error { return hasCount("cluster:damage", 55+10) })
 
 	folder := home.MemberPath("meta", "store", "data/logs_overflow_shard1_replica_n1/data/index")
 	_, err = os.Stat(folder)

@@ -16,6 +16,10 @@ import (
 	"helioscope/pipelines/store"
 )
 
+func storeConfig() store.Config {
+	return store.Config{URLs: []string{meta.Member("store").URL() + "/solr"}, Shards: 1, Replicas: 1, RetentionDays: 30}
+}
+
 // smallDiskFor puts a day that does not exist yet on a disk of its own, and returns a function that fills that disk.
 // The store does not see this one run out, so its reserve is no help, as when another program is quicker.
 func smallDiskFor(t *testing.T, at time.Time) (fill func() (free func())) {
@@ -47,7 +51,7 @@ func TestFullStoreDiskLosesNothingThatWasAcknowledged(t *testing.T) {
 	publish := func(first, last int) {
 		check(t, publisher.Publish(t.Context(), stack.Message(eventsAt("queued", first, last, at)...)))
 	}
-	opened, err := store.Open(store.Config{URLs: []string{meta.Member("store").URL() + "/solr"}, Shards: 1, Replicas: 1, RetentionDays: 30})
+	opened, err := store.Open(storeConfig())
 	check(t, err)
 
 	check(t, postEvents(t.Context(), eventsAt("posted", 1, 500, at)))
@@ -97,6 +101,21 @@ func TestStoreLeavesAReserveAndGoesOnAnswering(t *testing.T) {
 	await(t, func() error { return postEvents(t.Context(), eventsAt("reserve", 11, 20, time.Now())) })
 	check(t, hasCount("cluster:reserve", 20))
 	awaitHealthy(t)
+}
+
+func TestWritesWaitWhileTodayFillsTheStoresShare(t *testing.T) {
+	needMeta(t)
+	check(t, postEvents(t.Context(), eventsAt("share", 1, 10, time.Now())))
+	for maxSize, want := range map[uint64]error{100: store.ErrNoRoom, diskSize: nil} {
+		config := storeConfig()
+		config.HardLimit, config.MaxSize = true, maxSize
+		opened, err := store.Open(config)
+		check(t, err)
+		check(t, opened.Prepare(t.Context()))
+		if _, err := opened.Write(t.Context(), &store.Batch{Events: eventsAt("share", 1, 10, time.Now())}); !errors.Is(err, want) {
+			t.Errorf("with a share of %d bytes: got %v", maxSize, err)
+		}
+	}
 }
 
 // An id that is not found in its commit would hold up its queue for ever.

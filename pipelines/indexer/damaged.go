@@ -52,6 +52,11 @@ func (c Client) SetAside(ctx context.Context, part string) error {
 	return c.Post(ctx, damagedPath+"/"+url.PathEscape(part)+"/set-aside", nil, nil)
 }
 
+// PutBack undoes SetAside.
+func (c Client) PutBack(ctx context.Context, part string) error {
+	return c.Post(ctx, damagedPath+"/"+url.PathEscape(part)+"/put-back", nil, nil)
+}
+
 // DeleteSetAside deletes a part that has been set aside.
 func (c Client) DeleteSetAside(ctx context.Context, part string) error {
 	return c.Post(ctx, damagedPath+"/"+url.PathEscape(part)+"/delete", nil, nil)

@@ -90,6 +90,7 @@ func (ix *Indexer) routes() http.Handler {
 	mux.Handle("POST "+shippedPath, ix.authorized(ix.serveShipped))
 	mux.HandleFunc("GET "+damagedPath, ix.listDamaged)
 	mux.Handle("POST "+damagedPath+"/{part}/set-aside", ix.authorized(changingPart(ix.store.SetAside)))
+	mux.Handle("POST "+damagedPath+"/{part}/put-back", ix.authorized(changingPart(ix.store.PutBack)))
 	mux.Handle("POST "+damagedPath+"/{part}/delete", ix.authorized(changingPart(ix.store.DeleteSetAside)))
 	loadTests := &marks{leases: map[Mark]time.Time{}}
 	ix.metrics.registry.MustRegister(loadTests)

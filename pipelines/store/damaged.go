@@ -7,12 +7,14 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"helioscope/provisioning/base/solrapi"
 )
 
 // loadRetryInterval is how often Solr is asked to load a damaged collection again.
 const loadRetryInterval = 5 * time.Minute
 
-// ErrNotDamaged is wrapped by the error for a part that cannot be set aside or deleted.
+// ErrNotDamaged is wrapped by the error for a part that is not in the state that a command needs.
 var ErrNotDamaged = errors.New("`helio logs damaged` lists the parts that are damaged or set aside")
 
 // Damaged is a collection of the store whose index does not open, or that has been set aside.
@@ -97,14 +99,41 @@ func (s *Store) SetAside(ctx context.Context, part string) error {
 	return s.logNotice(ctx, "WARN", part, fmt.Sprintf("Set %s aside: what it holds is in no answer from now on", part))
 }
 
-// DeleteSetAside deletes a part that has been set aside, with its files.
-func (s *Store) DeleteSetAside(ctx context.Context, part string) error {
+func (s *Store) findSetAside(ctx context.Context, part string) (solrapi.Collection, error) {
 	l, err := s.readLayout(ctx)
+	if err != nil {
+		return solrapi.Collection{}, err
+	}
+	collection := l.Collections[part]
+	if !Owns(collection) || !IsSetAside(collection) {
+		return collection, fmt.Errorf("%.100q has not been set aside; %w", part, ErrNotDamaged)
+	}
+	return collection, nil
+}
+
+// PutBack undoes SetAside, for a part that was mended or named by mistake.
+func (s *Store) PutBack(ctx context.Context, part string) error {
+	collection, err := s.findSetAside(ctx, part)
 	if err != nil {
 		return err
 	}
-	if collection := l.Collections[part]; !Owns(collection) || !IsSetAside(collection) {
-		return fmt.Errorf("%.100q has not been set aside, and only such a part can be deleted; %w", part, ErrNotDamaged)
+	if err := s.solr.LoadAgain(ctx, collection); err != nil {
+		return fmt.Errorf("%s still does not open, so it stays aside: %w", part, err)
+	}
+	if err := s.solr.MarkCollection(ctx, part, ""); err != nil {
+		return unavailable(err)
+	}
+	// Only a part that can serve joins its alias. One that is still replaying its log does at a later Prepare.
+	if err := errors.Join(s.syncAlias(ctx, Logs), s.syncAlias(ctx, Metrics)); err != nil {
+		return err
+	}
+	return s.logNotice(ctx, "INFO", part, fmt.Sprintf("Put %s back", part))
+}
+
+// DeleteSetAside deletes a part that has been set aside, with its files.
+func (s *Store) DeleteSetAside(ctx context.Context, part string) error {
+	if _, err := s.findSetAside(ctx, part); err != nil {
+		return err
 	}
 	if err := s.solr.DeleteCollection(ctx, part); err != nil {
 		return unavailable(err)

@@ -71,7 +71,7 @@ func (c *Client) ReloadCollection(ctx context.Context, name string) error {
 	return err
 }
 
-// MarkCollection notes a word on a collection, in the cluster's state. It works on one whose cores are down.
+// MarkCollection notes a word on a collection in the cluster's state, or removes it for "". Its cores may be down.
 func (c *Client) MarkCollection(ctx context.Context, name, mark string) error {
 	return c.change(ctx, "MODIFYCOLLECTION", url.Values{"collection": {name}, "property.helio": {mark}})
 }
