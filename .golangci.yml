@@ -12,24 +12,24 @@ linters:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln, (*os.File).Close, (io.Closer).Close, (net.Conn).Close, (net.Listener).Close, os.RemoveAll,
         (*golang.org/x/crypto/ssh.Session).Close, (golang.org/x/crypto/ssh.Channel).Close]
     # Imports point one way. Each layer may use those before it:
-    # provisioning/base < pipelines < agents, alerts, dashboards < the rest of provisioning < meta-node < cmd
+    # platform < pipelines < agents, alerts, dashboards < the rest of provisioning < meta-node < cmd
     depguard:
       rules:
         base:
           list-mode: lax
-          files: ["**/provisioning/base/**"]
-          deny: [{ pkg: helioscope/, desc: provisioning/base is the lowest layer }]
-          allow: [helioscope/provisioning/base/]
+          files: ["**/platform/**"]
+          deny: [{ pkg: helioscope/, desc: platform is the lowest layer }]
+          allow: [helioscope/platform/]
         pipelines:
           list-mode: lax
           files: ["**/pipelines/**"]
-          deny: [{ pkg: helioscope/, desc: pipelines may use only provisioning/base }]
-          allow: [helioscope/provisioning/base/, helioscope/pipelines/]
+          deny: [{ pkg: helioscope/, desc: pipelines may use only platform }]
+          allow: [helioscope/platform/, helioscope/pipelines/]
         agents:
           list-mode: lax
           files: ["**/agents/**", "**/alerts/**", "**/dashboards/**"]
-          deny: [{ pkg: helioscope/, desc: "agents, alerts and dashboards may use only provisioning/base and pipelines" }]
-          allow: [helioscope/provisioning/base/, helioscope/pipelines/, helioscope/agents/, helioscope/alerts, helioscope/dashboards/]
+          deny: [{ pkg: helioscope/, desc: "agents, alerts and dashboards may use only platform and pipelines" }]
+          allow: [helioscope/platform/, helioscope/pipelines/, helioscope/agents/, helioscope/alerts, helioscope/dashboards/]
         provisioning:
           list-mode: lax
           files: ["**/provisioning/**"]

@@ -10,8 +10,8 @@ import (
 	"os"
 
 	appender "helioscope/agents/log4j-appender"
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/yamlfile"
+	"helioscope/platform/service"
+	"helioscope/platform/yamlfile"
 )
 
 //go:generate go run ./source

@@ -6,7 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"helioscope/provisioning/base/yamlfile"
+	"helioscope/platform/yamlfile"
 )
 
 // An entry is one "name: value" of a thresholds file.

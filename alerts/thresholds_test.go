@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"helioscope/provisioning/base/yamlfile"
+	"helioscope/platform/yamlfile"
 )
 
 var update = flag.Bool("update", false, "write rules/thresholds.yml from thresholds.yaml")

@@ -18,7 +18,7 @@ import (
 	"github.com/prometheus/common/model"
 
 	"helioscope/dashboards/grafana"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 	"helioscope/provisioning/fleet"
 )
 

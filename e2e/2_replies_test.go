@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 	"helioscope/provisioning/fleet"
 )
 

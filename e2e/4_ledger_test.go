@@ -16,7 +16,7 @@ import (
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/ledger"
 	"helioscope/pipelines/store"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 const day = 24 * time.Hour

@@ -21,13 +21,13 @@ import (
 
 	"helioscope/e2e/stack"
 	metanode "helioscope/meta-node"
-	"helioscope/pipelines/httpapi"
 	"helioscope/pipelines/ledger"
 	"helioscope/pipelines/rabbitmq"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/cluster"
+	"helioscope/platform/component"
+	"helioscope/platform/httpapi"
+	"helioscope/platform/service"
+	"helioscope/platform/solrapi"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )

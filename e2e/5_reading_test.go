@@ -20,7 +20,7 @@ import (
 	"helioscope/meta-node/insight/trace"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/indexer"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 	"helioscope/provisioning/fleet"
 )
 

@@ -26,8 +26,8 @@ import (
 	"helioscope/e2e/stack"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/ledger"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/cluster"
+	"helioscope/platform/solrapi"
 )
 
 // patience bounds a wait on a condition. It is there to end a hung test, and says nothing about speed.

@@ -6,7 +6,7 @@ RUN apt-get update --quiet && apt-get install --quiet --yes --no-install-recomme
 WORKDIR /src
 # The tools and the Go modules come first, so that a change in the source does not fetch them again.
 COPY scripts/with-tools.sh scripts/
-COPY provisioning/base/component/scripts provisioning/base/component/scripts
+COPY platform/component/scripts platform/component/scripts
 COPY go.mod go.sum ./
 RUN scripts/with-tools.sh go node maven -- go mod download
 COPY . .

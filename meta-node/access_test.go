@@ -7,10 +7,10 @@ import (
 	"slices"
 	"testing"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/disk"
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/cluster"
+	"helioscope/platform/disk"
+	"helioscope/platform/service"
+	"helioscope/platform/settings"
 	"helioscope/provisioning/lifecycle"
 )
 

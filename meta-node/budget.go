@@ -7,8 +7,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/cluster"
+	"helioscope/platform/settings"
 	"helioscope/provisioning/lifecycle"
 )
 

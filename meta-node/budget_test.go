@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/cluster"
+	"helioscope/platform/settings"
 )
 
 func onOneDisk(available, store, metrics uint64) *cluster.Cluster {

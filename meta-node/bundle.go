@@ -10,9 +10,9 @@ import (
 
 	appender "helioscope/agents/log4j-appender"
 	"helioscope/pipelines/rabbitmq"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
+	"helioscope/platform/settings"
 	"helioscope/provisioning/fleet"
 )
 

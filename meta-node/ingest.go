@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"helioscope/pipelines/indexer"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 // Ingest posts events to a meta node's indexer.

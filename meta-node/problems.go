@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"helioscope/meta-node/clusterexporter"
-	"helioscope/pipelines/httpapi"
 	"helioscope/pipelines/rabbitmq"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
+	"helioscope/platform/httpapi"
 	"helioscope/provisioning/lifecycle"
 )
 

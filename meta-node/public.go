@@ -10,9 +10,9 @@ import (
 	"helioscope/meta-node/gateway"
 	"helioscope/pipelines/indexer"
 	"helioscope/pipelines/rabbitmq"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
+	"helioscope/platform/settings"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )

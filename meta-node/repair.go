@@ -15,8 +15,8 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"helioscope/pipelines/rabbitmq"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )

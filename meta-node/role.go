@@ -6,9 +6,9 @@ import (
 	"fmt"
 
 	"helioscope/alerts"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/cluster"
+	"helioscope/platform/component"
+	"helioscope/platform/settings"
 	"helioscope/provisioning/lifecycle"
 )
 

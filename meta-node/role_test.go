@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/progress"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/cluster"
+	"helioscope/platform/progress"
+	"helioscope/platform/settings"
 	"helioscope/provisioning/lifecycle"
 	"helioscope/provisioning/provider/local"
 )

@@ -2,7 +2,7 @@ package metanode
 
 import (
 	"helioscope/meta-node/banana"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/service"
 	"helioscope/provisioning/lifecycle"
 )
 

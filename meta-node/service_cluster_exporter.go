@@ -2,8 +2,8 @@ package metanode
 
 import (
 	"helioscope/meta-node/clusterexporter"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )

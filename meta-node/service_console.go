@@ -4,9 +4,9 @@ import (
 	"net/http"
 
 	"helioscope/meta-node/console"
-	"helioscope/pipelines/httpapi"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/httpapi"
+	"helioscope/platform/service"
 	"helioscope/provisioning/lifecycle"
 )
 

@@ -5,11 +5,11 @@ import (
 	"net/http"
 	"time"
 
-	"helioscope/pipelines/httpapi"
 	"helioscope/pipelines/indexer"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/cluster"
+	"helioscope/platform/httpapi"
+	"helioscope/platform/service"
+	"helioscope/platform/settings"
 	"helioscope/provisioning/lifecycle"
 )
 

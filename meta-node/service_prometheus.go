@@ -3,7 +3,7 @@ package metanode
 import (
 	"helioscope/alerts"
 	"helioscope/meta-node/prometheus"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/service"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )

@@ -2,8 +2,8 @@ package metanode
 
 import (
 	"helioscope/pipelines/rabbitmq"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
 	"helioscope/provisioning/lifecycle"
 )
 

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"helioscope/pipelines/store"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
+	"helioscope/platform/settings"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"helioscope/meta-node/clusterexporter"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/pki"
+	"helioscope/platform/cluster"
+	"helioscope/platform/pki"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )

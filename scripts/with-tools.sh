@@ -4,7 +4,7 @@
 set -euo pipefail
 
 export HELIO_CACHE=${HELIO_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/helio}
-installers=$(cd "$(dirname "${BASH_SOURCE[0]}")/../provisioning/base/component/scripts" && pwd)
+installers=$(cd "$(dirname "${BASH_SOURCE[0]}")/../platform/component/scripts" && pwd)
 if [[ $HELIO_CACHE != /* || $HELIO_CACHE == *[[:space:]:]* ]]; then
   echo "The cache folder '$HELIO_CACHE' must be an absolute path without spaces or colons. Set HELIO_CACHE to one." >&2
   exit 1

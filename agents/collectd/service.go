@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"helioscope/pipelines/rabbitmq"
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/component"
+	"helioscope/platform/service"
 )
 
 //go:embed collectd.conf.tmpl

@@ -16,8 +16,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"helioscope/agents/hostagent/follow"
-	"helioscope/pipelines/httpapi"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/httpapi"
+	"helioscope/platform/service"
 )
 
 // PreferredPort is where the agent would like to listen.

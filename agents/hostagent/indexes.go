@@ -10,7 +10,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"helioscope/provisioning/base/delay"
+	"helioscope/platform/delay"
 )
 
 var (

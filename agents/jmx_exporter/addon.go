@@ -10,7 +10,7 @@ import (
 
 	"software.sslmate.com/src/go-pkcs12"
 
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/service"
 )
 
 var (

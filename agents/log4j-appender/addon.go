@@ -5,7 +5,7 @@ import (
 	"embed"
 
 	"helioscope/pipelines/rabbitmq"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/service"
 )
 
 var (

@@ -5,8 +5,8 @@ import (
 	_ "embed"
 	"time"
 
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/component"
+	"helioscope/platform/service"
 )
 
 //go:embed web.yml.tmpl

@@ -5,7 +5,7 @@ import (
 	"net"
 	"strings"
 
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/settings"
 )
 
 // implicitTLSPort is the port on which Alertmanager always opens TLS first. It compares the text.

@@ -16,9 +16,9 @@ import (
 	"testing"
 	"time"
 
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/component"
+	"helioscope/platform/service"
+	"helioscope/platform/settings"
 )
 
 // mailServer asks for a login. It notes what it hears under "encrypted" or "clear", and each connection's end under "closed".

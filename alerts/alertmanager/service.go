@@ -5,9 +5,9 @@ import (
 	_ "embed"
 	"time"
 
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/component"
+	"helioscope/platform/service"
+	"helioscope/platform/settings"
 )
 
 var (

@@ -18,10 +18,10 @@ import (
 	"testing"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/cluster"
+	"helioscope/platform/component"
+	"helioscope/platform/service"
+	"helioscope/platform/settings"
 )
 
 func must(t *testing.T, err error) {

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"helioscope/platform/solrapi"
 	"helioscope/provisioning/adopt"
-	"helioscope/provisioning/base/solrapi"
 	"helioscope/provisioning/lifecycle"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"helioscope/agents/hostagent/follow"
 	"helioscope/pipelines/rabbitmq"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 // followFlags are the agent's flags about logs.

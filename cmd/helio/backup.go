@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"helioscope/platform/cluster"
 	"helioscope/provisioning/backup"
-	"helioscope/provisioning/base/cluster"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )

@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"helioscope/meta-node/insight/page"
 	"helioscope/meta-node/loadtest"
 	"helioscope/meta-node/loadtest/workload"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/cluster"
+	"helioscope/platform/render"
+	"helioscope/platform/solrapi"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )
@@ -68,8 +68,8 @@ func (f *benchFlags) documents() (workload.Documents, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.file, err)
 	}
-	if note("Read %s.", page.Counted(int(file.Len()), "document")); file.Replaced > 0 {
-		note("Left out %s whose id comes again later.", page.Counted(file.Replaced, "line"))
+	if note("Read %s.", render.Counted(int(file.Len()), "document")); file.Replaced > 0 {
+		note("Left out %s whose id comes again later.", render.Counted(file.Replaced, "line"))
 	}
 	return file, nil
 }

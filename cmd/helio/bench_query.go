@@ -16,7 +16,7 @@ import (
 	"helioscope/meta-node/loadtest/workload"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/store/query"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/settings"
 )
 
 // The limits of a load test's flags.

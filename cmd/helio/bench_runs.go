@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"helioscope/meta-node/loadtest"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 func benchListCommand() *cobra.Command {

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"helioscope/meta-node/insight/page"
 	"helioscope/meta-node/loadtest"
 	"helioscope/meta-node/loadtest/capacity"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
+	"helioscope/platform/render"
 )
 
 func capacityCommand() *cobra.Command {
@@ -75,7 +75,7 @@ func (f *fitFlags) read(name string) (capacity.Data, error) {
 		}
 		data, err := capacity.ReadCSV(strings.NewReader(table), f.choice)
 		if leftOut > 0 {
-			data.Warnings = append(data.Warnings, "Left out as unstable, failing or cut short: "+page.Counted(leftOut, "step")+".")
+			data.Warnings = append(data.Warnings, "Left out as unstable, failing or cut short: "+render.Counted(leftOut, "step")+".")
 		}
 		return data, err
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	metanode "helioscope/meta-node"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/component"
+	"helioscope/platform/cluster"
+	"helioscope/platform/component"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )

@@ -12,7 +12,7 @@ import (
 	metanode "helioscope/meta-node"
 	"helioscope/meta-node/insight/diagnose"
 	"helioscope/meta-node/insight/evidence"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 type diagnoseFlags struct {

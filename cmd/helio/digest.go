@@ -20,7 +20,7 @@ import (
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/store"
 	"helioscope/pipelines/store/query"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 type digestFlags struct {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"helioscope/meta-node/insight/digest"
-	"helioscope/meta-node/insight/page"
 	"helioscope/pipelines/event"
+	"helioscope/platform/render"
 )
 
 const examplesShown = 3
@@ -18,8 +18,8 @@ func printDigest(r digest.Report, times *spanFlags) error {
 		fmt.Printf("%s to %s\n", times.show(r.Since), times.show(r.Until))
 	}
 	fmt.Printf("%s queries in %s: p50 %s, p95 %s, p99 %s, %s failed. Not counted: %s requests to shards, %s copies in the slow log.\n",
-		page.Count(t.Queries), page.Millis(t.TotalMS), page.Millis(t.P50MS), page.Millis(t.P95MS), page.Millis(t.P99MS),
-		page.Count(t.Failed), page.Count(t.ShardRequests), page.Count(t.SlowCopies))
+		render.Count(t.Queries), render.Millis(t.TotalMS), render.Millis(t.P50MS), render.Millis(t.P95MS), render.Millis(t.P99MS),
+		render.Count(t.Failed), render.Count(t.ShardRequests), render.Count(t.SlowCopies))
 	for _, text := range r.Notes {
 		fmt.Println(text)
 	}
@@ -42,12 +42,12 @@ func printSection(title, headings string, rows [][]any) error {
 func printQueries(r digest.Report, times *spanFlags) error {
 	var rows [][]any
 	for i, q := range r.Queries {
-		count := page.Count(q.Count)
+		count := render.Count(q.Count)
 		if !q.Exact {
 			count += "+"
 		}
 		rows = append(rows, []any{
-			i + 1, page.Millis(q.TotalMS), page.Percent(q.Share), count, q.P50MS, q.P95MS, q.P99MS, page.Count(int64(q.MeanHits + 0.5)), page.Percent(q.ZeroHitShare), q.Errors, q.Fingerprint,
+			i + 1, render.Millis(q.TotalMS), render.Percent(q.Share), count, q.P50MS, q.P95MS, q.P99MS, render.Count(int64(q.MeanHits + 0.5)), render.Percent(q.ZeroHitShare), q.Errors, q.Fingerprint,
 		})
 	}
 	title := fmt.Sprintf("Queries, by %s (%d of %d fingerprints; percentiles in ms)", r.Sort.Title(), len(rows), r.Totals.Fingerprints)
@@ -61,7 +61,7 @@ func printQueries(r digest.Report, times *spanFlags) error {
 func printFilters(r digest.Report) error {
 	var rows [][]any
 	for i, f := range r.Filters {
-		rows = append(rows, []any{i + 1, page.Count(f.Count), page.Count(f.Distinct), page.Percent(f.RepeatShare), page.Millis(f.TotalMS), f.Fingerprint})
+		rows = append(rows, []any{i + 1, render.Count(f.Count), render.Count(f.Distinct), render.Percent(f.RepeatShare), render.Millis(f.TotalMS), f.Fingerprint})
 	}
 	err := printSection("Filters, the least repeated first"+r.Shortfall("filters"), "# USES VALUES REPEATS TIME FILTER", rows)
 	for i, f := range r.Filters {
@@ -75,7 +75,7 @@ func printFilters(r digest.Report) error {
 func printFailures(title string, failures []digest.Failure) error {
 	var rows [][]any
 	for _, f := range failures {
-		rows = append(rows, []any{page.Count(f.Count), f.Side, strings.Trim(page.Class(f.RootCause)+": "+f.Reason, ": ")})
+		rows = append(rows, []any{render.Count(f.Count), f.Side, strings.Trim(render.Class(f.RootCause)+": "+f.Reason, ": ")})
 	}
 	return printSection(title, "COUNT SIDE CAUSE", rows)
 }
@@ -86,10 +86,10 @@ func printChanges(r digest.Report) error {
 	for _, change := range c.Changes {
 		before, after := change.Before, change.After
 		rows = append(rows, []any{
-			page.Millis(int64(before.MSPerMinute)) + " -> " + page.Millis(int64(after.MSPerMinute)), fmt.Sprintf("%.1f -> %.1f", before.PerMinute, after.PerMinute),
+			render.Millis(int64(before.MSPerMinute)) + " -> " + render.Millis(int64(after.MSPerMinute)), fmt.Sprintf("%.1f -> %.1f", before.PerMinute, after.PerMinute),
 			fmt.Sprint(before.P95MS, " -> ", after.P95MS), change.Fingerprint,
 		})
 	}
-	title := fmt.Sprintf("Against the baseline, of %s queries with p95 %s", page.Count(c.Totals.Queries), page.Millis(c.Totals.P95MS))
+	title := fmt.Sprintf("Against the baseline, of %s queries with p95 %s", render.Count(c.Totals.Queries), render.Millis(c.Totals.P95MS))
 	return printSection(title+r.Shortfall("changes"), "TIME/MIN QUERIES/MIN P95 FINGERPRINT", rows)
 }

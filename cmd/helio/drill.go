@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"helioscope/meta-node/drill"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 	"helioscope/provisioning/lifecycle"
 	"helioscope/provisioning/provider/local"
 )

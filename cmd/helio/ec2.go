@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 	"helioscope/provisioning/lifecycle"
 	"helioscope/provisioning/provider/ec2"
 )

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"helioscope/meta-node/insight/page"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/parse"
 	"helioscope/pipelines/store"
+	"helioscope/platform/render"
 )
 
 const aboutFiles = `A FILE is a log of Solr 4 to 10, Jetty, ZooKeeper or the JVM, gzipped or not, a folder of them, or "-" for standard input.`
@@ -105,7 +105,7 @@ func (f *logFiles) merge(ctx context.Context, emit func(*event.Event)) error {
 	if f.read == 0 && all.Events == 0 {
 		return f.verdict()
 	}
-	f.meter.note("Read %s in %s of %s.", page.Counted(all.Events, "event"), page.Counted(all.Lines, "line"), page.Counted(f.read, "file"))
+	f.meter.note("Read %s in %s of %s.", render.Counted(all.Events, "event"), render.Counted(all.Lines, "line"), render.Counted(f.read, "file"))
 	return nil
 }
 
@@ -132,7 +132,7 @@ func (f *logFiles) verdict() error {
 }
 
 func describeSummary(s parse.Summary) string {
-	text := page.Counted(s.Events, "event") + " in " + page.Counted(s.Lines, "line")
+	text := render.Counted(s.Events, "event") + " in " + render.Counted(s.Lines, "line")
 	if s.Layouts != nil {
 		text += " (" + strings.Join(s.Layouts, "; ") + ")"
 	}

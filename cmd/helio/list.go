@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 	"helioscope/provisioning/lifecycle"
 	"helioscope/provisioning/provider/ec2"
 )

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"helioscope/pipelines/store"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 func logsCommand() *cobra.Command {

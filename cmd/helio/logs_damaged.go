@@ -9,7 +9,7 @@ import (
 	metanode "helioscope/meta-node"
 	"helioscope/pipelines/indexer"
 	"helioscope/pipelines/store"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 func damagedCommand() *cobra.Command {

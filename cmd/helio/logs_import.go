@@ -16,7 +16,7 @@ import (
 	"helioscope/pipelines/ledger"
 	"helioscope/pipelines/parse"
 	"helioscope/pipelines/store"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 func importCommand() *cobra.Command {

@@ -14,7 +14,7 @@ import (
 
 	metanode "helioscope/meta-node"
 	"helioscope/pipelines/store"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 func rejectedCommand() *cobra.Command {

@@ -10,7 +10,7 @@ import (
 	metanode "helioscope/meta-node"
 	"helioscope/pipelines/ledger"
 	"helioscope/pipelines/store"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 	"helioscope/provisioning/lifecycle"
 )
 

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	metanode "helioscope/meta-node"
-	"helioscope/meta-node/insight/page"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/store/query"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
+	"helioscope/platform/render"
 )
 
 func searchCommand() *cobra.Command {
@@ -57,7 +57,7 @@ A line or a part of one that is pasted from solr.log finds itself.`,
 		}
 		var texts []string
 		shown := 0
-		sheet := page.NewEventSheet(os.Stdout)
+		sheet := render.NewEventSheet(os.Stdout)
 		more, err := console.Search(ctx, text, times.span, int(limit), func(e *event.Event) error {
 			shown++
 			switch {

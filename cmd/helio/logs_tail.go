@@ -11,7 +11,7 @@ import (
 	"helioscope/meta-node/console"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/store"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 func tailCommand() *cobra.Command {

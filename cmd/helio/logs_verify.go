@@ -13,7 +13,7 @@ import (
 	metanode "helioscope/meta-node"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/ledger"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 func verifyCommand() *cobra.Command {

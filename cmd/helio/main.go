@@ -14,7 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"helioscope/pipelines/httpapi"
+	"helioscope/platform/httpapi"
 )
 
 // The exit codes.

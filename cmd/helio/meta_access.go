@@ -10,8 +10,8 @@ import (
 	"golang.org/x/term"
 
 	metanode "helioscope/meta-node"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/cluster"
+	"helioscope/platform/settings"
 	"helioscope/provisioning/lifecycle"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 	"helioscope/provisioning/lifecycle"
 )
 

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"helioscope/meta-node/insight/page"
+	"helioscope/platform/render"
 )
 
-func printable(text string) string { return page.Printable(text) }
+func printable(text string) string { return render.Printable(text) }
 
 var lineBreaks = strings.NewReplacer("\n", `\n`, "\t", " ")
 
@@ -21,7 +21,7 @@ func addJSONFlag(command *cobra.Command, asJSON *bool) {
 	command.Flags().BoolVar(asJSON, "json", false, "print JSON")
 }
 
-func printJSON(value any) error { return page.WriteJSONLine(os.Stdout, value) }
+func printJSON(value any) error { return render.WriteJSONLine(os.Stdout, value) }
 
 // printTable prints rows in columns, under headings that are separated by spaces.
 func printTable(headings string, rows [][]any) error {

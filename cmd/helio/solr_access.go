@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )

@@ -13,7 +13,7 @@ import (
 	"helioscope/meta-node/insight/trace"
 	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/event"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 func traceCommand() *cobra.Command {

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"helioscope/e2e/stack"
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/disk"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/component"
+	"helioscope/platform/disk"
+	"helioscope/platform/solrapi"
 	"helioscope/provisioning/fleet"
 )
 

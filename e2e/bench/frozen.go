@@ -5,7 +5,7 @@ import (
 	"syscall"
 	"time"
 
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 // runFrozenBroker compares a node's latency, and the time that it takes to stop, with the broker running and frozen.

@@ -12,7 +12,7 @@ import (
 
 	"helioscope/meta-node/loadtest/drive"
 	"helioscope/meta-node/loadtest/workload"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 var oneQuery = []workload.Query{{Handler: "/select", Params: workload.Asking("body_t:(alpha beta)", 10).Encode()}}

@@ -11,7 +11,7 @@ import (
 	metanode "helioscope/meta-node"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/store"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 // search is one question, asked of both stores.

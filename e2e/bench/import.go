@@ -13,7 +13,7 @@ import (
 	metanode "helioscope/meta-node"
 	"helioscope/meta-node/insight/digest"
 	"helioscope/pipelines/store"
-	"helioscope/provisioning/base/component"
+	"helioscope/platform/component"
 	"helioscope/provisioning/fleet"
 )
 

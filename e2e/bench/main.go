@@ -18,7 +18,7 @@ import (
 	"helioscope/e2e/corpus"
 	"helioscope/e2e/stack"
 	"helioscope/pipelines/event"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 const (

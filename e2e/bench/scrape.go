@@ -10,7 +10,7 @@ import (
 	"github.com/prometheus/common/model"
 
 	"helioscope/e2e/stack"
-	"helioscope/provisioning/base/component"
+	"helioscope/platform/component"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	metanode "helioscope/meta-node"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/rabbitmq"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 	"helioscope/provisioning/fleet"
 )
 

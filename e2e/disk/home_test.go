@@ -20,9 +20,9 @@ import (
 	"time"
 
 	"helioscope/e2e/stack"
-	"helioscope/pipelines/httpapi"
 	"helioscope/pipelines/rabbitmq"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
+	"helioscope/platform/httpapi"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )

@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"helioscope/e2e/stack"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/component"
+	"helioscope/platform/cluster"
+	"helioscope/platform/component"
 )
 
 const (

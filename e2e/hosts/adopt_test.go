@@ -19,8 +19,8 @@ import (
 
 	"helioscope/e2e/stack"
 	"helioscope/meta-node/doctor"
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/progress"
+	"helioscope/platform/component"
+	"helioscope/platform/progress"
 )
 
 // legacy is a SolrCloud with TLS and Basic auth that helio has not installed: one node by Solr's own installer, and

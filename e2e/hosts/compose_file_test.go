@@ -15,7 +15,7 @@ import (
 
 	"helioscope/e2e/stack"
 	"helioscope/meta-node/compose"
-	"helioscope/provisioning/base/component"
+	"helioscope/platform/component"
 )
 
 // project is a copy of the files that Compose reads, so that a developer's own .env and settings do not count.

@@ -17,7 +17,7 @@ import (
 
 	"helioscope/e2e/stack"
 	metanode "helioscope/meta-node"
-	"helioscope/provisioning/base/component"
+	"helioscope/platform/component"
 )
 
 const ownImage = "helioscope:local"

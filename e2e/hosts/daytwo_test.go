@@ -19,8 +19,8 @@ import (
 
 	"helioscope/e2e/stack"
 	"helioscope/meta-node/loadtest"
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/progress"
+	"helioscope/platform/component"
+	"helioscope/platform/progress"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )

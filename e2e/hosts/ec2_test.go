@@ -17,7 +17,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"helioscope/e2e/stack"
-	"helioscope/provisioning/base/component"
+	"helioscope/platform/component"
 )
 
 func TestEC2(t *testing.T) {

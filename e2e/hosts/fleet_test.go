@@ -14,9 +14,9 @@ import (
 
 	"helioscope/e2e/stack"
 	"helioscope/meta-node/doctor"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/progress"
+	"helioscope/platform/cluster"
+	"helioscope/platform/component"
+	"helioscope/platform/progress"
 	"helioscope/provisioning/lifecycle"
 )
 

@@ -12,9 +12,9 @@ import (
 	"sync"
 	"testing"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/progress"
+	"helioscope/platform/cluster"
+	"helioscope/platform/component"
+	"helioscope/platform/progress"
 )
 
 // network is an operator and some hosts on one bridge, with no way out.

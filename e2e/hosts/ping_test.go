@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"helioscope/e2e/stack"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/cluster"
+	"helioscope/platform/solrapi"
 	"helioscope/provisioning/fleet"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"helioscope/e2e/stack"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 	"helioscope/provisioning/lifecycle"
 )
 

@@ -12,9 +12,9 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/component"
+	"helioscope/platform/service"
 	"helioscope/provisioning/fleet"
 )
 

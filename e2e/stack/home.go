@@ -15,9 +15,9 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/progress"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/progress"
+	"helioscope/platform/service"
 	"helioscope/provisioning/lifecycle"
 	"helioscope/provisioning/provider/local"
 )

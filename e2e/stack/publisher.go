@@ -11,7 +11,7 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/rabbitmq"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 	"helioscope/provisioning/fleet"
 )
 

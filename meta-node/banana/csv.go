@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"helioscope/meta-node/insight/page"
 	"helioscope/pipelines/store"
+	"helioscope/platform/render"
 )
 
 // exportCSV makes the CSV itself, as a spreadsheet would run a cell of Solr's own that starts like a formula.
@@ -39,7 +39,7 @@ func writeSheet(out *bytes.Buffer, fieldList string, documents []map[string]any)
 	if len(columns) == 0 {
 		columns = fieldsOf(documents)
 	}
-	sheet := page.NewSheet(out, columns)
+	sheet := render.NewSheet(out, columns)
 	for _, document := range documents {
 		cells := make([]any, len(columns))
 		for i, name := range columns {

@@ -10,7 +10,7 @@ import (
 	"testing/fstest"
 
 	dashboards "helioscope/dashboards/banana"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/service"
 )
 
 //go:embed all:dist

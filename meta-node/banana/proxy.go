@@ -14,9 +14,9 @@ import (
 	"strconv"
 	"strings"
 
-	"helioscope/pipelines/httpapi"
 	"helioscope/pipelines/store"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/httpapi"
+	"helioscope/platform/solrapi"
 )
 
 const (

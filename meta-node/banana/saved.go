@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"helioscope/meta-node/shelf"
-	"helioscope/pipelines/httpapi"
+	"helioscope/platform/httpapi"
 )
 
 // Banana puts a dashboard's name into addresses and queries as it is.

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/pipelines/httpapi"
 	"helioscope/pipelines/store"
+	"helioscope/platform/httpapi"
 )
 
 // maxSteps is about as many points as a panel has pixels.

@@ -9,8 +9,8 @@ import (
 	"net/http"
 
 	"helioscope/meta-node/shelf"
-	"helioscope/pipelines/httpapi"
 	"helioscope/pipelines/store"
+	"helioscope/platform/httpapi"
 )
 
 // Config is the content of banana.json.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"helioscope/pipelines/rabbitmq"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 var (

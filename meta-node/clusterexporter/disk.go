@@ -11,8 +11,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"helioscope/provisioning/base/delay"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/delay"
+	"helioscope/platform/service"
 )
 
 const (

@@ -14,11 +14,11 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"helioscope/pipelines/httpapi"
 	"helioscope/pipelines/rabbitmq"
 	"helioscope/pipelines/store"
-	"helioscope/provisioning/base/pki"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/httpapi"
+	"helioscope/platform/pki"
+	"helioscope/platform/solrapi"
 )
 
 // ClusterPath serves the metrics of the cluster that the "name" parameter gives.

@@ -13,8 +13,8 @@ import (
 	"testing"
 
 	"helioscope/pipelines/store"
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/service"
+	"helioscope/platform/solrapi"
 )
 
 // The servers here are canned. The end-to-end tests put real ones through the same faults.

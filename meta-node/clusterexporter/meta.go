@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"helioscope/pipelines/store"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 var (

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"helioscope/pipelines/httpapi"
 	"helioscope/pipelines/rabbitmq"
+	"helioscope/platform/httpapi"
 )
 
 // ProblemsPath serves Problems, found afresh for each request.

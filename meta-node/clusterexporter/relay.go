@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"slices"
 
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 // RelayPath serves Solr 10's own metrics of the node that the "cluster" and "node" parameters give. Prometheus cannot

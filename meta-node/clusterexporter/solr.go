@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 var (

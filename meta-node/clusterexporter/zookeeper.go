@@ -10,8 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/pki"
+	"helioscope/platform/cluster"
+	"helioscope/platform/pki"
 )
 
 const maxMonitorReply = 1 << 20

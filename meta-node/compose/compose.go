@@ -8,9 +8,9 @@ import (
 
 	metanode "helioscope/meta-node"
 	"helioscope/meta-node/demo"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
+	"helioscope/platform/settings"
 	"helioscope/provisioning/lifecycle"
 	"helioscope/provisioning/provider/container"
 )

@@ -5,8 +5,8 @@ import (
 
 	metanode "helioscope/meta-node"
 	"helioscope/meta-node/demo"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/cluster"
+	"helioscope/platform/settings"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 	"helioscope/provisioning/provider/container"

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/httpapi"
 	"helioscope/pipelines/ledger"
 	"helioscope/pipelines/store"
+	"helioscope/platform/httpapi"
 )
 
 // Client calls a console's API.

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/httpapi"
 	"helioscope/pipelines/store"
-	"helioscope/provisioning/base/delay"
+	"helioscope/platform/delay"
+	"helioscope/platform/httpapi"
 )
 
 // Follower takes what a tail brings.

@@ -8,9 +8,9 @@ import (
 	"net/http"
 	"time"
 
-	"helioscope/meta-node/insight/page"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/store"
+	"helioscope/platform/render"
 )
 
 const (
@@ -36,7 +36,7 @@ func (s *server) export(w http.ResponseWriter, r *http.Request) {
 		fail(w, badRequest{errors.New("format is ndjson or csv")})
 		return
 	case count > mostExported:
-		fail(w, badRequest{fmt.Errorf("%s events match, and an export takes %s; narrow the search, or use `helio logs search --limit`", page.Count(count), page.Count(mostExported))})
+		fail(w, badRequest{fmt.Errorf("%s events match, and an export takes %s; narrow the search, or use `helio logs search --limit`", render.Count(count), render.Count(mostExported))})
 		return
 	}
 	w.Header().Set("Content-Type", contentType)
@@ -48,11 +48,11 @@ func (s *server) export(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="%s.%s"`, name, format))
 
-	write, finish := func(e *event.Event) error { return page.WriteJSONLine(w, e) }, func() error { return nil }
+	write, finish := func(e *event.Event) error { return render.WriteJSONLine(w, e) }, func() error { return nil }
 	if format == "csv" {
 		// Without the mark, Excel takes UTF-8 for the system's code page.
 		fmt.Fprint(w, "\ufeff")
-		sheet := page.NewEventSheet(w)
+		sheet := render.NewEventSheet(w)
 		write, finish = sheet.Write, sheet.Close
 	}
 	// Twice the limit leaves room for what has arrived since the count.

@@ -8,7 +8,7 @@ import (
 
 	"helioscope/meta-node/clusterexporter"
 	"helioscope/meta-node/prometheus"
-	"helioscope/pipelines/httpapi"
+	"helioscope/platform/httpapi"
 )
 
 func (s *server) links(*http.Request) (any, error) {

@@ -9,9 +9,9 @@ import (
 	"helioscope/meta-node/insight/evidence"
 	"helioscope/meta-node/prometheus"
 	"helioscope/meta-node/shelf"
-	"helioscope/pipelines/httpapi"
 	"helioscope/pipelines/store"
 	"helioscope/pipelines/store/query"
+	"helioscope/platform/httpapi"
 )
 
 const requestTimeout = 2 * time.Minute

@@ -8,9 +8,9 @@ import (
 
 	"helioscope/meta-node/prometheus"
 	"helioscope/meta-node/shelf"
-	"helioscope/pipelines/httpapi"
 	"helioscope/pipelines/store"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/httpapi"
+	"helioscope/platform/service"
 )
 
 // Config is the content of console.json.

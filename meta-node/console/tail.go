@@ -10,7 +10,7 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/store"
-	"helioscope/provisioning/base/delay"
+	"helioscope/platform/delay"
 )
 
 const (

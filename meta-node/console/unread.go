@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"net/http"
 
-	"helioscope/pipelines/httpapi"
 	"helioscope/pipelines/store"
+	"helioscope/platform/httpapi"
 )
 
 // tellingUnread lets a route answer without the store's damaged parts, and names those in the answer's header.

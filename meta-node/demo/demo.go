@@ -8,10 +8,10 @@ import (
 	"time"
 
 	metanode "helioscope/meta-node"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/settings"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
+	"helioscope/platform/settings"
+	"helioscope/platform/solrapi"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )

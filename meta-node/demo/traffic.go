@@ -9,8 +9,8 @@ import (
 	"net/url"
 	"time"
 
-	"helioscope/provisioning/base/delay"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/delay"
+	"helioscope/platform/solrapi"
 )
 
 // TrafficConfig is the content of traffic.json.

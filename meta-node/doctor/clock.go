@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 // Beyond the first, the events of two hosts are out of order to the eye. Beyond the second, they fall outside a search of the last minutes.

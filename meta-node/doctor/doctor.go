@@ -10,9 +10,9 @@ import (
 	"strings"
 	"sync"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/remote"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/remote"
+	"helioscope/platform/service"
 	"helioscope/provisioning/lifecycle"
 )
 

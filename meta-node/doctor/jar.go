@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/service"
 )
 
 func checkJars(ctx context.Context, p *patient) []Finding {

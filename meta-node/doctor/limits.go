@@ -9,7 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/service"
 )
 
 // The first two are what Solr's start script asks for. Lucene maps every file of an index.

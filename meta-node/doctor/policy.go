@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/service"
 )
 
 // checkPolicies looks at the grants without which the security manager stops the agents, and at what it has refused.

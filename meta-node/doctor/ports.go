@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 	"helioscope/provisioning/fleet"
 )
 

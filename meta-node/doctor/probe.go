@@ -13,8 +13,8 @@ import (
 
 	metanode "helioscope/meta-node"
 	"helioscope/pipelines/store"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/cluster"
+	"helioscope/platform/solrapi"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )

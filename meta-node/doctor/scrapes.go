@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"time"
 
-	"helioscope/pipelines/httpapi"
+	"helioscope/platform/httpapi"
 )
 
 type target struct {

@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 	"helioscope/provisioning/lifecycle"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/prometheus/procfs"
 
 	"helioscope/meta-node/insight/diagnose"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 func TestEveryCauseHasADrillOrAReasonForNone(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"time"
 
-	"helioscope/provisioning/base/component"
+	"helioscope/platform/component"
 )
 
 // These faults strike a process. supervisord starts one again that has died.

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/delay"
+	"helioscope/platform/cluster"
+	"helioscope/platform/delay"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )

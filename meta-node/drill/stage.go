@@ -10,8 +10,8 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/cluster"
+	"helioscope/platform/solrapi"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )

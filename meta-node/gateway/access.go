@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"helioscope/pipelines/httpapi"
+	"helioscope/platform/httpapi"
 )
 
 // Username goes with Access.Password.

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"helioscope/pipelines/httpapi"
-	"helioscope/provisioning/base/pki"
+	"helioscope/platform/httpapi"
+	"helioscope/platform/pki"
 )
 
 // Config is the content of gateway.json.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/service"
 )
 
 var (

@@ -8,9 +8,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/disk"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/disk"
+	"helioscope/platform/service"
 )
 
 func TestFind(t *testing.T) {

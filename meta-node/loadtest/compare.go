@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"helioscope/meta-node/insight/page"
+	"helioscope/platform/render"
 )
 
 // Comparison is of the figures that two runs both have.
@@ -92,7 +92,7 @@ func Compare(before, after *Run) (Comparison, error) {
 		c.Warnings = append(c.Warnings, fmt.Sprintf("The workloads differ. Before: %s. After: %s.", before.Workload, after.Workload))
 	}
 	if alone := len(earlier) + len(later) - 2*len(c.Changes); alone > 0 {
-		c.Warnings = append(c.Warnings, fmt.Sprintf("Left out, as only one run has them: %s.", page.Counted(alone, "figure")))
+		c.Warnings = append(c.Warnings, fmt.Sprintf("Left out, as only one run has them: %s.", render.Counted(alone, "figure")))
 	}
 	return c, nil
 }

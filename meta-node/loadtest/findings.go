@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"helioscope/meta-node/insight/page"
+	"helioscope/platform/render"
 )
 
 // findings are the results in sentences.
@@ -22,7 +22,7 @@ func (r *Run) findings() []string {
 		return found
 	}
 	best := r.fastest()
-	found = append(found, fmt.Sprintf("The fastest is %s documents a second, with %s. %s", page.Figure(best.PerSecond), best.Shape, best.Bottleneck.Why))
+	found = append(found, fmt.Sprintf("The fastest is %s documents a second, with %s. %s", render.Figure(best.PerSecond), best.Shape, best.Bottleneck.Why))
 	for _, dimension := range dimensions {
 		if text := r.effect(best.Shape, dimension.of); text != "" {
 			found = append(found, "Changing only the "+dimension.name+" from "+text+".")
@@ -58,30 +58,30 @@ func (s *Sweep) finding(target Target) string {
 	missed := slices.IndexFunc(steps, func(step Step) bool { return !step.WithinTarget })
 	knee := ""
 	if s.Knee > 0 {
-		knee = fmt.Sprintf(" The knee is at %s a second.", page.Figure(s.Knee))
+		knee = fmt.Sprintf(" The knee is at %s a second.", render.Figure(s.Knee))
 	}
 	switch {
 	case len(steps) == 0:
 		return ""
 	case missed < 0:
-		return fmt.Sprintf("Every step has %s, up to %s queries a second, so the limit is higher.%s %s", target.words(), page.Figure(s.Highest), knee, s.Bottleneck.Why)
+		return fmt.Sprintf("Every step has %s, up to %s queries a second, so the limit is higher.%s %s", target.words(), render.Figure(s.Highest), knee, s.Bottleneck.Why)
 	case missed == 0:
 		return fmt.Sprintf("The lightest step, %s, is already %s, against %s. %s", steps[0].load(), steps[0].Verdict(), target.words(), s.Bottleneck.Why)
 	}
 	return fmt.Sprintf("The highest rate with %s is %s queries a second.%s At %s it is %s. %s",
-		target.words(), page.Figure(s.Highest), knee, steps[missed].load(), steps[missed].Verdict(), s.Bottleneck.Why)
+		target.words(), render.Figure(s.Highest), knee, steps[missed].load(), steps[missed].Verdict(), s.Bottleneck.Why)
 }
 
 // Headline is the run's best figure.
 func (r *Run) Headline() string {
 	if len(r.Cells) > 0 {
-		return page.Figure(r.fastest().PerSecond) + " documents a second"
+		return render.Figure(r.fastest().PerSecond) + " documents a second"
 	}
 	highest := 0.0
 	for _, sweep := range r.Sweeps {
 		highest = max(highest, sweep.Highest)
 	}
-	return fmt.Sprintf("%s queries a second at %s", page.Figure(highest), r.Target)
+	return fmt.Sprintf("%s queries a second at %s", render.Figure(highest), r.Target)
 }
 
 // Failed tells whether some cell lost documents or had a batch refused.

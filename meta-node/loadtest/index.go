@@ -8,11 +8,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"helioscope/meta-node/insight/page"
 	"helioscope/meta-node/loadtest/drive"
 	"helioscope/meta-node/loadtest/usage"
 	"helioscope/meta-node/loadtest/workload"
-	"helioscope/provisioning/base/delay"
+	"helioscope/platform/delay"
+	"helioscope/platform/render"
 )
 
 var dimensions = []dimension{
@@ -100,7 +100,7 @@ func (b *Bench) indexCell(ctx context.Context, plan IndexPlan, shape Shape) erro
 			return err
 		}
 		b.run.addCell(cell)
-		b.say("  %s documents a second, limited by: %s", page.Figure(cell.PerSecond), cell.Bottleneck.Name)
+		b.say("  %s documents a second, limited by: %s", render.Figure(cell.PerSecond), cell.Bottleneck.Name)
 		return cmp.Or(b.keep(), ctx.Err())
 	})
 }
@@ -119,7 +119,7 @@ func (b *Bench) send(ctx context.Context, load drive.Indexing, length time.Durat
 		governing.Go(func() { b.govern(sending, governor, load.Taken) })
 	}
 	defer b.showing(ctx, func(elapsed time.Duration) string {
-		return fmt.Sprintf("%s documents in %s", page.Count(load.Taken.Load()), elapsed)
+		return fmt.Sprintf("%s documents in %s", render.Count(load.Taken.Load()), elapsed)
 	})()
 	switch sent := load.Run(sending, b.sender); {
 	case sent.Documents > 0:
@@ -163,7 +163,7 @@ func (b *Bench) measureCell(ctx context.Context, cell *Cell, collection string, 
 	})
 	switch name := cell.Bottleneck.Name; {
 	case (name == "none" || name == "cpu") && governor != nil && governor.Holds():
-		cell.Bottleneck = usage.Bottleneck{Name: "throttle", Why: fmt.Sprintf("--max-cpu held the CPU of %s at %s.", cell.Usage.CPUHost, page.Percent(cell.Usage.CPU))}
+		cell.Bottleneck = usage.Bottleneck{Name: "throttle", Why: fmt.Sprintf("--max-cpu held the CPU of %s at %s.", cell.Usage.CPUHost, render.Percent(cell.Usage.CPU))}
 	case name == "none":
 		cell.Bottleneck.Why += " Try more threads, or larger batches."
 	}
@@ -199,7 +199,7 @@ func (r *Run) addCell(cell Cell) {
 	case !cell.CountOK && cell.Found == cell.Expected:
 		r.warn("%s: a shard's replicas have different counts. Look for a recovery in the logs.", cell.Shape)
 	case !cell.CountOK:
-		r.warn("%s: Solr took %s documents, and has %s.", cell.Shape, page.Count(cell.Expected), page.Count(cell.Found))
+		r.warn("%s: Solr took %s documents, and has %s.", cell.Shape, render.Count(cell.Expected), render.Count(cell.Found))
 	case cell.Forwarded > 0:
 		r.warn("Solr had to forward documents to other shards, which costs time. Is --id-field the unique key?")
 	}
@@ -210,7 +210,7 @@ func (r *Run) addCell(cell Cell) {
 		r.warn("%s: %s", cell.Shape, cell.Bottleneck.Why)
 	}
 	if r.MaxCPU > 0 && cell.Usage.CPU > r.MaxCPU {
-		r.warn("%s: the CPU was at %s, over --max-cpu. Give a longer --warm-up and --duration, or stop the host's other work.", cell.Shape, page.Percent(cell.Usage.CPU))
+		r.warn("%s: the CPU was at %s, over --max-cpu. Give a longer --warm-up and --duration, or stop the host's other work.", cell.Shape, render.Percent(cell.Usage.CPU))
 	}
 	if cell.Seconds < 5 {
 		r.warn("Some cells lasted under 5 s, so their figures are rough. Send more documents.")

@@ -13,7 +13,7 @@ import (
 
 	"helioscope/meta-node/loadtest/drive"
 	"helioscope/meta-node/loadtest/usage"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 var usual = Target{"p99", 150}

@@ -11,11 +11,11 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"helioscope/meta-node/insight/page"
 	"helioscope/meta-node/loadtest/drive"
 	"helioscope/meta-node/loadtest/limits"
 	"helioscope/meta-node/loadtest/workload"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/render"
+	"helioscope/platform/solrapi"
 )
 
 // QueryPlan is a sweep of loads, for each of some setups.
@@ -61,8 +61,8 @@ func (s Setup) String() string {
 		given bool
 		text  string
 	}{
-		{s.Heap > 0, "heap " + humanize.Bytes(s.Heap)}, {s.Shards > 0, page.Counted(s.Shards, "shard")},
-		{s.Cores > 0, page.Counted(s.Cores, "core")}, {s.PageCache > 0, "page cache " + humanize.Bytes(s.PageCache)},
+		{s.Heap > 0, "heap " + humanize.Bytes(s.Heap)}, {s.Shards > 0, render.Counted(s.Shards, "shard")},
+		{s.Cores > 0, render.Counted(s.Cores, "core")}, {s.PageCache > 0, "page cache " + humanize.Bytes(s.PageCache)},
 	} {
 		if part.given {
 			parts = append(parts, part.text)
@@ -137,7 +137,7 @@ func (b *Bench) withHeap(ctx context.Context, plan QueryPlan, heap uint64) error
 }
 
 func (b *Bench) fill(ctx context.Context, plan QueryPlan, collection string) error {
-	b.say("Loading %s documents into %s ...", page.Count(plan.Count), collection)
+	b.say("Loading %s documents into %s ...", render.Count(plan.Count), collection)
 	router, err := b.router(ctx, collection)
 	if err != nil {
 		return err

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"helioscope/meta-node/insight/page"
+	"helioscope/platform/render"
 )
 
 //go:embed report.html.tmpl
@@ -23,7 +23,7 @@ type report struct {
 
 // WriteHTML writes a page that needs no other file.
 func (r *Run) WriteHTML(out io.Writer) error {
-	return page.Write(out, "Load test "+r.ID, reportTemplate, time.UTC, report{[]*Run{r}, r.Findings, r.Warnings, charts(r), r.Table()})
+	return render.Write(out, "Load test "+r.ID, reportTemplate, time.UTC, report{[]*Run{r}, r.Findings, r.Warnings, charts(r), r.Table()})
 }
 
 // WriteHTML draws both runs in the same charts.
@@ -34,20 +34,20 @@ func (c Comparison) WriteHTML(out io.Writer) error {
 			findings = append(findings, []string{"Before. ", "After. "}[i]+text)
 		}
 	}
-	return page.Write(out, "Load tests compared", reportTemplate, time.UTC, report{c.runs[:], findings, c.Warnings, charts(c.runs[:]...), c.Table()})
+	return render.Write(out, "Load tests compared", reportTemplate, time.UTC, report{c.runs[:], findings, c.Warnings, charts(c.runs[:]...), c.Table()})
 }
 
 // gallery gathers plots in the order that they are first drawn in.
-type gallery []page.Plot
+type gallery []render.Plot
 
-func (g *gallery) draw(like page.Plot, line string, point page.Point) {
-	at := slices.IndexFunc(*g, func(p page.Plot) bool { return p.Title == like.Title })
+func (g *gallery) draw(like render.Plot, line string, point render.Point) {
+	at := slices.IndexFunc(*g, func(p render.Plot) bool { return p.Title == like.Title })
 	if at < 0 {
 		at, *g = len(*g), append(*g, like)
 	}
 	plot := &(*g)[at]
-	if at = slices.IndexFunc(plot.Lines, func(l page.Line) bool { return l.Name == line }); at < 0 {
-		at, plot.Lines = len(plot.Lines), append(plot.Lines, page.Line{Name: line})
+	if at = slices.IndexFunc(plot.Lines, func(l render.Line) bool { return l.Name == line }); at < 0 {
+		at, plot.Lines = len(plot.Lines), append(plot.Lines, render.Line{Name: line})
 	}
 	plot.Lines[at].Points = append(plot.Lines[at].Points, point)
 }
@@ -65,12 +65,12 @@ func charts(runs ...*Run) (drawn []template.HTML) {
 		}
 	}
 	for i, plot := range g {
-		var all []page.Point
+		var all []render.Point
 		for _, line := range plot.Lines {
 			all = append(all, line.Points...)
 		}
-		if byX := func(a, b page.Point) int { return cmp.Compare(a.X, b.X) }; i == 0 && runs[0].Target != nil {
-			plot.Lines = append(plot.Lines, page.Line{Name: "target", Style: page.Dashed, Points: []page.Point{
+		if byX := func(a, b render.Point) int { return cmp.Compare(a.X, b.X) }; i == 0 && runs[0].Target != nil {
+			plot.Lines = append(plot.Lines, render.Line{Name: "target", Style: render.Dashed, Points: []render.Point{
 				{X: slices.MinFunc(all, byX).X, Y: runs[0].Target.MS}, {X: slices.MaxFunc(all, byX).X, Y: runs[0].Target.MS},
 			}})
 		}
@@ -88,7 +88,7 @@ func (g *gallery) drawCells(cells []Cell, prefix string) {
 		x, rest := float64(*axis.of(&cell.Shape)), cell.Shape
 		*axis.of(&rest) = 0
 		draw := func(title string, y float64) {
-			g.draw(page.Plot{Title: title, XName: axis.name, LogX: axis.name == dimensions[0].name}, prefix+rest.String(), page.Point{X: x, Y: y, Bad: !cell.CountOK})
+			g.draw(render.Plot{Title: title, XName: axis.name, LogX: axis.name == dimensions[0].name}, prefix+rest.String(), render.Point{X: x, Y: y, Bad: !cell.CountOK})
 		}
 		if draw("Documents a second", cell.PerSecond); cell.Usage.Measured {
 			draw("CPU of the busiest host, %", 100*cell.Usage.CPU)
@@ -103,7 +103,7 @@ func (g *gallery) drawSweep(sweep Sweep, target Target, name string, alone bool)
 	for _, step := range sweep.Steps {
 		xName := map[bool]string{true: "queries offered a second", false: "clients"}[step.Rate > 0]
 		draw := func(title, line string, y float64, log bool) {
-			g.draw(page.Plot{Title: title, XName: xName, LogY: log}, line, page.Point{X: step.size(), Y: y, Bad: step.Unstable})
+			g.draw(render.Plot{Title: title, XName: xName, LogY: log}, line, render.Point{X: step.size(), Y: y, Bad: step.Unstable})
 		}
 		if alone {
 			const title = "Latency, ms (a ring is an unstable step)"
@@ -125,7 +125,7 @@ func (g *gallery) drawSweep(sweep Sweep, target Target, name string, alone bool)
 			draw("Time in garbage collection, %", name, 100*step.Usage.GC, false)
 		}
 		for i := 0; alone && i < len(step.TrendMS); i++ {
-			g.draw(page.Plot{Title: "Median latency during each step, ms", XName: "tenth of the step", LogY: true}, step.load(), page.Point{X: float64(i + 1), Y: step.TrendMS[i]})
+			g.draw(render.Plot{Title: "Median latency during each step, ms", XName: "tenth of the step", LogY: true}, step.load(), render.Point{X: float64(i + 1), Y: step.TrendMS[i]})
 		}
 	}
 }

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/disk"
+	"helioscope/platform/cluster"
+	"helioscope/platform/disk"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/meta-node/insight/page"
 	"helioscope/meta-node/loadtest/workload"
+	"helioscope/platform/render"
 )
 
 // IndexPlan is a matrix of indexing loads.
@@ -32,7 +32,7 @@ type Shape struct {
 
 // String leaves out a dimension that is 0.
 func (s Shape) String() string {
-	parts := []string{page.Counted(s.Shards, "shard"), page.Counted(s.Replicas, "replica"), page.Counted(s.Threads, "thread"), fmt.Sprint("batches of ", s.Batch)}
+	parts := []string{render.Counted(s.Shards, "shard"), render.Counted(s.Replicas, "replica"), render.Counted(s.Threads, "thread"), fmt.Sprint("batches of ", s.Batch)}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return slices.Contains(strings.Fields(part), "0") }), ", ")
 }
 

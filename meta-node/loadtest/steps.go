@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/meta-node/insight/page"
 	"helioscope/meta-node/loadtest/drive"
 	"helioscope/meta-node/loadtest/usage"
+	"helioscope/platform/render"
 )
 
 // Target is a latency to stay under. It is a flag's value.
@@ -74,9 +74,9 @@ func (step Step) carried() float64 {
 
 func (step Step) load() string {
 	if step.Rate > 0 {
-		return page.Figure(step.Rate) + " a second"
+		return render.Figure(step.Rate) + " a second"
 	}
-	return page.Counted(step.Concurrency, "client")
+	return render.Counted(step.Concurrency, "client")
 }
 
 // Verdict is a word for how it went.

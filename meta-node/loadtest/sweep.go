@@ -10,12 +10,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"helioscope/meta-node/insight/page"
 	"helioscope/meta-node/loadtest/drive"
 	"helioscope/meta-node/loadtest/usage"
 	"helioscope/meta-node/loadtest/workload"
-	"helioscope/provisioning/base/delay"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/delay"
+	"helioscope/platform/render"
+	"helioscope/platform/solrapi"
 )
 
 // sweeper steps through loads on one collection.
@@ -40,11 +40,11 @@ func (s *sweeper) prepare(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	s.run.Workload += ", to " + cmp.Or(p.Collection, page.Count(p.Count)+" of "+p.Documents.String())
+	s.run.Workload += ", to " + cmp.Or(p.Collection, render.Count(p.Count)+" of "+p.Documents.String())
 	if p.Updates > 0 {
 		s.run.Workload += fmt.Sprintf(", with %g updates a second and a soft commit every %s", p.Updates, p.CommitEvery)
 	}
-	s.say("Sending %s", page.Printable(s.run.Workload))
+	s.say("Sending %s", render.Printable(s.run.Workload))
 	s.run.Ceiling, err = s.load.Ceiling(ctx)
 	return err
 }
@@ -71,7 +71,7 @@ func (s *sweeper) sweep(ctx context.Context, setup Setup) error {
 			return err
 		}
 		s.run.addStep(sweep, step)
-		s.say("  %s a second, p50 %s ms, p99 %s ms, %s: %s", page.Figure(step.PerSecond), page.Figure(step.P50MS), page.Figure(step.P99MS), page.Counted(int(step.Errors), "error"), step.Verdict())
+		s.say("  %s a second, p50 %s ms, p99 %s ms, %s: %s", render.Figure(step.PerSecond), render.Figure(step.P50MS), render.Figure(step.P99MS), render.Counted(int(step.Errors), "error"), step.Verdict())
 		if step.Unstable {
 			s.drain(ctx)
 		}
@@ -170,7 +170,7 @@ func (r *Run) addStep(sweep *Sweep, step Step) {
 		r.warn("At %s: %s", step.load(), step.Bottleneck.Why)
 	}
 	if step.WithinTarget && step.SendLagMS > r.Target.MS/4 {
-		r.warn("At %s the client itself sent 1%% of the queries %s ms late, which counts in their latency. Run it on a machine of its own.", step.load(), page.Figure(step.SendLagMS))
+		r.warn("At %s the client itself sent 1%% of the queries %s ms late, which counts in their latency. Run it on a machine of its own.", step.load(), render.Figure(step.SendLagMS))
 	}
 	if step.Errors > step.Timeouts {
 		r.warn("Some queries failed, such as with: %s", step.FirstError)

@@ -8,8 +8,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"helioscope/meta-node/insight/page"
 	"helioscope/meta-node/loadtest/usage"
+	"helioscope/platform/render"
 )
 
 // Table is results as text, for a terminal or a page.
@@ -33,7 +33,7 @@ func count(column, heading string, value int) entry {
 }
 
 func figure(column, heading string, value float64) entry {
-	return entry{column, heading, value, page.Figure(value)}
+	return entry{column, heading, value, render.Figure(value)}
 }
 
 func megabytes(column, heading string, bytes uint64) entry {
@@ -50,7 +50,7 @@ func spent(u usage.Usage, limit usage.Bottleneck) []entry {
 		if !u.Measured {
 			return entry{column, heading, "", ""}
 		}
-		return entry{column, heading, 100 * value, page.Percent(value)}
+		return entry{column, heading, 100 * value, render.Percent(value)}
 	}
 	return []entry{
 		share("cpu_percent", "CPU", u.CPU), share("gc_percent", "GC", u.GC), share("disk_percent", "Disk", u.Disk), word("bottleneck", "Bottleneck", limit.Name),
@@ -129,7 +129,7 @@ func writeCSV(out io.Writer, rows [][]entry) error {
 	for _, e := range rows[0] {
 		columns = append(columns, e.column)
 	}
-	sheet := page.NewSheet(out, columns)
+	sheet := render.NewSheet(out, columns)
 	for _, row := range rows {
 		var values []any
 		for _, e := range row {

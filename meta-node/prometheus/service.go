@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/component"
+	"helioscope/platform/service"
+	"helioscope/platform/solrapi"
 	"helioscope/provisioning/fleet"
 )
 

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"time"
 
-	"helioscope/provisioning/base/delay"
+	"helioscope/platform/delay"
 )
 
 const (

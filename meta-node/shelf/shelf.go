@@ -18,7 +18,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"helioscope/provisioning/base/disk"
+	"helioscope/platform/disk"
 )
 
 // The limits of a shelf.

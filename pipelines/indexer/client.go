@@ -12,9 +12,9 @@ import (
 
 	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/httpapi"
 	"helioscope/pipelines/parse"
 	"helioscope/pipelines/store"
+	"helioscope/platform/httpapi"
 )
 
 // Client calls an indexer's routes.

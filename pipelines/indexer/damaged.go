@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"net/url"
 
-	"helioscope/pipelines/httpapi"
 	"helioscope/pipelines/store"
+	"helioscope/platform/httpapi"
 )
 
 const damagedPath = "/api/v1/damaged"

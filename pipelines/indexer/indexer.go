@@ -13,10 +13,10 @@ import (
 	"sync"
 	"time"
 
-	"helioscope/pipelines/httpapi"
 	"helioscope/pipelines/rabbitmq"
 	"helioscope/pipelines/store"
-	"helioscope/provisioning/base/delay"
+	"helioscope/platform/delay"
+	"helioscope/platform/httpapi"
 )
 
 // Config is the content of indexer.json.

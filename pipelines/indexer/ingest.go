@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/httpapi"
 	"helioscope/pipelines/store"
+	"helioscope/platform/httpapi"
 )
 
 // IngestPath takes a JSON array of events, gzipped or not.

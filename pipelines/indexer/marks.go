@@ -12,7 +12,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"helioscope/pipelines/httpapi"
+	"helioscope/platform/httpapi"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"helioscope/pipelines/store"
-	"helioscope/provisioning/base/delay"
+	"helioscope/platform/delay"
 )
 
 const (

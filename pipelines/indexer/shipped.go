@@ -8,8 +8,8 @@ import (
 	"net/http"
 
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/httpapi"
 	"helioscope/pipelines/store"
+	"helioscope/platform/httpapi"
 )
 
 // shippedPath is where an import asks which of its lines the nodes may have shipped themselves.

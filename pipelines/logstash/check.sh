@@ -17,7 +17,7 @@ with_java() { "$root/scripts/with-tools.sh" maven -- "$@"; }
 
 install_parser() {
   # conda's package cache is shared with the other installers.
-  flock "$HELIO_CACHE/lock" bash "$root/provisioning/base/component/scripts/conda-create.sh" "$parser" --quiet "python=$python_version" pip
+  flock "$HELIO_CACHE/lock" bash "$root/platform/component/scripts/conda-create.sh" "$parser" --quiet "python=$python_version" pip
   # conda's pip has its own list of certificate authorities, without that of a company's proxy or mirror.
   local bundle=${SSL_CERT_FILE:-/etc/ssl/certs/ca-certificates.crt}
   [[ ! -r $bundle ]] || export PIP_CERT=${PIP_CERT:-$bundle}

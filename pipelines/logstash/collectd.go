@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/service"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/service"
 )
 
 func settingsByPipeline(t *testing.T, svc service.Service) map[string]map[string]any {

@@ -13,8 +13,8 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/rabbitmq"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/rendered")

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/service"
 )
 
 // SetAsideDir is where the broker's data goes on a RepairRequest, in a folder with the request's name.

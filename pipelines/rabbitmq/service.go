@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"time"
 
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/pki"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/component"
+	"helioscope/platform/pki"
+	"helioscope/platform/service"
 )
 
 var (

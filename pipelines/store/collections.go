@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 // abandonedAfter is how long a collection may have no cores before its creation is taken to have been cut off.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 // loadRetryInterval is how often Solr is asked to load a damaged collection again.

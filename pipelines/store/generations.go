@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 // A damaged collection is left as it is, for whoever wants to mend it or to copy its files. Writes go on in its next

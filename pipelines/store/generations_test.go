@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 // layoutWith has collections that are all in their alias. A name may be followed by " damaged", " aside" or " down".

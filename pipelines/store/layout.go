@@ -11,7 +11,7 @@ import (
 	"testing/fstest"
 	"time"
 
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 // Format is the version of the store's schemas and layout. It is the end of each configset's name.

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"time"
 
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 // QueryTimeLimit is how long Solr may work on one query of a person's.

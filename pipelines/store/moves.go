@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"time"
 
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 // An overwrite works only within one collection. In two cases an id's collection changes, and the copy in the

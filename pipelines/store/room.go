@@ -8,7 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 // ErrNoRoom is wrapped by the error of a write that has to wait for disk space. Reading goes on.

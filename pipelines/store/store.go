@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 // Config says where the store is and how it is laid out.

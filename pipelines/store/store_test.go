@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 // cannedSolr stands in for a SolrCloud behind TLS and a password, with one day of logs on one core.

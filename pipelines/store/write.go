@@ -13,7 +13,7 @@ import (
 	"github.com/go-faster/jx"
 
 	"helioscope/pipelines/event"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 // Batch is what one or more messages held.

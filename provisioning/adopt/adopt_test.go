@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/cluster"
+	"helioscope/platform/solrapi"
 )
 
 const discovered = `local solr1

@@ -11,9 +11,9 @@ import (
 	"path"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/component"
+	"helioscope/platform/service"
 	"helioscope/provisioning/lifecycle"
 	"helioscope/provisioning/provider/systemd"
 )

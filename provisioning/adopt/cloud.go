@@ -12,8 +12,8 @@ import (
 	"strconv"
 	"strings"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/cluster"
+	"helioscope/platform/solrapi"
 	"helioscope/provisioning/fleet"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 // No Solr older than 9.7 can be installed by name, so a stand-in answers for two nodes.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/progress"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/progress"
+	"helioscope/platform/service"
 	"helioscope/provisioning/provider/systemd"
 )
 

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/cluster"
+	"helioscope/platform/settings"
 	"helioscope/provisioning/fleet"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 var onHosts = &cluster.Cluster{Provider: cluster.OverSSH}

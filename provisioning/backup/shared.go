@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/remote"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/remote"
+	"helioscope/platform/service"
 )
 
 //go:embed shared.sh

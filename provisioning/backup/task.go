@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/provisioning/base/delay"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/delay"
+	"helioscope/platform/solrapi"
 )
 
 const (

@@ -14,10 +14,10 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/disk"
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/cluster"
+	"helioscope/platform/disk"
+	"helioscope/platform/service"
+	"helioscope/platform/solrapi"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )

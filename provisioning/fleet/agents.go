@@ -8,8 +8,8 @@ import (
 	jmxexporter "helioscope/agents/jmx_exporter"
 	appender "helioscope/agents/log4j-appender"
 	"helioscope/pipelines/rabbitmq"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
 	"helioscope/provisioning/lifecycle"
 )
 

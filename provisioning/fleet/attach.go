@@ -6,7 +6,7 @@ import (
 	"net"
 	"slices"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 	"helioscope/provisioning/lifecycle"
 )
 

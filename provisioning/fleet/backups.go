@@ -6,8 +6,8 @@ import (
 	"os"
 	"strings"
 
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/service"
+	"helioscope/platform/settings"
 )
 
 var (

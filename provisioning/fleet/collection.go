@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/cluster"
+	"helioscope/platform/solrapi"
 	"helioscope/provisioning/lifecycle"
 )
 

@@ -11,9 +11,9 @@ import (
 	"testing/fstest"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/cluster"
+	"helioscope/platform/component"
+	"helioscope/platform/solrapi"
 	"helioscope/provisioning/lifecycle"
 )
 

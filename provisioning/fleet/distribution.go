@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/component"
+	"helioscope/platform/cluster"
+	"helioscope/platform/component"
 	"helioscope/provisioning/lifecycle"
 )
 

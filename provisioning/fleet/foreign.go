@@ -5,8 +5,8 @@ import (
 	"path"
 	"strings"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
 	"helioscope/provisioning/lifecycle"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 	"helioscope/provisioning/lifecycle"
 )
 

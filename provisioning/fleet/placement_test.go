@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/cluster"
+	"helioscope/platform/settings"
 )
 
 func TestNodesGoToHostsAndThenDisksInTurn(t *testing.T) {

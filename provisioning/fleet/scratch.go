@@ -9,9 +9,9 @@ import (
 	"os"
 	"slices"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/disk"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/cluster"
+	"helioscope/platform/disk"
+	"helioscope/platform/solrapi"
 	"helioscope/provisioning/lifecycle"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 // released is what helio first wrote, after a site has added an account and a rule through Solr's API.

@@ -5,8 +5,8 @@ import (
 
 	"helioscope/agents/hostagent"
 	"helioscope/agents/hostagent/follow"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
 	"helioscope/provisioning/lifecycle"
 	"helioscope/provisioning/provider/local"
 )

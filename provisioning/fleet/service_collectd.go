@@ -2,7 +2,7 @@ package fleet
 
 import (
 	"helioscope/agents/collectd"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/service"
 	"helioscope/provisioning/lifecycle"
 )
 

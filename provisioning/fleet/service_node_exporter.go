@@ -2,7 +2,7 @@ package fleet
 
 import (
 	nodeexporter "helioscope/agents/node_exporter"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/service"
 	"helioscope/provisioning/lifecycle"
 )
 

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/settings"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/cluster"
+	"helioscope/platform/component"
+	"helioscope/platform/service"
+	"helioscope/platform/settings"
+	"helioscope/platform/solrapi"
 	"helioscope/provisioning/lifecycle"
 )
 

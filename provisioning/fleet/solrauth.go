@@ -6,9 +6,9 @@ import (
 	_ "embed"
 	"encoding/base64"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
+	"helioscope/platform/solrapi"
 )
 
 //go:embed security.json.tmpl

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/component"
+	"helioscope/platform/service"
 )
 
 var (

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/component"
+	"helioscope/platform/service"
 )
 
 func TestANodeBindsItsOwnPortAndHasNoStopPort(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	jmxexporter "helioscope/agents/jmx_exporter"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 // metricsPort is scraped on any member that has it, as a job with the name of its service.

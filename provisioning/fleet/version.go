@@ -3,7 +3,7 @@ package fleet
 import (
 	"fmt"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 // The oldest minor versions of Solr 9 that helio can work with.

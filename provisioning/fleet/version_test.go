@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 	"helioscope/provisioning/lifecycle"
 )
 

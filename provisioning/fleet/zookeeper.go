@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/cluster"
+	"helioscope/platform/component"
+	"helioscope/platform/service"
+	"helioscope/platform/settings"
 	"helioscope/provisioning/lifecycle"
 )
 

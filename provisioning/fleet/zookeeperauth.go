@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/pki"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/pki"
+	"helioscope/platform/service"
 )
 
 //go:embed zookeeper-client.policy.tmpl

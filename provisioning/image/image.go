@@ -13,8 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/progress"
+	"helioscope/platform/component"
+	"helioscope/platform/progress"
 )
 
 //go:embed scripts

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"helioscope/pipelines/event"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 // Action is a change that an operator asks for.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"helioscope/pipelines/event"
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 // logbook takes the place of a meta node's indexer.

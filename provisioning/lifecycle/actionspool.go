@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"helioscope/pipelines/event"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/disk"
+	"helioscope/platform/cluster"
+	"helioscope/platform/disk"
 )
 
 const (

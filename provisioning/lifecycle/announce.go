@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
 )
 
 // announce rewrites the watched files of every meta node that is not among the changed clusters, which is how

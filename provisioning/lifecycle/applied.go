@@ -5,9 +5,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/disk"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/disk"
+	"helioscope/platform/service"
 )
 
 // applied is what `status` needs of a description. That of the last start is kept, so that a mistake in the settings

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 // Define records a cluster, or confirms that the recorded one is what is asked for. It gets a remote cluster its

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/remote"
+	"helioscope/platform/cluster"
+	"helioscope/platform/remote"
 )
 
 // CheckDestroy refuses to destroy a cluster that a remaining one depends on.

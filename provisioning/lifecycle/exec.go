@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/remote"
+	"helioscope/platform/cluster"
+	"helioscope/platform/remote"
 )
 
 // maxOutput is kept of each of a host's two streams.

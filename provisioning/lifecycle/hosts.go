@@ -10,8 +10,8 @@ import (
 	"slices"
 	"sync"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
 )
 
 // Operator is who runs this command.

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/disk"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/disk"
+	"helioscope/platform/service"
 )
 
 // journal is a restart that has begun. A member that runs as another process than it did then has restarted,

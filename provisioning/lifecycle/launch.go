@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/delay"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/delay"
+	"helioscope/platform/service"
 )
 
 const (

@@ -3,7 +3,7 @@ package lifecycle
 import (
 	"context"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 // Machines is where a remote cluster's hosts come from. Every method can be repeated after a failure.

@@ -10,13 +10,13 @@ import (
 	"slices"
 	"strings"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/disk"
-	"helioscope/provisioning/base/progress"
-	"helioscope/provisioning/base/remote"
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/cluster"
+	"helioscope/platform/component"
+	"helioscope/platform/disk"
+	"helioscope/platform/progress"
+	"helioscope/platform/remote"
+	"helioscope/platform/service"
+	"helioscope/platform/settings"
 	"helioscope/provisioning/rollout"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
 )
 
 func noDefaults(*cluster.Cluster) error { return nil }

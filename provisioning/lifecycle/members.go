@@ -9,8 +9,8 @@ import (
 	"maps"
 	"slices"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
 )
 
 const portsToTry = 500

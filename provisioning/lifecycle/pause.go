@@ -3,8 +3,8 @@ package lifecycle
 import (
 	"time"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/cluster"
+	"helioscope/platform/settings"
 	"helioscope/provisioning/rollout"
 )
 

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/progress"
+	"helioscope/platform/cluster"
+	"helioscope/platform/progress"
 )
 
 var pauseLine = regexp.MustCompile(`s/(\w+): waiting (\w+) for clients to use (\w+) again`)

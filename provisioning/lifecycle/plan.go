@@ -8,8 +8,8 @@ import (
 	"maps"
 	"slices"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
 )
 
 // serviceStep is what a start would do to one member.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 // expectPlan checks a dry run's steps, and that it neither acts nor changes the record.

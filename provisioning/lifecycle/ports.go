@@ -4,8 +4,8 @@ import (
 	"context"
 	"strings"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
 )
 
 // takePort is Runner.PortHolder for a port that a member is about to be given. If it is free, it is also reserved.

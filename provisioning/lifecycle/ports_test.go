@@ -7,8 +7,8 @@ import (
 	"net/http/httptest"
 	"testing"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
 )
 
 // crowdedRunner is on a machine where another home holds every port.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
+	"helioscope/platform/settings"
 )
 
 // Role lists the members that a cluster should have. It is a pure function of its arguments.

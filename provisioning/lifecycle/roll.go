@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/delay"
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/cluster"
+	"helioscope/platform/delay"
+	"helioscope/platform/service"
+	"helioscope/platform/solrapi"
 	"helioscope/provisioning/rollout"
 )
 

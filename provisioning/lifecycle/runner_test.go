@@ -11,10 +11,10 @@ import (
 	"testing/synctest"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/progress"
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/settings"
+	"helioscope/platform/cluster"
+	"helioscope/platform/progress"
+	"helioscope/platform/service"
+	"helioscope/platform/settings"
 )
 
 // As solr.java_options, deadly makes a Solr node exit at once, and stuck keeps it from ever being ready.

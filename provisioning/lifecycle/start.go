@@ -6,9 +6,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/disk"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/disk"
+	"helioscope/platform/service"
 )
 
 // Start brings clusters to their description and returns when all their services are ready. It starts what is

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
 )
 
 // State is how a service is doing.

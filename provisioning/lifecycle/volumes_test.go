@@ -7,8 +7,8 @@ import (
 	"reflect"
 	"testing"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/progress"
+	"helioscope/platform/cluster"
+	"helioscope/platform/progress"
 	"helioscope/provisioning/provider/local"
 )
 

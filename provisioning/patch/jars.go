@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 func TestPlace(t *testing.T) {

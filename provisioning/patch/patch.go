@@ -10,9 +10,9 @@ import (
 	"slices"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/disk"
+	"helioscope/platform/cluster"
+	"helioscope/platform/component"
+	"helioscope/platform/disk"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"helioscope/provisioning/base/delay"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/delay"
+	"helioscope/platform/solrapi"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 // scriptedElections has one shard, whose leader at each look is the next letter of a script, or "-" for none.

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"helioscope/provisioning/base/service"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/service"
+	"helioscope/platform/solrapi"
 )
 
 const answerPatience = 10 * time.Second

@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 // cloud reads shards such as "a* b:pull c:recovering", in which "*" leads. The nodes are a, b and c, and a is the overseer.

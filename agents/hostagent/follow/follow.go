@@ -21,8 +21,8 @@ import (
 	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/rabbitmq"
-	"helioscope/provisioning/base/delay"
-	"helioscope/provisioning/base/disk"
+	"helioscope/platform/delay"
+	"helioscope/platform/disk"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	amqp "github.com/rabbitmq/amqp091-go"
 
 	"helioscope/pipelines/rabbitmq"
-	"helioscope/provisioning/base/delay"
+	"helioscope/platform/delay"
 )
 
 const dialPatience, confirmPatience = 5 * time.Second, 30 * time.Second

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"helioscope/provisioning/base/disk"
+	"helioscope/platform/disk"
 )
 
 const stateFormat = 1

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"helioscope/meta-node/insight/evidence"
-	"helioscope/meta-node/insight/page"
+	"helioscope/platform/render"
 )
 
 var clientErrors = rule{rank: 150, cause: "client-errors", title: "Clients sent bad requests", find: findClientErrors, alerts: []string{"SolrClientErrorsHigh"}}
@@ -69,13 +69,13 @@ func (in *incident) describeBurst(collection string, bad, reasons, requests line
 	f := &Finding{Collection: collection, when: bad.period()}
 	groups := reasons.largest(reasonsShown, reasonOf, lines.count)
 	for _, group := range groups {
-		fact := in.cite(group[0], "%s: %s", page.Percent(group.count()/reasons.count()), reasonOf(group[0]))
+		fact := in.cite(group[0], "%s: %s", render.Percent(group.count()/reasons.count()), reasonOf(group[0]))
 		fact.Link = in.logs(f.when, "level:ERROR", term("collection", collection), term("pattern", group[0].Pattern))
 		f.Evidence = append(f.Evidence, fact)
 	}
 	share := ""
 	if requests.count() >= bad.count() {
-		share = fmt.Sprintf(" (%s of all)", page.Percent(bad.count()/requests.count()))
+		share = fmt.Sprintf(" (%s of all)", render.Percent(bad.count()/requests.count()))
 	}
 	f.Summary = fmt.Sprintf("Solr refused %s%s in %s, most often with: %s", counted(bad.count(), "request"), share, lasting(f.when.length()), reasonOf(groups[0][0]))
 	f.Advice = "Solr is well, and the fix is in the client: see what was deployed at that time."

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"helioscope/meta-node/insight/evidence"
-	"helioscope/meta-node/insight/page"
+	"helioscope/platform/render"
 )
 
 const (
@@ -37,16 +37,16 @@ func findCPUSaturated(in *incident) (all []*Finding) {
 				continue
 			}
 			solr, stolen := min(in.like(busy, cpuSolr, "host").mean(spell), 1), in.like(busy, cpuSteal, "host").mean(spell)
-			f := &Finding{Host: host, when: when, Summary: fmt.Sprintf("The CPU of %s was %s busy for %s, and queries waited for it.", host, page.Percent(busy.mean(spell)), lasting(when.length()))}
-			f.Evidence = []Fact{in.charted("hosts", when, "Solr used %s of its cores.", page.Percent(solr)), in.describeSlowdown(s)}
+			f := &Finding{Host: host, when: when, Summary: fmt.Sprintf("The CPU of %s was %s busy for %s, and queries waited for it.", host, render.Percent(busy.mean(spell)), lasting(when.length()))}
+			f.Evidence = []Fact{in.charted("hosts", when, "Solr used %s of its cores.", render.Percent(solr)), in.describeSlowdown(s)}
 			switch queries := in.of(evidence.Query).during(s.period); {
 			case stolen >= 0.2:
-				f.Advice = fmt.Sprintf("The hypervisor took %s of it. Move to an instance type without CPU credits or shared cores.", page.Percent(stolen))
+				f.Advice = fmt.Sprintf("The hypervisor took %s of it. Move to an instance type without CPU credits or shared cores.", render.Percent(stolen))
 			case solr < busy.mean(spell)/2:
 				f.Advice = "Most of it was not Solr's. Find the other process on that host (top), and move or limit it."
 			default:
 				top := queries.largest(1, byFingerprint, lines.totalMS)[0]
-				f.Evidence = append(f.Evidence, in.cite(top.most(qtime), "Of %.0f queries a second, one kind took %s of the time: %s", queries.rate(), page.Percent(top.totalMS()/queries.totalMS()), top[0].Fingerprint))
+				f.Evidence = append(f.Evidence, in.cite(top.most(qtime), "Of %.0f queries a second, one kind took %s of the time: %s", queries.rate(), render.Percent(top.totalMS()/queries.totalMS()), top[0].Fingerprint))
 				f.Advice = "Solr has more work than cores. Make the costliest queries cheaper (`helio digest` ranks them), limit the clients' concurrency, or add replicas on more hosts."
 			}
 			all = append(all, f)

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"helioscope/meta-node/insight/evidence"
-	"helioscope/meta-node/insight/page"
+	"helioscope/platform/render"
 )
 
 const (
@@ -35,7 +35,7 @@ func findDiskSaturated(in *incident) (all []*Finding) {
 					Host: host, about: device, when: when,
 					Summary: fmt.Sprintf("The disk %s of %s was saturated for %s, and queries were slow meanwhile.", device, host, lasting(when.length())),
 					Evidence: []Fact{
-						in.charted("hosts", when, "It was busy %s of the time, and took %s for a request.", page.Percent(min(busy.mean(spell), 1)), millis(1000*latency.mean(spell))),
+						in.charted("hosts", when, "It was busy %s of the time, and took %s for a request.", render.Percent(min(busy.mean(spell), 1)), millis(1000*latency.mean(spell))),
 						in.describeSlowdown(s),
 					},
 					Advice: "See what reads or writes it (iotop): a backup, a recovery or heavy indexing can wait or be throttled. On a cloud volume, check its IOPS and burst credits, or move the index to a local SSD.",

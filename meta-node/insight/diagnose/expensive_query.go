@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"helioscope/meta-node/insight/evidence"
-	"helioscope/meta-node/insight/page"
 	"helioscope/pipelines/shape"
+	"helioscope/platform/render"
 )
 
 var expensiveQuery = rule{
@@ -120,7 +120,7 @@ func (in *incident) judgeCost(own, all lines) *Finding {
 		return nil
 	}
 	cost := Fact{Time: when.from, Link: in.page("/queries", when, term("collection", slowest.Collection))}
-	cost.Text = fmt.Sprintf("%s of them took %s in all, which is %s of the time of all queries.", page.Count(int64(own.count()+0.5)), millis(own.totalMS()), page.Percent(share))
+	cost.Text = fmt.Sprintf("%s of them took %s in all, which is %s of the time of all queries.", render.Count(int64(own.count()+0.5)), millis(own.totalMS()), render.Percent(share))
 	if len(others) > 0 {
 		cost.Text += fmt.Sprintf(" The others' median was %s.", millis(others.medianMS()))
 	}

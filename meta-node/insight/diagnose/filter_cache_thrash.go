@@ -8,8 +8,8 @@ import (
 
 	"helioscope/meta-node/insight/digest"
 	"helioscope/meta-node/insight/evidence"
-	"helioscope/meta-node/insight/page"
 	"helioscope/pipelines/shape"
+	"helioscope/platform/render"
 )
 
 var filterCacheThrash = rule{
@@ -108,5 +108,5 @@ func (in *incident) evictions(collection string, when period) []Fact {
 	if evicted < leastEvictionRate || evicted < leastEvictionShare*inserted {
 		return nil
 	}
-	return []Fact{in.charted("caches", when, "The filterCache evicted %.0f entries a second, %s of what it took in.", evicted, page.Percent(min(evicted/inserted, 1)))}
+	return []Fact{in.charted("caches", when, "The filterCache evicted %.0f entries a second, %s of what it took in.", evicted, render.Percent(min(evicted/inserted, 1)))}
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/meta-node/insight/page"
+	"helioscope/platform/render"
 )
 
 // Finding is one cause. Its texts name no time of day, so that they read the same in any zone.
@@ -98,14 +98,14 @@ func lasting(length time.Duration) string {
 	if length >= 10*time.Second {
 		length = length.Round(time.Second)
 	}
-	return page.Millis(length.Milliseconds())
+	return render.Millis(length.Milliseconds())
 }
 
-func millis(value float64) string { return page.Millis(int64(value + 0.5)) }
+func millis(value float64) string { return render.Millis(int64(value + 0.5)) }
 
 func counted(count float64, noun string) string {
 	if whole := int64(count + 0.5); whole != 1 {
-		return page.Count(whole) + " " + noun + "s"
+		return render.Count(whole) + " " + noun + "s"
 	}
 	return "1 " + noun
 }

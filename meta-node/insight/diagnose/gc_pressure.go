@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"helioscope/meta-node/insight/evidence"
-	"helioscope/meta-node/insight/page"
+	"helioscope/platform/render"
 )
 
 var gcPressure = rule{
@@ -53,7 +53,7 @@ func findGCPressure(in *incident) (all []*Finding) {
 				return qtime(l) >= noticeablePauseMS && float64(pausedIn(pauses, period{l.Start(), l.Time}).Milliseconds()) >= qtime(l)/2
 			})
 			f := &Finding{Node: node, when: when, Evidence: []Fact{in.cite(longest, "Its longest pause took %s.", millis(pauseMS(longest)))}}
-			f.Summary = fmt.Sprintf("%s was paused for %s of %s (%s), in %s.", node, millis(total), lasting(when.length()), page.Percent(share), counted(pauses.count(), "pause"))
+			f.Summary = fmt.Sprintf("%s was paused for %s of %s (%s), in %s.", node, millis(total), lasting(when.length()), render.Percent(share), counted(pauses.count(), "pause"))
 			if len(pauses) == 1 {
 				f.Summary = fmt.Sprintf("%s was paused for %s.", node, millis(total))
 			}

@@ -6,7 +6,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"helioscope/meta-node/insight/evidence"
-	"helioscope/meta-node/insight/page"
+	"helioscope/platform/render"
 )
 
 const (
@@ -50,7 +50,7 @@ func findPageCacheStarved(in *incident) (all []*Finding) {
 			when, host := in.measured(spell), index.Labels["host"]
 			size := func(s series) string { return humanize.IBytes(uint64(s.mean(spell))) }
 			f := &Finding{Host: host, when: when}
-			f.Summary = fmt.Sprintf("The indexes on %s take %s, and only %s of that is in memory, so queries read the disk.", host, size(index), page.Percent(cached.mean(spell)/index.mean(spell)))
+			f.Summary = fmt.Sprintf("The indexes on %s take %s, and only %s of that is in memory, so queries read the disk.", host, size(index), render.Percent(cached.mean(spell)/index.mean(spell)))
 			f.Evidence = []Fact{in.charted("hosts", when, "The page cache can have %s, and there were %.0f major faults a second.", size(available), faults.mean(spell))}
 			f.Advice = "Add memory, or move replicas to more hosts."
 			if taken, live := of(heapTaken), of(heapLive); taken.mean(spell) > 0 {

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"helioscope/meta-node/insight/evidence"
-	"helioscope/meta-node/insight/page"
+	"helioscope/platform/render"
 )
 
 var (
@@ -39,7 +39,7 @@ var Forms = map[string]func(View, io.Writer) error{"html": View.WriteHTML, "md":
 
 // WriteHTML writes one page that needs no other file.
 func (v View) WriteHTML(out io.Writer) error {
-	return page.Write(out, "Solr diagnosis", htmlTemplate, v.Zone, v)
+	return render.Write(out, "Solr diagnosis", htmlTemplate, v.Zone, v)
 }
 
 // WriteMarkdown writes the start of a post-mortem.
@@ -67,7 +67,7 @@ func (v View) write(out io.Writer, text string) error {
 		},
 	}).Parse(text)).Execute(&written, v)
 	if err == nil {
-		_, err = io.WriteString(out, page.Printable(written.String()))
+		_, err = io.WriteString(out, render.Printable(written.String()))
 	}
 	return err
 }
@@ -129,20 +129,20 @@ func (v View) Entries() (entries []Entry) {
 // Chart draws the timeline.
 func (v View) Chart() template.HTML {
 	t := v.Timeline
-	findings := page.Row{Name: "Findings"}
+	findings := render.Row{Name: "Findings"}
 	for i, f := range v.Findings {
-		findings.Marks = append(findings.Marks, page.Mark{From: f.Since, To: f.Until, Class: "error", Text: fmt.Sprint(i+1, ". ", f.Title)})
+		findings.Marks = append(findings.Marks, render.Mark{From: f.Since, To: f.Until, Class: "error", Text: fmt.Sprint(i+1, ". ", f.Title)})
 	}
-	rows := []page.Row{
-		findings, {Name: "Queries", Values: t.Queries, Format: page.Count}, {Name: "Query time, p95", Values: t.P95MS, Format: page.Millis},
-		{Name: "Server errors", Values: t.ServerErrors, Format: page.Count, Class: "error"}, {Name: "Client errors", Values: t.ClientErrors, Format: page.Count, Class: "warn"},
+	rows := []render.Row{
+		findings, {Name: "Queries", Values: t.Queries, Format: render.Count}, {Name: "Query time, p95", Values: t.P95MS, Format: render.Millis},
+		{Name: "Server errors", Values: t.ServerErrors, Format: render.Count, Class: "error"}, {Name: "Client errors", Values: t.ClientErrors, Format: render.Count, Class: "warn"},
 	}
 	for _, lane := range t.Lanes {
-		row := page.Row{Name: lane.Name}
+		row := render.Row{Name: lane.Name}
 		for _, mark := range lane.Marks {
-			row.Marks = append(row.Marks, page.Mark{From: mark.Time, To: mark.Until, Class: mark.Tone, Text: strings.TrimPrefix(mark.Node+": "+mark.Text, ": ")})
+			row.Marks = append(row.Marks, render.Mark{From: mark.Time, To: mark.Until, Class: mark.Tone, Text: strings.TrimPrefix(mark.Node+": "+mark.Text, ": ")})
 		}
 		rows = append(rows, row)
 	}
-	return page.Steps{Start: t.Start.In(v.Zone), Length: time.Duration(t.StepMS) * time.Millisecond}.Rows(len(t.Queries), rows)
+	return render.Steps{Start: t.Start.In(v.Zone), Length: time.Duration(t.StepMS) * time.Millisecond}.Rows(len(t.Queries), rows)
 }

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"helioscope/meta-node/insight/evidence"
-	"helioscope/meta-node/insight/page"
 	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/event"
+	"helioscope/platform/render"
 )
 
 const (
@@ -92,7 +92,7 @@ func (in *incident) describeDamage(own lines) (facts []Fact) {
 
 func (in *incident) describeErrors(errors lines) Fact {
 	commonest := errors.largest(1, reasonOf, lines.count)[0]
-	fact := in.cite(commonest[0], "%s, %s of them: %s", counted(errors.count(), "server error"), page.Percent(commonest.count()/errors.count()), reasonOf(commonest[0]))
+	fact := in.cite(commonest[0], "%s, %s of them: %s", counted(errors.count(), "server error"), render.Percent(commonest.count()/errors.count()), reasonOf(commonest[0]))
 	fact.Time, fact.Quote, fact.Link = errors[0].Time, "", in.logs(errors.period(), "level:ERROR")
 	return fact
 }
@@ -109,7 +109,7 @@ func reasonOf(l *line) string {
 			return "another node failed a request"
 		}
 	}
-	if class = page.Class(class); class == "SolrException" {
+	if class = render.Class(class); class == "SolrException" {
 		class = ""
 	}
 	return strings.Trim(class+": "+event.Cut(enrich.Pattern(reason), 200), ": ")

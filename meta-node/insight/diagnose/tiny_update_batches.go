@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"helioscope/meta-node/insight/evidence"
-	"helioscope/meta-node/insight/page"
+	"helioscope/platform/render"
 )
 
 var tinyUpdateBatches = rule{rank: 160, cause: "tiny-update-batches", title: "Documents are sent one at a time", find: findTinyUpdateBatches}
@@ -31,7 +31,7 @@ func findTinyUpdateBatches(in *incident) (all []*Finding) {
 			all = append(all, &Finding{
 				Collection: collection, when: when,
 				Summary:  fmt.Sprintf("Clients sent %s %.0f updates a second with one document each.", collection, singles.rate()),
-				Evidence: []Fact{in.cite(singles[0], "%s in %s, %s of all, had one document.", counted(singles.count(), "update"), lasting(when.length()), page.Percent(share))},
+				Evidence: []Fact{in.cite(singles[0], "%s in %s, %s of all, had one document.", counted(singles.count(), "update"), lasting(when.length()), render.Percent(share))},
 				Advice:   "Send 100 to 1,000 documents in a request. Each request pays for a round trip to every replica and a write to the log, so even ten make indexing several times as fast.",
 			})
 		}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"helioscope/meta-node/insight/evidence"
-	"helioscope/meta-node/insight/page"
+	"helioscope/platform/render"
 )
 
 const (
@@ -41,7 +41,7 @@ func findUselessCache(in *incident) (all []*Finding) {
 			when, rate := in.measured(spell), lookups.mean(spell)
 			all = append(all, &Finding{
 				Collection: collection, about: cache, when: when,
-				Summary:  fmt.Sprintf("The %s of %s answered %s of its lookups, and evicted its entries before they were used again.", cache, collection, page.Percent(hits.mean(spell)/rate)),
+				Summary:  fmt.Sprintf("The %s of %s answered %s of its lookups, and evicted its entries before they were used again.", cache, collection, render.Percent(hits.mean(spell)/rate)),
 				Evidence: []Fact{in.charted("caches", when, "Each second it had %.0f lookups, %.1f hits and %.0f evictions.", rate, hits.mean(spell), evictions.mean(spell))},
 				Advice: fmt.Sprintf(`If requests repeat but not soon enough, raise the size of <%s> in solrconfig.xml. If they do not repeat, set enabled="false" there, `+
 					"which saves its heap and its warm-up. `helio config deploy` applies either.", cache),

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"helioscope/meta-node/insight/page"
+	"helioscope/platform/render"
 )
 
 // Tables are the names that WriteCSV takes.
@@ -31,7 +31,7 @@ func shortfall(listed, total int) string {
 	if listed >= total {
 		return ""
 	}
-	return fmt.Sprintf(" (%s of %s)", page.Count(int64(listed)), page.Count(int64(total)))
+	return fmt.Sprintf(" (%s of %s)", render.Count(int64(listed)), render.Count(int64(total)))
 }
 
 // WriteCSV writes one of the report's lists.
@@ -63,7 +63,7 @@ func (r Report) WriteCSV(out io.Writer, name string) error {
 			rows = append(rows, []any{c.Fingerprint, c.Before.PerMinute, c.After.PerMinute, c.Before.MSPerMinute, c.After.MSPerMinute, c.Before.P95MS, c.After.P95MS})
 		}
 	}
-	sheet := page.NewSheet(out, strings.Fields(headings))
+	sheet := render.NewSheet(out, strings.Fields(headings))
 	for _, row := range rows {
 		sheet.Add(row...)
 	}

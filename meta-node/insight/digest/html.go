@@ -5,7 +5,7 @@ import (
 	"io"
 	"time"
 
-	"helioscope/meta-node/insight/page"
+	"helioscope/platform/render"
 )
 
 //go:embed digest.html.tmpl
@@ -18,10 +18,10 @@ func (r Report) WriteHTML(out io.Writer, source string, zone *time.Location) err
 	for i, count := range t.Count {
 		succeeded[i], mean[i] = count-t.Errors[i], t.TotalMS[i]/max(count, 1)
 	}
-	over := page.Steps{Start: t.Start.In(zone), Length: time.Duration(t.StepMS) * time.Millisecond}
-	return page.Write(out, "Solr query digest", htmlTemplate, zone, map[string]any{
-		"Report": r, "Source": source, "Decades": Decades[:], "Step": page.Millis(t.StepMS),
-		"CountChart": over.Bars(page.Count, page.Series{Name: "answered", Values: succeeded}, page.Series{Name: "failed", Class: "bad", Values: t.Errors}),
-		"MeanChart":  over.Bars(page.Millis, page.Series{Name: "mean", Values: mean}),
+	over := render.Steps{Start: t.Start.In(zone), Length: time.Duration(t.StepMS) * time.Millisecond}
+	return render.Write(out, "Solr query digest", htmlTemplate, zone, map[string]any{
+		"Report": r, "Source": source, "Decades": Decades[:], "Step": render.Millis(t.StepMS),
+		"CountChart": over.Bars(render.Count, render.Series{Name: "answered", Values: succeeded}, render.Series{Name: "failed", Class: "bad", Values: t.Errors}),
+		"MeanChart":  over.Bars(render.Millis, render.Series{Name: "mean", Values: mean}),
 	})
 }

@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"helioscope/meta-node/insight/page"
+	"helioscope/platform/render"
 )
 
 const (
@@ -121,6 +121,6 @@ func (f *Fit) Aim(target float64) {
 	}
 	f.Needed = &needed
 	if f.Extrapolated = needed < least || needed > most; f.Extrapolated {
-		f.warn("The answer is outside the data, which has %s from %g to %g. Measure near %s before you rely on it.", f.X, least, most, page.Figure(needed))
+		f.warn("The answer is outside the data, which has %s from %g to %g. Measure near %s before you rely on it.", f.X, least, most, render.Figure(needed))
 	}
 }

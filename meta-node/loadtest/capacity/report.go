@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"helioscope/meta-node/insight/page"
+	"helioscope/platform/render"
 )
 
 //go:embed report.html.tmpl
@@ -31,17 +31,17 @@ func (f Fit) Answer() string {
 	case f.Needed == nil:
 		return ""
 	case f.A1 < 0:
-		return fmt.Sprintf("For %s of at most %g, %s must be at least %s.", f.Y, *f.Target, f.X, page.Figure(*f.Needed))
+		return fmt.Sprintf("For %s of at most %g, %s must be at least %s.", f.Y, *f.Target, f.X, render.Figure(*f.Needed))
 	}
-	return fmt.Sprintf("%s rises with %s, and reaches %g at %s.", f.Y, f.X, *f.Target, page.Figure(*f.Needed))
+	return fmt.Sprintf("%s rises with %s, and reaches %g at %s.", f.Y, f.X, *f.Target, render.Figure(*f.Needed))
 }
 
 // Chart draws the points and the curve.
 func (f Fit) Chart() template.HTML {
 	const segments = 200
-	measured, curve := page.Line{Name: "measured", Style: page.DotsOnly}, page.Line{Name: "fit", Style: page.Curve}
+	measured, curve := render.Line{Name: "measured", Style: render.DotsOnly}, render.Line{Name: "fit", Style: render.Curve}
 	for i, x := range f.data.X {
-		measured.Points = append(measured.Points, page.Point{X: x, Y: f.data.Y[i]})
+		measured.Points = append(measured.Points, render.Point{X: x, Y: f.data.Y[i]})
 	}
 	least, most := slices.Min(f.data.X), slices.Max(f.data.X)
 	if f.Needed != nil {
@@ -49,16 +49,16 @@ func (f Fit) Chart() template.HTML {
 	}
 	for i := range segments + 1 {
 		x := least + (most-least)*math.Pow(float64(i)/segments, 2)
-		curve.Points = append(curve.Points, page.Point{X: x, Y: f.At(x)})
+		curve.Points = append(curve.Points, render.Point{X: x, Y: f.At(x)})
 	}
-	plot := page.Plot{Title: f.Y, XName: f.X, Lines: []page.Line{measured, curve}}
+	plot := render.Plot{Title: f.Y, XName: f.X, Lines: []render.Line{measured, curve}}
 	if f.Target != nil {
-		plot.Lines = append(plot.Lines, page.Line{Name: "target", Style: page.Dashed, Points: []page.Point{{X: least, Y: *f.Target}, {X: most, Y: *f.Target}}})
+		plot.Lines = append(plot.Lines, render.Line{Name: "target", Style: render.Dashed, Points: []render.Point{{X: least, Y: *f.Target}, {X: most, Y: *f.Target}}})
 	}
 	return plot.HTML()
 }
 
 // WriteHTML writes a page that needs no other file.
 func (f Fit) WriteHTML(out io.Writer) error {
-	return page.Write(out, "Capacity: "+f.Y+" by "+f.X, reportTemplate, time.UTC, f)
+	return render.Write(out, "Capacity: "+f.Y+" by "+f.X, reportTemplate, time.UTC, f)
 }

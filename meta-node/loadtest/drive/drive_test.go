@@ -17,7 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"helioscope/meta-node/loadtest/workload"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 // pipes is a network in memory, on which the clock of synctest is exact.

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"helioscope/provisioning/base/delay"
+	"helioscope/platform/delay"
 )
 
 // Pacer holds documents to a rate that can change.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"helioscope/meta-node/loadtest/workload"
-	"helioscope/provisioning/base/delay"
+	"helioscope/platform/delay"
 )
 
 // longestGet is under the 8 KB of headers that Jetty takes.

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 // MostConnections is the most threads or connections of one test.

@@ -14,10 +14,10 @@ import (
 	"sync"
 	"syscall"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/remote"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/component"
+	"helioscope/platform/remote"
+	"helioscope/platform/service"
 	"helioscope/provisioning/lifecycle"
 )
 

@@ -3,7 +3,7 @@ package usage
 import (
 	"fmt"
 
-	"helioscope/meta-node/insight/page"
+	"helioscope/platform/render"
 )
 
 // Bottleneck is what held a load back.
@@ -45,25 +45,25 @@ func (u Usage) Bottleneck(load Load) Bottleneck {
 	}
 	switch {
 	case load.Failed > ManyErrors:
-		return named("errors", "%s of the requests failed, the first with: %s", page.Percent(load.Failed), load.Reason)
+		return named("errors", "%s of the requests failed, the first with: %s", render.Percent(load.Failed), load.Reason)
 	case load.OfCeiling >= nearCeiling || u.Generator >= usedUp:
-		return named("generator", "The client is the limit: it ran at %s of its own ceiling, on %s of its CPU. Run it on a larger machine, or on several.", page.Percent(load.OfCeiling), page.Percent(u.Generator))
+		return named("generator", "The client is the limit: it ran at %s of its own ceiling, on %s of its CPU. Run it on a larger machine, or on several.", render.Percent(load.OfCeiling), render.Percent(u.Generator))
 	case u.GC >= muchGC:
-		return named("gc", "%s stood still in garbage collection for %s of the time. Give it more heap.", u.GCNode, page.Percent(u.GC))
+		return named("gc", "%s stood still in garbage collection for %s of the time. Give it more heap.", u.GCNode, render.Percent(u.GC))
 	case !u.Measured:
 		return named("unknown", "No host's exporter answered. `helio attach` or `helio adopt` installs them.")
 	case u.MajorFaults >= manyFaults && u.Disk >= busy/2:
-		return named("page-cache", "The index does not fit in memory: %s pages a second were read from disk on %s. Leave more memory outside the heap.", page.Figure(u.MajorFaults), u.DiskHost)
+		return named("page-cache", "The index does not fit in memory: %s pages a second were read from disk on %s. Leave more memory outside the heap.", render.Figure(u.MajorFaults), u.DiskHost)
 	case u.Disk >= busy && u.Disk > u.CPU:
-		return named("disk", "A disk of %s was busy %s of the time. Use faster disks, or more hosts.", u.DiskHost, page.Percent(u.Disk))
+		return named("disk", "A disk of %s was busy %s of the time. Use faster disks, or more hosts.", u.DiskHost, render.Percent(u.Disk))
 	case u.CPU >= busy && u.SolrCPU < u.CPU/2:
-		return named("cpu", "The CPU of %s was %s busy, but Solr had only %s. Move the other work, such as this client, to another machine.", u.CPUHost, page.Percent(u.CPU), page.Percent(u.SolrCPU))
+		return named("cpu", "The CPU of %s was %s busy, but Solr had only %s. Move the other work, such as this client, to another machine.", u.CPUHost, render.Percent(u.CPU), render.Percent(u.SolrCPU))
 	case u.CPU >= busy:
-		return named("cpu", "The CPU of %s was %s busy, %s with Solr. Add cores or hosts.", u.CPUHost, page.Percent(u.CPU), page.Percent(u.SolrCPU))
+		return named("cpu", "The CPU of %s was %s busy, %s with Solr. Add cores or hosts.", u.CPUHost, render.Percent(u.CPU), render.Percent(u.SolrCPU))
 	case load.Slow && load.Uneven:
-		return named("none", "Nothing was used up (CPU %s), but a few queries take far longer than the rest. `helio digest` ranks them.", page.Percent(u.CPU))
+		return named("none", "Nothing was used up (CPU %s), but a few queries take far longer than the rest. `helio digest` ranks them.", render.Percent(u.CPU))
 	case load.Slow:
-		return named("none", "Nothing was busy (CPU %s), so the queries are slow in themselves, or wait on the network or a lock. `helio digest` ranks them.", page.Percent(u.CPU))
+		return named("none", "Nothing was busy (CPU %s), so the queries are slow in themselves, or wait on the network or a lock. `helio digest` ranks them.", render.Percent(u.CPU))
 	}
-	return named("none", "Nothing was used up (CPU %s), so the cluster can take more.", page.Percent(u.CPU))
+	return named("none", "Nothing was used up (CPU %s), so the cluster can take more.", render.Percent(u.CPU))
 }

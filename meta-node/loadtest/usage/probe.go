@@ -15,8 +15,8 @@ import (
 	"github.com/prometheus/common/model"
 
 	jmxexporter "helioscope/agents/jmx_exporter"
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/cluster"
+	"helioscope/platform/solrapi"
 	"helioscope/provisioning/fleet"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 func TestUsageIsTheIncreaseOfTheExportersCounters(t *testing.T) {

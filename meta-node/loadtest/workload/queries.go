@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 const (

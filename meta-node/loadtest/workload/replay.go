@@ -14,7 +14,7 @@ import (
 	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/shape"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 // MostReplayed bounds the queries that are kept, as mostReplayBytes does their size.

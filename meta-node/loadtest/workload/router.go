@@ -9,7 +9,7 @@ import (
 
 	"github.com/twmb/murmur3"
 
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/solrapi"
 )
 
 // Shard is where some of the ids belong.

@@ -13,11 +13,11 @@ import (
 	"path/filepath"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/disk"
-	"helioscope/provisioning/base/progress"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/component"
+	"helioscope/platform/disk"
+	"helioscope/platform/progress"
+	"helioscope/platform/service"
 )
 
 //go:embed entrypoint.sh

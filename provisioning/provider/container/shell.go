@@ -4,8 +4,8 @@ import (
 	"context"
 	"io"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
 )
 
 // RunScript implements service.Shell. The container that runs helio's commands mounts the members' volumes.

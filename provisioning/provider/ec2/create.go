@@ -13,8 +13,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/remote"
+	"helioscope/platform/cluster"
+	"helioscope/platform/remote"
 )
 
 // bootPatience is how long a machine that runs may take to show its host keys, and then to take a login.

@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/remote"
+	"helioscope/platform/cluster"
+	"helioscope/platform/remote"
 )
 
 func TestALaunchIsSafeAndTagged(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 // PlanDestroy names what carries the cluster's id.

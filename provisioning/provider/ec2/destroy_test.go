@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 func (r *rig) census() []int {

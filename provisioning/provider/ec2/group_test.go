@@ -3,7 +3,7 @@ package ec2
 import (
 	"testing"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 func TestRulesFollowTheOrderAndLeaveTheSitesOwn(t *testing.T) {

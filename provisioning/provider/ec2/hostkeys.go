@@ -14,8 +14,8 @@ import (
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/knownhosts"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/disk"
+	"helioscope/platform/cluster"
+	"helioscope/platform/disk"
 )
 
 // knownHostsPath is one machine's, as EC2 gives an address to one machine after another.

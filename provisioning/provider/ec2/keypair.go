@@ -14,7 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	"golang.org/x/crypto/ssh"
 
-	"helioscope/provisioning/base/disk"
+	"helioscope/platform/disk"
 )
 
 // sshFile is in a folder whose name no member can have.

@@ -12,7 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 // listTimeout keeps a listing short when AWS cannot be reached.

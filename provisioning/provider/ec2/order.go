@@ -14,8 +14,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/prometheus/common/model"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/remote"
+	"helioscope/platform/cluster"
+	"helioscope/platform/remote"
 )
 
 // Order is what a cluster asks of EC2. In the order of one command, a zero field was not given.

@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 func TestCheckNamesTheFlag(t *testing.T) {

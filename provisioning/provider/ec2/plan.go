@@ -13,7 +13,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 // plan is what exists of a cluster, and how to make the rest.

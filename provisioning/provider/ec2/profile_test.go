@@ -3,7 +3,7 @@ package ec2
 import (
 	"testing"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 // Attaching a profile to a machine that runs is tested against moto, in e2e/hosts.

@@ -16,9 +16,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/progress"
-	"helioscope/provisioning/base/remote"
+	"helioscope/platform/cluster"
+	"helioscope/platform/progress"
+	"helioscope/platform/remote"
 	"helioscope/provisioning/lifecycle"
 )
 

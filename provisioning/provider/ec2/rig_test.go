@@ -17,9 +17,9 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/progress"
-	"helioscope/provisioning/base/remote"
+	"helioscope/platform/cluster"
+	"helioscope/platform/progress"
+	"helioscope/platform/remote"
 )
 
 // rig is a Provider on the stub. It connects to no host: it notes each command, and answers with onHost.

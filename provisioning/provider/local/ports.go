@@ -12,7 +12,7 @@ import (
 
 	"github.com/prometheus/procfs"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 const tcpListening = 0x0A

@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"testing"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/progress"
+	"helioscope/platform/cluster"
+	"helioscope/platform/progress"
 )
 
 func newTestRunner(t *testing.T) *Runner {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/prometheus/procfs"
 
-	"helioscope/provisioning/base/delay"
+	"helioscope/platform/delay"
 )
 
 // markerVariable is in the environment of everything that we start and of its children. Its value is the folder

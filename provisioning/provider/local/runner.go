@@ -10,11 +10,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/disk"
-	"helioscope/provisioning/base/progress"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/component"
+	"helioscope/platform/disk"
+	"helioscope/platform/progress"
+	"helioscope/platform/service"
 )
 
 //go:embed program.conf.tmpl

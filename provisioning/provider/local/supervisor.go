@@ -17,7 +17,7 @@ import (
 
 	"github.com/kolo/xmlrpc"
 
-	"helioscope/provisioning/base/disk"
+	"helioscope/platform/disk"
 )
 
 var (

@@ -13,9 +13,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/remote"
-	"helioscope/provisioning/base/yamlfile"
+	"helioscope/platform/cluster"
+	"helioscope/platform/remote"
+	"helioscope/platform/yamlfile"
 )
 
 // These also bound what YAML's aliases can multiply.

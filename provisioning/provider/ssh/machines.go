@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"helioscope/provisioning/base/cluster"
+	"helioscope/platform/cluster"
 )
 
 // ErrNotListed is wrapped by the error for a cluster that has no inventory, or no hosts in it.

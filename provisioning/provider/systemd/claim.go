@@ -12,8 +12,8 @@ import (
 	"sync"
 	"time"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/remote"
+	"helioscope/platform/cluster"
+	"helioscope/platform/remote"
 )
 
 // claim.sh lets go after four of these pass in silence, as when an operator's laptop drops off the network.

@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/pki"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/pki"
+	"helioscope/platform/service"
 	"helioscope/provisioning/provider/systemd/spread"
 )
 

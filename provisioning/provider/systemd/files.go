@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/service"
 )
 
 //go:embed unit.service.tmpl

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/service"
 )
 
 // A foreign member keeps its own unit. All that helio changes of its installation is one line in its include file.

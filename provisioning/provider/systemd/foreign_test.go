@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/service"
 )
 
 func TestAHookComesOutAsItWentIn(t *testing.T) {

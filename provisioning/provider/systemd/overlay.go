@@ -6,9 +6,9 @@ import (
 	"slices"
 	"sync"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/remote"
+	"helioscope/platform/cluster"
+	"helioscope/platform/component"
+	"helioscope/platform/remote"
 )
 
 // installOverlay makes a patched distribution on hosts that have its base. A file travels to a host only once.

@@ -14,12 +14,12 @@ import (
 	"strings"
 	"sync"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/component"
-	"helioscope/provisioning/base/disk"
-	"helioscope/provisioning/base/progress"
-	"helioscope/provisioning/base/remote"
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/cluster"
+	"helioscope/platform/component"
+	"helioscope/platform/disk"
+	"helioscope/platform/progress"
+	"helioscope/platform/remote"
+	"helioscope/platform/service"
 )
 
 //go:embed scripts/*.sh

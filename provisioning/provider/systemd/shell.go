@@ -4,8 +4,8 @@ import (
 	"context"
 	"io"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/remote"
+	"helioscope/platform/cluster"
+	"helioscope/platform/remote"
 )
 
 // RunScript implements service.Shell.

@@ -7,8 +7,8 @@ import (
 	"runtime"
 	"strconv"
 
-	"helioscope/provisioning/base/cluster"
-	"helioscope/provisioning/base/component"
+	"helioscope/platform/cluster"
+	"helioscope/platform/component"
 )
 
 // machineNames are what uname calls Go's architectures.

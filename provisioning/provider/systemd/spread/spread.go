@@ -20,9 +20,9 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"helioscope/pipelines/httpapi"
-	"helioscope/provisioning/base/pki"
-	"helioscope/provisioning/base/solrapi"
+	"helioscope/platform/httpapi"
+	"helioscope/platform/pki"
+	"helioscope/platform/solrapi"
 )
 
 // longest ends an offer whose operator has gone silent.

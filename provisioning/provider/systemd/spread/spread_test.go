@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"helioscope/provisioning/base/service"
+	"helioscope/platform/service"
 )
 
 func TestOnlyTheTicketsHolderGetsTheFileAndOnlyWhole(t *testing.T) {

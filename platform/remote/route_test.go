@@ -1,0 +1,113 @@
+package remote
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"helioscope/platform/cluster"
+)
+
+const userConfig = `
+Include conf.d/*.conf
+Host solr-* !solr-old
+  HostName %h.internal
+  ProxyJump ops@outer,inner:2200
+  IdentityFile "~/keys/my key"
+  IdentitiesOnly yes
+  User deploy
+Host solr-2
+  HostName never.used
+  Port=2222
+Match host *.internal user deploy
+  HostKeyAlias shared
+  StrictHostKeyChecking accept-new
+Match tagged later
+  User nobody
+Host tunnelled
+  ProxyCommand nc %h %p
+  ProxyJump ignored
+Host circle
+  ProxyJump circle
+Host *
+  User deploy
+`
+
+// withConfig gives the test a home with an ssh_config, and a system with none.
+func withConfig(t testing.TB, config string) {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	before := systemFolder
+	t.Cleanup(func() { systemFolder = before })
+	systemFolder = home
+	for name, content := range map[string]string{"config": config, "conf.d/a.conf": "Host included\n User other\n"} {
+		path := filepath.Join(home, ".ssh", name)
+		if os.MkdirAll(filepath.Dir(path), 0o700) != nil || os.WriteFile(path, []byte(content), 0o600) != nil {
+			t.Fatal("cannot write ", path)
+		}
+	}
+}
+
+func TestARouteFollowsTheLoginAndThenSSHConfig(t *testing.T) {
+	for _, config := range []string{userConfig, "\ufeff" + strings.ReplaceAll(userConfig, "\n", "\r\n"), strings.ReplaceAll(userConfig, "  ", "\t")} {
+		withConfig(t, config)
+		for login, want := range map[cluster.Login]string{
+			{Destination: "solr-1"}:                             "deploy@solr-1.internal:22 as shared:22 new=true via ops@outer>inner:2200 only=[my key]",
+			{Destination: "solr-2", User: "root", Jump: "none"}: "root@solr-2.internal:2222 as solr-2.internal:2222 new=false only=[my key]",
+			{Destination: "solr-old", Port: 23}:                 "deploy@solr-old:23 as solr-old:23 new=false",
+			{Destination: "included"}:                           "other@included:22 as included:22 new=false",
+			{Destination: "tunnelled"}:                          "deploy@tunnelled:22 as tunnelled:22 new=false by nc tunnelled 22",
+			{Destination: "circle"}:                             "the way through the jump host circle leads in a circle: give it `ProxyJump none` in ssh_config",
+		} {
+			if got := describe(resolve(t.Context(), hop{Login: login}, 0)); got != want {
+				t.Errorf("%+v:\ngot  %s\nwant %s", login, got, want)
+			}
+		}
+	}
+}
+
+func describe(r *route, err error) string {
+	if err != nil {
+		return err.Error()
+	}
+	text := fmt.Sprintf("%s@%s as %s new=%t", r.user, r.address(), r.knownAs, r.acceptNewKey)
+	if r.jump != nil {
+		text += fmt.Sprintf(" via %s>%s:%d", r.jump.Jump, r.jump.Destination, r.jump.Port)
+	}
+	if r.proxyCommand != "" {
+		text += " by " + r.proxyCommand
+	}
+	if r.onlyKeyFiles {
+		text += fmt.Sprintf(" only=[%s]", filepath.Base(strings.Join(r.keyFiles, ",")))
+	}
+	return text
+}
+
+func FuzzDestination(f *testing.F) {
+	for _, seed := range []string{"a", "u@a:22", "[::1]:22", "::1", "-oX", "a b", "$(id)@a", "u@corp@a", "a:0", ""} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		login, err := ParseDestination(text)
+		if words := login.User + login.Destination; err == nil && (strings.ContainsAny(words, " \t\n;&|$`'\"\\<>()*?") || words[0] == '-' || login.Destination[0] == '-') {
+			t.Fatalf("%q got through as %+v", text, login)
+		}
+	})
+}
+
+func FuzzConfig(f *testing.F) {
+	f.Add(userConfig)
+	f.Add("Match\nMatch !\nHost \"\nPort x\nProxyJump ,\nIdentityFile ${")
+	f.Fuzz(func(t *testing.T, config string) {
+		// The one would run what the fuzzer wrote, and the other read any file.
+		if lower := strings.ToLower(config); strings.Contains(lower, "exec") || strings.Contains(lower, "include") && config != userConfig {
+			return
+		}
+		withConfig(t, config)
+		if r, err := resolve(t.Context(), hop{Login: cluster.Login{Destination: "solr-1", User: "given"}}, 0); err == nil && r.user != "given" {
+			t.Fatalf("the user became %q", r.user)
+		}
+	})
+}

@@ -1,0 +1,28 @@
+package render
+
+import (
+	"encoding/csv"
+	"slices"
+	"strings"
+	"testing"
+
+	"helioscope/pipelines/event"
+)
+
+func TestAnEventsTextStaysTextInASheet(t *testing.T) {
+	var out strings.Builder
+	sheet := NewEventSheet(&out)
+	e := event.Event{ID: "a", Node: "@node", Message: " =1+1\x1b[2J,\"x\"\nmore", Status: event.NumberOf(-1), Extra: []event.Field{{Name: "tenant", JSON: []byte(`"=2"`)}}}
+	if err := sheet.Write(&e); err != nil || sheet.Close() != nil {
+		t.Fatal(err)
+	}
+	rows, err := csv.NewReader(strings.NewReader(out.String())).ReadAll()
+	if err != nil || len(rows) != 2 {
+		t.Fatalf("got %q, %v", rows, err)
+	}
+	for column, want := range map[string]string{"node": "'@node", "message": "' =1+1\ufffd[2J,\"x\"\nmore", "status": "-1", "hits": "", "extra": `{"tenant":"=2"}`} {
+		if got := rows[1][slices.Index(rows[0], column)]; got != want {
+			t.Errorf("%s: got %q, want %q", column, got, want)
+		}
+	}
+}

@@ -1,0 +1,61 @@
+package render
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"helioscope/pipelines/event"
+)
+
+// Sheet writes CSV in which text stays text, in a spreadsheet and on a terminal.
+type Sheet struct{ writer *csv.Writer }
+
+// NewSheet writes the headings.
+func NewSheet(out io.Writer, headings []string) Sheet {
+	sheet := Sheet{csv.NewWriter(out)}
+	_ = sheet.writer.Write(headings) // Close reports a failure.
+	return sheet
+}
+
+// Add writes a row.
+func (s Sheet) Add(values ...any) {
+	cells := make([]string, len(values))
+	for i, value := range values {
+		switch value := value.(type) {
+		case string:
+			cells[i] = inert(value)
+		case time.Time:
+			cells[i] = value.UTC().Format(event.TimeLayout)
+		case float64:
+			cells[i] = strconv.FormatFloat(math.Round(value*1e4)/1e4, 'f', -1, 64)
+		default:
+			cells[i] = fmt.Sprint(value)
+		}
+	}
+	_ = s.writer.Write(cells)
+}
+
+// Close ends the sheet.
+func (s Sheet) Close() error {
+	s.writer.Flush()
+	return s.writer.Error()
+}
+
+func inert(text string) string {
+	text = strings.Map(func(r rune) rune {
+		if actsOnTerminal(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+	if start := strings.TrimSpace(text); start != "" && strings.ContainsRune("=+-@", rune(start[0])) {
+		return "'" + text
+	}
+	return text
+}
