@@ -15,7 +15,7 @@ import (
 	"github.com/prometheus/procfs"
 	"golang.org/x/sys/unix"
 
-	"helioscope/meta-node/loadtest"
+	"helioscope/lab/loadtest"
 )
 
 const shortSteps = " --warm-up 500ms --duration 2s"

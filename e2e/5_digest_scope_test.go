@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"helioscope/meta-node/insight/digest"
+	"helioscope/insight/digest"
 )
 
 func TestDigestNarrowsAndRanksFilesAndTheStoreAlike(t *testing.T) {

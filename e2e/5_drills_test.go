@@ -11,8 +11,8 @@ import (
 
 	"github.com/prometheus/procfs"
 
-	"helioscope/meta-node/drill"
-	"helioscope/meta-node/insight/diagnose"
+	"helioscope/insight/diagnose"
+	"helioscope/lab/drill"
 )
 
 func TestADrillIsDiagnosedOnTheMetaNodeAndFromFiles(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"helioscope/meta-node/insight/evidence"
+	"helioscope/insight/evidence"
 	"helioscope/meta-node/prometheus"
 	"helioscope/pipelines/store"
 )

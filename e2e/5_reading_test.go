@@ -16,8 +16,8 @@ import (
 
 	"helioscope/e2e/corpus"
 	"helioscope/e2e/stack"
-	"helioscope/meta-node/insight/digest"
-	"helioscope/meta-node/insight/trace"
+	"helioscope/insight/digest"
+	"helioscope/insight/trace"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/indexer"
 	"helioscope/platform/solrapi"

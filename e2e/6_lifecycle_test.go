@@ -17,7 +17,7 @@ import (
 	"testing"
 
 	"helioscope/e2e/stack"
-	demostack "helioscope/meta-node/demo"
+	demostack "helioscope/lab/demo"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )

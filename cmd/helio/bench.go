@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"helioscope/meta-node/loadtest"
-	"helioscope/meta-node/loadtest/workload"
+	"helioscope/lab/loadtest"
+	"helioscope/lab/loadtest/workload"
 	"helioscope/platform/cluster"
 	"helioscope/platform/render"
 	"helioscope/platform/solrapi"

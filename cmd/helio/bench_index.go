@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"helioscope/meta-node/loadtest"
-	"helioscope/meta-node/loadtest/drive"
+	"helioscope/lab/loadtest"
+	"helioscope/lab/loadtest/drive"
 	"helioscope/provisioning/lifecycle"
 )
 

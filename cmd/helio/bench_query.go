@@ -9,13 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"helioscope/lab/loadtest"
+	"helioscope/lab/loadtest/drive"
+	"helioscope/lab/loadtest/limits"
+	"helioscope/lab/loadtest/workload"
 	metanode "helioscope/meta-node"
-	"helioscope/meta-node/loadtest"
-	"helioscope/meta-node/loadtest/drive"
-	"helioscope/meta-node/loadtest/limits"
-	"helioscope/meta-node/loadtest/workload"
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store/query"
+	"helioscope/pipelines/query"
 	"helioscope/platform/cluster"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"helioscope/meta-node/loadtest"
+	"helioscope/lab/loadtest"
 	"helioscope/platform/cluster"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"helioscope/meta-node/loadtest"
-	"helioscope/meta-node/loadtest/capacity"
+	"helioscope/lab/loadtest"
+	"helioscope/lab/loadtest/capacity"
 	"helioscope/platform/cluster"
 	"helioscope/platform/render"
 )

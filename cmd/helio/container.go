@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"helioscope/lab/demo"
 	"helioscope/meta-node/compose"
-	"helioscope/meta-node/demo"
 	"helioscope/provisioning/lifecycle"
 	"helioscope/provisioning/provider/container"
 )

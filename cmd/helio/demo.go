@@ -9,7 +9,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
-	"helioscope/meta-node/demo"
+	"helioscope/lab/demo"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"helioscope/insight/diagnose"
+	"helioscope/insight/evidence"
 	metanode "helioscope/meta-node"
-	"helioscope/meta-node/insight/diagnose"
-	"helioscope/meta-node/insight/evidence"
 	"helioscope/platform/cluster"
 )
 

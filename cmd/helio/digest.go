@@ -14,12 +14,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"helioscope/insight/digest"
 	metanode "helioscope/meta-node"
-	"helioscope/meta-node/insight/digest"
 	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/event"
+	"helioscope/pipelines/query"
 	"helioscope/pipelines/store"
-	"helioscope/pipelines/store/query"
 	"helioscope/platform/cluster"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"helioscope/meta-node/insight/digest"
+	"helioscope/insight/digest"
 	"helioscope/pipelines/event"
 	"helioscope/platform/render"
 )

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"helioscope/meta-node/drill"
+	"helioscope/lab/drill"
 	"helioscope/platform/cluster"
 	"helioscope/provisioning/lifecycle"
 	"helioscope/provisioning/provider/local"

@@ -12,7 +12,7 @@ import (
 
 	metanode "helioscope/meta-node"
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store/query"
+	"helioscope/pipelines/query"
 	"helioscope/platform/cluster"
 	"helioscope/platform/render"
 )

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"helioscope/lab/demo"
 	metanode "helioscope/meta-node"
-	"helioscope/meta-node/demo"
 	"helioscope/platform/cluster"
 	"helioscope/platform/progress"
 	"helioscope/platform/remote"

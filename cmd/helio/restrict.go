@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"helioscope/meta-node/loadtest/limits"
+	"helioscope/lab/loadtest/limits"
 )
 
 // restrictCommand is what a load test runs on each host.

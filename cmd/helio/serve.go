@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"helioscope/agents/hostagent"
+	"helioscope/lab/demo"
 	"helioscope/meta-node/banana"
 	"helioscope/meta-node/clusterexporter"
 	"helioscope/meta-node/console"
-	"helioscope/meta-node/demo"
 	"helioscope/meta-node/gateway"
 	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/indexer"

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"helioscope/insight/trace"
 	metanode "helioscope/meta-node"
-	"helioscope/meta-node/insight/trace"
 	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/event"
 	"helioscope/platform/cluster"

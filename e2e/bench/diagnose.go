@@ -8,7 +8,7 @@ import (
 
 	"helioscope/e2e/corpus"
 	"helioscope/e2e/stack"
-	"helioscope/meta-node/insight/diagnose"
+	"helioscope/insight/diagnose"
 	"helioscope/pipelines/event"
 )
 

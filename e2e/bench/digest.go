@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"helioscope/e2e/corpus"
-	"helioscope/meta-node/insight/digest"
+	"helioscope/insight/digest"
 	"helioscope/pipelines/event"
 )
 

@@ -10,8 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"helioscope/meta-node/loadtest/drive"
-	"helioscope/meta-node/loadtest/workload"
+	"helioscope/lab/loadtest/drive"
+	"helioscope/lab/loadtest/workload"
 	"helioscope/platform/solrapi"
 )
 

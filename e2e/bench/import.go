@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"helioscope/e2e/stack"
+	"helioscope/insight/digest"
 	metanode "helioscope/meta-node"
-	"helioscope/meta-node/insight/digest"
 	"helioscope/pipelines/store"
 	"helioscope/platform/component"
 	"helioscope/provisioning/fleet"

@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"helioscope/e2e/stack"
-	"helioscope/meta-node/drill"
-	"helioscope/meta-node/insight/diagnose"
+	"helioscope/insight/diagnose"
+	"helioscope/lab/drill"
 	"helioscope/pipelines/store"
 )
 

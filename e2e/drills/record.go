@@ -11,8 +11,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"helioscope/e2e/stack"
-	"helioscope/meta-node/insight/diagnose"
-	"helioscope/meta-node/insight/evidence"
+	"helioscope/insight/diagnose"
+	"helioscope/insight/evidence"
 	"helioscope/meta-node/prometheus"
 	"helioscope/pipelines/store"
 )

@@ -18,7 +18,7 @@ import (
 	"testing"
 
 	"helioscope/e2e/stack"
-	"helioscope/meta-node/loadtest"
+	"helioscope/lab/loadtest"
 	"helioscope/platform/component"
 	"helioscope/platform/progress"
 	"helioscope/provisioning/fleet"

@@ -12,8 +12,8 @@ import (
 	"helioscope/meta-node/console"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/ledger"
+	"helioscope/pipelines/query"
 	"helioscope/pipelines/store"
-	"helioscope/pipelines/store/query"
 )
 
 // margin is how far the order of a stream's times can differ from that of its numbers.

@@ -8,8 +8,8 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/ledger"
+	"helioscope/pipelines/query"
 	"helioscope/pipelines/store"
-	"helioscope/pipelines/store/query"
 )
 
 // Logs is what a Recogniser asks of a meta node.

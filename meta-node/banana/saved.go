@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"strings"
 
-	"helioscope/meta-node/shelf"
+	"helioscope/meta-node/saved"
 	"helioscope/platform/httpapi"
 )
 
@@ -16,7 +16,7 @@ import (
 var dashboardName = regexp.MustCompile(`^[\pL\pN][\pL\pN _.,()-]*$`)
 
 // savedDashboards answers as the collection in which Banana expects to keep its dashboards. Nothing of it reaches the store.
-type savedDashboards struct{ shelf.Shelf }
+type savedDashboards struct{ saved.Shelf }
 
 type dashboardDocument struct {
 	ID        string `json:"id"`
@@ -57,12 +57,12 @@ func (s savedDashboards) find(w http.ResponseWriter, r *http.Request) {
 
 func (s savedDashboards) save(w http.ResponseWriter, r *http.Request) {
 	var documents []dashboardDocument
-	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, 2*shelf.MaxItemBytes)).Decode(&documents)
+	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, 2*saved.MaxItemBytes)).Decode(&documents)
 	switch {
 	case err != nil || len(documents) != 1 || !json.Valid([]byte(documents[0].Dashboard)):
-		err = fmt.Errorf("%w: send one dashboard, of up to %d KiB", shelf.ErrRefused, shelf.MaxItemBytes>>10)
+		err = fmt.Errorf("%w: send one dashboard, of up to %d KiB", saved.ErrRefused, saved.MaxItemBytes>>10)
 	case !dashboardName.MatchString(documents[0].ID):
-		err = fmt.Errorf("%w: name it with letters, digits, spaces and _ . , ( ) -", shelf.ErrRefused)
+		err = fmt.Errorf("%w: name it with letters, digits, spaces and _ . , ( ) -", saved.ErrRefused)
 	default:
 		_, err = s.Put(documents[0].ID, documents[0].Dashboard)
 	}
@@ -73,9 +73,9 @@ func finish(w http.ResponseWriter, err error) {
 	switch {
 	case err == nil:
 		httpapi.Reply(w, http.StatusOK, map[string]any{"responseHeader": map[string]int{"status": 0}})
-	case errors.Is(err, shelf.ErrRefused):
+	case errors.Is(err, saved.ErrRefused):
 		fail(w, http.StatusBadRequest, err)
-	case errors.Is(err, shelf.ErrNoSuchItem):
+	case errors.Is(err, saved.ErrNoSuchItem):
 		fail(w, http.StatusNotFound, err)
 	default:
 		fail(w, http.StatusInternalServerError, err)

@@ -6,8 +6,8 @@ import (
 	"context"
 	"errors"
 
+	"helioscope/lab/demo"
 	metanode "helioscope/meta-node"
-	"helioscope/meta-node/demo"
 	"helioscope/platform/cluster"
 	"helioscope/platform/service"
 	"helioscope/platform/settings"

@@ -3,8 +3,8 @@ package compose
 import (
 	"path"
 
+	"helioscope/lab/demo"
 	metanode "helioscope/meta-node"
-	"helioscope/meta-node/demo"
 	"helioscope/platform/cluster"
 	"helioscope/platform/settings"
 	"helioscope/provisioning/fleet"

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/meta-node/insight/diagnose"
-	"helioscope/meta-node/insight/evidence"
+	"helioscope/insight/diagnose"
+	"helioscope/insight/evidence"
 	"helioscope/pipelines/store"
 )
 

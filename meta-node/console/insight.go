@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"time"
 
-	"helioscope/meta-node/insight/digest"
-	"helioscope/meta-node/insight/trace"
+	"helioscope/insight/digest"
+	"helioscope/insight/trace"
 	"helioscope/pipelines/store"
 )
 

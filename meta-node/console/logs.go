@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"helioscope/pipelines/event"
+	"helioscope/pipelines/query"
 	"helioscope/pipelines/store"
-	"helioscope/pipelines/store/query"
 )
 
 const (

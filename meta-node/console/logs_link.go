@@ -11,7 +11,7 @@ import (
 
 	"helioscope/dashboards/grafana"
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store/query"
+	"helioscope/pipelines/query"
 )
 
 var (

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"helioscope/dashboards/grafana"
+	"helioscope/pipelines/query"
 	"helioscope/pipelines/store"
-	"helioscope/pipelines/store/query"
 )
 
 func TestALinkFromGrafanaBecomesASearch(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"time"
 
+	"helioscope/pipelines/query"
 	"helioscope/pipelines/store"
-	"helioscope/pipelines/store/query"
 )
 
 func readSpan(r *http.Request) (store.Span, error) {

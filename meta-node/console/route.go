@@ -6,11 +6,11 @@ import (
 	"net/http"
 	"time"
 
-	"helioscope/meta-node/insight/evidence"
+	"helioscope/insight/evidence"
 	"helioscope/meta-node/prometheus"
-	"helioscope/meta-node/shelf"
+	"helioscope/meta-node/saved"
+	"helioscope/pipelines/query"
 	"helioscope/pipelines/store"
-	"helioscope/pipelines/store/query"
 	"helioscope/platform/httpapi"
 )
 
@@ -53,9 +53,9 @@ func describe(err error) (status int, told failure) {
 	switch unreadable, isUnreadable := errors.AsType[*query.Error](err); {
 	case isUnreadable:
 		status, told.Column = http.StatusBadRequest, unreadable.Column
-	case isBadRequest, errors.Is(err, store.ErrBadCursor), errors.Is(err, shelf.ErrRefused):
+	case isBadRequest, errors.Is(err, store.ErrBadCursor), errors.Is(err, saved.ErrRefused):
 		status = http.StatusBadRequest
-	case errors.Is(err, store.ErrNoSuchReject), errors.Is(err, store.ErrNoSuchEvent), errors.Is(err, shelf.ErrNoSuchItem), errors.Is(err, errNoSuchBoard), errors.Is(err, errNoSuchRoute),
+	case errors.Is(err, store.ErrNoSuchReject), errors.Is(err, store.ErrNoSuchEvent), errors.Is(err, saved.ErrNoSuchItem), errors.Is(err, errNoSuchBoard), errors.Is(err, errNoSuchRoute),
 		errors.Is(err, evidence.ErrNoSuchCluster):
 		status = http.StatusNotFound
 	case errors.Is(err, store.ErrTooSlow):

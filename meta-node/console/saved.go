@@ -7,8 +7,8 @@ import (
 	"net/url"
 	"time"
 
-	"helioscope/meta-node/shelf"
-	"helioscope/pipelines/store/query"
+	"helioscope/meta-node/saved"
+	"helioscope/pipelines/query"
 )
 
 // savedSearch is a view of the logs page under a name.
@@ -30,7 +30,7 @@ func (s *server) listSearches(*http.Request) (any, error) {
 
 func (s *server) saveSearch(r *http.Request) (any, error) {
 	var search savedSearch
-	err := json.NewDecoder(http.MaxBytesReader(nil, r.Body, shelf.MaxItemBytes)).Decode(&search)
+	err := json.NewDecoder(http.MaxBytesReader(nil, r.Body, saved.MaxItemBytes)).Decode(&search)
 	view, viewErr := url.ParseQuery(search.View)
 	if err != nil || viewErr != nil {
 		return nil, badRequest{errors.New(`send {"name": "Errors", "view": "q=level:ERROR&since=1h"}, whose view is the query of the page's address`)}

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store/query"
+	"helioscope/pipelines/query"
 )
 
 // ErrNoSuchEvent is the error for an id that no event of that time has.

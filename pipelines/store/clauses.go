@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/pipelines/store/query"
+	"helioscope/pipelines/query"
 )
 
 // unindexedLabels are those that configsets/logs.xml gives only doc values.

@@ -11,7 +11,7 @@ import (
 	"github.com/go-faster/jx"
 
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store/query"
+	"helioscope/pipelines/query"
 )
 
 // maxPairsOfField bounds a document: each pair repeats its name. An array's other values are found by their words.

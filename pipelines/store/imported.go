@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store/query"
+	"helioscope/pipelines/query"
 )
 
 // Imports is the imported events that a stream would have shipped itself. An import labels them with their node, and

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store/query"
+	"helioscope/pipelines/query"
 )
 
 // Reason is why numbered events are not in the logs.

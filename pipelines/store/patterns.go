@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/pipelines/store/query"
+	"helioscope/pipelines/query"
 )
 
 // maxPatternLevels is how many levels are looked at. A producer can make up any number.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/pipelines/store/query"
+	"helioscope/pipelines/query"
 )
 
 // ErrNoSuchReject is the error for an id that names no reject.

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store/query"
+	"helioscope/pipelines/query"
 )
 
 // MaxPageSize is the most events that one search returns. Its cursor gives the rest.

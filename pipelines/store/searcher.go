@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store/query"
+	"helioscope/pipelines/query"
 )
 
 // Searcher answers queries as people write them, from the store itself or through a console.

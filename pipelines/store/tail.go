@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store/query"
+	"helioscope/pipelines/query"
 )
 
 // TailOverlap is how long after the indexer has sent an event it may still become visible, and be found by a Tail.

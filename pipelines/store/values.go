@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store/query"
+	"helioscope/pipelines/query"
 )
 
 // CountedFields are those whose values can be counted. The others have too many, or are words.

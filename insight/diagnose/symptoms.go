@@ -1,0 +1,138 @@
+package diagnose
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"helioscope/insight/evidence"
+	"helioscope/pipelines/enrich"
+	"helioscope/pipelines/event"
+	"helioscope/platform/render"
+)
+
+const (
+	firingAlerts = "alerts"
+	// alertDelay covers the wait of most alerts before they fire.
+	alertDelay = 5 * time.Minute
+	// Fewer errors than this, with no cause, are not worth a reader's time.
+	leastUnexplainedErrors = 20
+	mostUnexplained        = 10
+)
+
+// assignSymptoms gives each sign of trouble to the likeliest finding of its time, and returns the rest.
+func (in *incident) assignSymptoms(findings []*Finding) (unexplained []Fact) {
+	left := in.of(evidence.ServerError, evidence.NoSpace, evidence.Elected, evidence.Recovering, evidence.LiveNodes).during(period{in.Span.Since, in.Span.Until})
+	slowdowns := slices.Clone(in.slowdowns)
+	for _, f := range findings {
+		during := period{f.when.from.Add(-10 * time.Second), f.when.to.Add(aftermath)}
+		if f.rule.breaks {
+			owns := in.damageOf(f, findings, during)
+			f.Symptoms = append(f.Symptoms, in.describeDamage(left.where(owns))...)
+			left = left.where(func(l *line) bool { return !owns(l) })
+		}
+		spells := map[string][]slowdown{}
+		slowdowns = slices.DeleteFunc(slowdowns, func(s slowdown) bool {
+			own := s.overlaps(during)
+			if own && !slices.Contains(f.Evidence, in.describeSlowdown(s)) && (f.Collection == "" || f.Collection == s.collection) {
+				spells[s.collection] = append(spells[s.collection], s)
+			}
+			return own
+		})
+		for _, collection := range slices.Sorted(maps.Keys(spells)) {
+			f.Symptoms = append(f.Symptoms, in.describeSlowdown(spells[collection]...))
+		}
+		for _, alert := range in.metric(firingAlerts) {
+			name := alert.Labels["alertname"]
+			if firing := alert.during(period{f.when.from, f.when.to.Add(alertDelay)}); len(firing) > 0 && slices.Contains(f.rule.alerts, name) {
+				f.Symptoms = append(f.Symptoms, Fact{Text: "The alert " + name + " fired.", Time: firing[0].Time, Link: "/runbooks/" + name})
+			}
+		}
+	}
+	for _, s := range slowdowns {
+		unexplained = append(unexplained, in.describeSlowdown(s))
+	}
+	unexplained = append(unexplained, in.describeLeftovers(left)...)
+	return unexplained[:min(len(unexplained), mostUnexplained)]
+}
+
+// damageOf tells the lines that are a finding's symptoms. Its aftermath ends where another's trouble begins.
+func (in *incident) damageOf(f *Finding, all []*Finding, during period) func(*line) bool {
+	for _, next := range all {
+		if next.rule.breaks && next.when.from.After(f.when.to) {
+			during.to = earlier(during.to, next.when.from)
+		}
+	}
+	// Creating a collection has elections too.
+	away := slices.ContainsFunc(in.outages, func(o *outage) bool { return o.overlaps(f.when.widened(electionTime)) })
+	return func(l *line) bool {
+		return during.holds(l.Time) && (isError(l) || in.withoutQuorum(f.when) || away && (l.Is == evidence.Recovering || l.Time.Sub(f.when.to) <= electionTime))
+	}
+}
+
+func isError(l *line) bool { return l.Is == evidence.ServerError || l.Is == evidence.NoSpace }
+
+func (in *incident) describeDamage(own lines) (facts []Fact) {
+	if errors := own.where(isError); len(errors) > 0 {
+		facts = append(facts, in.describeErrors(errors))
+	}
+	for _, sort := range []struct {
+		kind       evidence.Kind
+		what, noun string
+	}{{evidence.Elected, "elected", "leader"}, {evidence.Recovering, "had to recover", "replica"}} {
+		if found := own.where(func(l *line) bool { return l.Is == sort.kind }); len(found) > 0 {
+			text := counted(float64(len(found.distinct(byCore))), sort.noun) + " " + sort.what + "."
+			facts = append(facts, Fact{Text: text, Time: found[0].Time, Link: in.logs(found.period(), evidence.Search(sort.kind))})
+		}
+	}
+	return facts
+}
+
+func (in *incident) describeErrors(errors lines) Fact {
+	commonest := errors.largest(1, reasonOf, lines.count)[0]
+	fact := in.cite(commonest[0], "%s, %s of them: %s", counted(errors.count(), "server error"), render.Percent(commonest.count()/errors.count()), reasonOf(commonest[0]))
+	fact.Time, fact.Quote, fact.Link = errors[0].Time, "", in.logs(errors.period(), "level:ERROR")
+	return fact
+}
+
+// reasonOf is an error's root cause without its literals, and without what a node adds as it passes another's on.
+func reasonOf(l *line) string {
+	class, reason := enrich.RootCause(l.Stack)
+	if class == "" {
+		reason = l.Message
+	}
+	if _, relayed, found := strings.Cut(reason, "Error from server at "); found {
+		_, own, _ := strings.Cut(relayed, ": ")
+		if class, reason = "", own; own == "" || own == "null" {
+			return "another node failed a request"
+		}
+	}
+	if class = render.Class(class); class == "SolrException" {
+		class = ""
+	}
+	return strings.Trim(class+": "+event.Cut(enrich.Pattern(reason), 200), ": ")
+}
+
+func (in *incident) describeLeftovers(left lines) (facts []Fact) {
+	expected := slices.Clone(in.planned)
+	for _, l := range in.of(evidence.Stopping, evidence.Started) {
+		expected = append(expected, instant(l.Time).widened(aftermath))
+	}
+	left = left.where(func(l *line) bool { return !instant(l.Time).overlapsAny(expected) })
+	for _, burst := range left.where(isError).bursts(time.Minute) {
+		if burst.count() >= leastUnexplainedErrors {
+			facts = append(facts, in.describeErrors(burst))
+		}
+	}
+	for _, burst := range left.where(func(l *line) bool { return l.Is == evidence.LiveNodes && liveNodesChange(l) < 0 }).bursts(5 * time.Second) {
+		facts = append(facts, in.cite(burst[0], "A node left the cluster. Its own log would tell whether it stopped, died or froze."))
+	}
+	for _, up := range in.metric(evidence.NodeUp) {
+		if len(up.Points) > 1 && up.mean(period{to: in.Span.Until}) == 0 {
+			facts = append(facts, Fact{Text: fmt.Sprintf("%s was down all this time. Start the range earlier to see why.", up.Labels["node"]), Time: in.Span.Since})
+		}
+	}
+	return facts
+}

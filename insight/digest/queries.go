@@ -1,0 +1,140 @@
+package digest
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"helioscope/insight/trace"
+	"helioscope/pipelines/event"
+	"helioscope/pipelines/shape"
+)
+
+// MaxFingerprints is how many fingerprints are counted exactly.
+const MaxFingerprints = 10_000
+
+const (
+	exampleBytes    = 1500
+	mostCollections = 5
+)
+
+// Query is all the queries of one fingerprint.
+type Query struct {
+	Fingerprint string   `json:"fingerprint"`
+	Collections []string `json:"collections,omitempty"`
+	Count       int64    `json:"count"`
+	Latency
+	// Share is its part of the time of all queries.
+	Share        float64 `json:"share"`
+	MeanHits     float64 `json:"mean_hits"`
+	ZeroHitShare float64 `json:"zero_hit_share"`
+	Errors       int64   `json:"errors"`
+	// FromShards counts those whose shape was taken from their requests to shards.
+	FromShards int64 `json:"from_shards,omitempty"`
+	// Unknown says that the log does not have the query.
+	Unknown bool `json:"unknown,omitempty"`
+	// Exact is false if its first queries may be uncounted. Their time is at most ErrorMS.
+	Exact   bool  `json:"exact"`
+	ErrorMS int64 `json:"error_ms,omitempty"`
+	// Example is the slowest.
+	Example Example `json:"example"`
+}
+
+// Example is one line of the log.
+type Example struct {
+	Time    time.Time `json:"event_timestamp"`
+	ID      string    `json:"rid,omitempty"`
+	Message string    `json:"message"`
+}
+
+func exampleOf(e *event.Event, message string) Example {
+	return Example{e.Time, strings.Clone(event.Cut(trace.IDOf(e), 200)), strings.Clone(event.Cut(message, exampleBytes))}
+}
+
+type queryTally struct {
+	latencies
+	count, errors, fromShards int64
+	answered, empty           int64
+	hits                      float64
+	collections               []string
+	example                   Example
+}
+
+// workload is the queries of one log: the ordinary one, or the slow one.
+type workload struct {
+	all          queryTally
+	fingerprints *table[queryTally]
+	filters      *table[filterTally]
+	timeline     timeline
+	unknown, cut int64
+}
+
+func newWorkload() *workload {
+	fingerprints := newTable[queryTally](MaxFingerprints)
+	// A shape can be the commonest, or fail the most, and take no time.
+	fingerprints.alsoKept = []func(*queryTally) float64{countOf, errorsOf}
+	return &workload{fingerprints: fingerprints, filters: newTable[filterTally](MaxFilters)}
+}
+
+// add counts a query whose filters are among params, which are its own or a shard request's.
+func (w *workload) add(e *event.Event, params string, fromShards bool) {
+	t := w.fingerprints.add(e.Fingerprint, e.QTime.Value)
+	if t.count == 0 || e.QTime.Value > t.max {
+		t.example = exampleOf(e, e.Message)
+	}
+	if t.add(e); fromShards {
+		t.fromShards++
+	}
+	if name := collectionOf(e); name != "" && len(t.collections) < mostCollections && !slices.Contains(t.collections, name) {
+		t.collections = append(t.collections, strings.Clone(event.Cut(name, 200)))
+	}
+	if strings.HasSuffix(e.Fingerprint, shape.NotLogged) {
+		w.unknown++
+	} else if !e.QTime.Valid {
+		w.cut++
+	}
+	w.all.add(e)
+	w.timeline.add(e)
+	w.addFilters(e, params)
+}
+
+func collectionOf(e *event.Event) string {
+	if e.Collection != "" {
+		return e.Collection
+	}
+	return e.Core
+}
+
+func (t *queryTally) add(e *event.Event) {
+	if t.count++; e.QTime.Valid {
+		t.latencies.add(max(e.QTime.Value, 0))
+	}
+	if e.Status.Value != 0 {
+		t.errors++
+	} else if e.Hits.Valid {
+		if t.answered, t.hits = t.answered+1, t.hits+e.Hits.Value; e.Hits.Value == 0 {
+			t.empty++
+		}
+	}
+}
+
+func (t *queryTally) meanHits() float64 { return ratio(t.hits, float64(t.answered)) }
+
+func (t *queryTally) zeroHitShare() float64 { return ratio(t.empty, t.answered) }
+
+func ratio[Number int64 | float64](part, whole Number) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return float64(part) / float64(whole)
+}
+
+func (w *workload) query(r *row[queryTally]) Query {
+	t := &r.value
+	slices.Sort(t.collections)
+	return Query{
+		Fingerprint: r.key, Collections: t.collections, Count: t.count, Latency: t.summary(), Share: ratio(t.total, w.all.total),
+		MeanHits: t.meanHits(), ZeroHitShare: t.zeroHitShare(), Errors: t.errors, FromShards: t.fromShards,
+		Unknown: strings.HasSuffix(r.key, shape.NotLogged), Exact: r.exact, ErrorMS: int64(r.missed), Example: t.example,
+	}
+}
