@@ -73,7 +73,7 @@ lint: $(assets)
 	GOLANGCI_LINT_CACHE='$(CURDIR)/.build/golangci-lint' $(with) go golangci-lint -- golangci-lint run
 	$(with) go -- go mod tidy -diff
 	$(with) node -- npm run --silent lint
-	$(with) shellcheck -- shellcheck .ci/run scripts/*.sh pipelines/*/*.sh $(wildcard meta-node/*/*/*.sh provisioning/*/*.sh provisioning/*/*/*.sh provisioning/*/*/*/*.sh e2e/*/*.sh e2e/*/*/*.sh)
+	$(with) shellcheck -- shellcheck .ci/run $(shell git ls-files "*.sh")
 
 test-unit: $(assets)
 	$(with) promtool -- promtool test rules alerts/tests/*.yml

@@ -12,7 +12,7 @@ import (
 	"helioscope/platform/progress"
 	"helioscope/platform/settings"
 	"helioscope/provisioning/lifecycle"
-	"helioscope/provisioning/provider/local"
+	"helioscope/provisioning/runner/local"
 )
 
 // define records a local meta node. It starts nothing.

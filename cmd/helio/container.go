@@ -10,7 +10,7 @@ import (
 	"helioscope/lab/demo"
 	"helioscope/meta-node/compose"
 	"helioscope/provisioning/lifecycle"
-	"helioscope/provisioning/provider/container"
+	"helioscope/provisioning/runner/container"
 )
 
 // containerCommand is what docker-compose.yml runs. It is hidden, and not a public name.

@@ -13,7 +13,7 @@ import (
 	"helioscope/lab/drill"
 	"helioscope/platform/cluster"
 	"helioscope/provisioning/lifecycle"
-	"helioscope/provisioning/provider/local"
+	"helioscope/provisioning/runner/local"
 )
 
 const longestDrill = time.Hour

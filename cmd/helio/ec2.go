@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"helioscope/platform/cluster"
+	"helioscope/provisioning/hosts/ec2"
 	"helioscope/provisioning/lifecycle"
-	"helioscope/provisioning/provider/ec2"
 )
 
 func onEC2(m *lifecycle.Manager) *ec2.Provider { return m.Machines[cluster.OnEC2].(*ec2.Provider) }

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"helioscope/platform/cluster"
+	"helioscope/provisioning/hosts/ec2"
 	"helioscope/provisioning/lifecycle"
-	"helioscope/provisioning/provider/ec2"
 )
 
 // listed is one entry of `helio list --json`. One that is not in this home has no services.

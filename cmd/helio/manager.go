@@ -17,12 +17,12 @@ import (
 	"helioscope/platform/settings"
 	"helioscope/provisioning/adopt"
 	"helioscope/provisioning/fleet"
+	"helioscope/provisioning/hosts/ec2"
+	"helioscope/provisioning/hosts/inventory"
 	"helioscope/provisioning/lifecycle"
-	"helioscope/provisioning/provider/container"
-	"helioscope/provisioning/provider/ec2"
-	"helioscope/provisioning/provider/local"
-	"helioscope/provisioning/provider/ssh"
-	"helioscope/provisioning/provider/systemd"
+	"helioscope/provisioning/runner/container"
+	"helioscope/provisioning/runner/local"
+	"helioscope/provisioning/runner/systemd"
 )
 
 // settingFlags are the flags that are short for --set KEY=VALUE.
@@ -92,7 +92,7 @@ func newManager(command *cobra.Command) (*lifecycle.Manager, error) {
 			lifecycle.DefaultProvider: local.NewRunner, cluster.InContainers: container.NewRunner, cluster.OverSSH: overSSH, cluster.OnEC2: overSSH,
 			cluster.ByBundle: adopt.NewUnmanagedRunner,
 		},
-		Machines:  map[string]lifecycle.Machines{cluster.OverSSH: ssh.Machines{}, cluster.OnEC2: ec2.New(home, pool, report)},
+		Machines:  map[string]lifecycle.Machines{cluster.OverSSH: inventory.Machines{}, cluster.OnEC2: ec2.New(home, pool, report)},
 		SSH:       pool,
 		Overrides: overrides,
 		Report:    report,

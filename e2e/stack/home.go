@@ -19,7 +19,7 @@ import (
 	"helioscope/platform/progress"
 	"helioscope/platform/service"
 	"helioscope/provisioning/lifecycle"
-	"helioscope/provisioning/provider/local"
+	"helioscope/provisioning/runner/local"
 )
 
 const commandTimeout = 8 * time.Minute

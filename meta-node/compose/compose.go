@@ -12,7 +12,7 @@ import (
 	"helioscope/platform/service"
 	"helioscope/platform/settings"
 	"helioscope/provisioning/lifecycle"
-	"helioscope/provisioning/provider/container"
+	"helioscope/provisioning/runner/container"
 )
 
 // SetUpMeta describes the meta node.

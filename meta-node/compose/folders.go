@@ -9,7 +9,7 @@ import (
 	"helioscope/platform/settings"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
-	"helioscope/provisioning/provider/container"
+	"helioscope/provisioning/runner/container"
 )
 
 // Folders lists where docker-compose.yml mounts the services' volumes, for the image to create.

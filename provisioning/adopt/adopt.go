@@ -15,8 +15,8 @@ import (
 	"helioscope/platform/cluster"
 	"helioscope/platform/solrapi"
 	"helioscope/provisioning/fleet"
+	"helioscope/provisioning/hosts/inventory"
 	"helioscope/provisioning/lifecycle"
-	"helioscope/provisioning/provider/ssh"
 )
 
 // Request is a cluster to adopt. On a rerun, what is left out is taken from the record.
@@ -43,8 +43,8 @@ func Find(ctx context.Context, m *lifecycle.Manager, request Request) (*cluster.
 	solr := request.Access.Client(request.URL.String())
 	defer solr.Transport.CloseIdleConnections()
 	if !request.Bundle {
-		listed, err = ssh.Hosts(cmp.Or(c.Inventory, m.Home.InventoryPath()), c.Name)
-		if err != nil && (c.Inventory != "" || !errors.Is(err, ssh.ErrNotListed)) {
+		listed, err = inventory.Hosts(cmp.Or(c.Inventory, m.Home.InventoryPath()), c.Name)
+		if err != nil && (c.Inventory != "" || !errors.Is(err, inventory.ErrNotListed)) {
 			return nil, err
 		}
 		solr.Transport.DialContext = m.SSH.Host(append(slices.Clone(listed), hostNamed(request.URL.Hostname()))[0]).Dial

@@ -15,7 +15,7 @@ import (
 	"helioscope/platform/component"
 	"helioscope/platform/service"
 	"helioscope/provisioning/lifecycle"
-	"helioscope/provisioning/provider/systemd"
+	"helioscope/provisioning/runner/systemd"
 )
 
 //go:embed README.md.tmpl

@@ -7,7 +7,7 @@ import (
 	"helioscope/platform/cluster"
 	"helioscope/platform/progress"
 	"helioscope/platform/service"
-	"helioscope/provisioning/provider/systemd"
+	"helioscope/provisioning/runner/systemd"
 )
 
 // unmanaged is the runner of a bundle's cluster. It lays members out as the systemd runner does, and touches no host.

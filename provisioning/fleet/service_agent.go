@@ -8,7 +8,7 @@ import (
 	"helioscope/platform/cluster"
 	"helioscope/platform/service"
 	"helioscope/provisioning/lifecycle"
-	"helioscope/provisioning/provider/local"
+	"helioscope/provisioning/runner/local"
 )
 
 const followDir = "follow"

@@ -9,7 +9,7 @@ import (
 
 	"helioscope/platform/cluster"
 	"helioscope/platform/progress"
-	"helioscope/provisioning/provider/local"
+	"helioscope/provisioning/runner/local"
 )
 
 func TestVolumesAreMeasuredAgainOnlyAfterALargeChange(t *testing.T) {

@@ -1,5 +1,5 @@
-// Package ssh is the provider of hosts that exist already, and are listed in an inventory file.
-package ssh
+// Package inventory is the provider of hosts that exist already, and are listed in an inventory file.
+package inventory
 
 import (
 	"context"

@@ -1,6 +1,6 @@
-// Package spread passes a file from one host to another, so that the operator's own link carries it once.
+// Package peercopy passes a file from one host to another, so that the operator's own link carries it once.
 // Both ends are helio. Each gets a Ticket on its standard input, which is good for that one transfer.
-package spread
+package peercopy
 
 import (
 	"context"

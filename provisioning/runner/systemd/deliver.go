@@ -16,7 +16,7 @@ import (
 	"helioscope/platform/cluster"
 	"helioscope/platform/pki"
 	"helioscope/platform/service"
-	"helioscope/provisioning/provider/systemd/spread"
+	"helioscope/provisioning/runner/systemd/peercopy"
 )
 
 // deliver puts one file of this machine on several hosts. It uploads to the first, and each host that has the file
@@ -27,7 +27,7 @@ func (r *Runner) deliver(ctx context.Context, hosts []cluster.Host, from, to str
 		return err
 	}
 	defer file.Close()
-	digest, err := spread.Digest(file)
+	digest, err := peercopy.Digest(file)
 	if err != nil {
 		return err
 	}
@@ -75,7 +75,7 @@ func (r *Runner) upload(ctx context.Context, host cluster.Host, from, to, digest
 }
 
 func (r *Runner) pass(ctx context.Context, source, target cluster.Host, file, digest string) error {
-	ticket, err := spread.NewTicket(source.Address, file, digest)
+	ticket, err := peercopy.NewTicket(source.Address, file, digest)
 	if err != nil {
 		return err
 	}
