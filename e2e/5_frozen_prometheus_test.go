@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"helioscope/insight/evidence"
-	"helioscope/meta-node/prometheus"
 	"helioscope/pipelines/store"
+	"helioscope/platform/promapi"
 )
 
 // Each page must answer within the browser tests' usual wait, which is half of the console's own limit on a request.
@@ -34,7 +34,7 @@ func TestADiagnosisGoesOnWhenTheMetricsFailHalfWay(t *testing.T) {
 		fmt.Fprint(w, `{"status":"success","data":{"resultType":"matrix","result":[{"metric":{"cluster":"demo"},"values":[[1,"1"]]}]}}`)
 	}))
 	defer failing.Close()
-	metrics, err := prometheus.NewClient(failing.URL)
+	metrics, err := promapi.NewClient(failing.URL)
 	check(t, err)
 	source := evidence.Meta{Logs: openStore(t), Metrics: metrics, Queries: map[string]string{"answered": "up"}}
 	found, err := source.Gather(t.Context(), "demo", store.Span{Since: time.Now().Add(-time.Minute), Until: time.Now()})

@@ -13,8 +13,8 @@ import (
 	"helioscope/e2e/stack"
 	"helioscope/insight/diagnose"
 	"helioscope/insight/evidence"
-	"helioscope/meta-node/prometheus"
 	"helioscope/pipelines/store"
+	"helioscope/platform/promapi"
 )
 
 // record saves what the diagnosis read, less what names this machine and what no rule reads.
@@ -27,7 +27,7 @@ func record(ctx context.Context, home *stack.Home, t trial, folder string) error
 	if source.Logs, err = store.Open(store.Config{URLs: []string{meta.Member("store").URL() + "/solr"}}); err != nil {
 		return err
 	}
-	if source.Metrics, err = prometheus.NewClient(meta.Member("prometheus").URL()); err != nil {
+	if source.Metrics, err = promapi.NewClient(meta.Member("prometheus").URL()); err != nil {
 		return err
 	}
 	found, err := source.Gather(ctx, "demo", t.span)

@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"helioscope/meta-node/prometheus"
 	"helioscope/pipelines/query"
 	"helioscope/pipelines/store"
+	"helioscope/platform/promapi"
 )
 
 const (
@@ -27,7 +27,7 @@ var ErrNoSuchCluster = errors.New("no such cluster")
 // Meta gathers evidence on a meta node.
 type Meta struct {
 	Logs           *store.Store
-	Metrics        prometheus.Client
+	Metrics        promapi.Client
 	ScrapeInterval time.Duration
 	// Queries are in PromQL, by name. $cluster and $ensemble stand for matchers, and $window and $step for lengths of time.
 	// $ofEnsemble also matches the ensemble's series that have no cluster label, as its alerts have none.
@@ -84,7 +84,7 @@ func (m Meta) Gather(ctx context.Context, name string, span store.Span) ([]*Evid
 			return nil, err
 		case metricsErr != nil && logsErr != nil:
 			return nil, logsErr
-		case errors.Is(metricsErr, prometheus.ErrDown):
+		case errors.Is(metricsErr, promapi.ErrDown):
 			ev.Lacks = append(ev.Lacks, "Prometheus is down, so only logs were read.")
 		case metricsErr != nil:
 			ev.Lacks = append(ev.Lacks, fmt.Sprintf("The metrics are lacking, so only logs were read: %s.", metricsErr))

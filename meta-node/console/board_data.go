@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"helioscope/dashboards/grafana"
-	"helioscope/meta-node/prometheus"
+	"helioscope/platform/promapi"
 )
 
 const (
@@ -60,7 +60,7 @@ func (p point) MarshalJSON() ([]byte, error) {
 
 // boardQueries runs the queries of one view of a board.
 type boardQueries struct {
-	metrics prometheus.Client
+	metrics promapi.Client
 	window  grafana.Window
 	fill    func(expr string) string
 }
@@ -106,7 +106,7 @@ func (q boardQueries) runPanel(ctx context.Context, panel grafana.Panel, result 
 			window.Start = window.End
 		}
 		matrix, err := q.metrics.Query(ctx, q.fill(target.Expr), window.Start, window.End, window.Step)
-		if errors.Is(err, prometheus.ErrDown) {
+		if errors.Is(err, promapi.ErrDown) {
 			return err
 		} else if err != nil {
 			*result = panelData{Series: []series{}, Error: err.Error()}

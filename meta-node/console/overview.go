@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"helioscope/meta-node/clusterexporter"
-	"helioscope/meta-node/prometheus"
 	"helioscope/platform/httpapi"
+	"helioscope/platform/promapi"
 )
 
 func (s *server) links(*http.Request) (any, error) {
@@ -18,7 +18,7 @@ func (s *server) links(*http.Request) (any, error) {
 func (s *server) alerts(r *http.Request) (any, error) {
 	ctx, cancel := context.WithTimeout(r.Context(), 5*time.Second)
 	defer cancel()
-	firing, err := prometheus.FiringAlerts(ctx, s.config.PrometheusURL)
+	firing, err := promapi.FiringAlerts(ctx, s.config.PrometheusURL)
 	return map[string]any{"alerts": firing}, err
 }
 

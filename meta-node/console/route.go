@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"helioscope/insight/evidence"
-	"helioscope/meta-node/prometheus"
 	"helioscope/meta-node/saved"
 	"helioscope/pipelines/query"
 	"helioscope/pipelines/store"
 	"helioscope/platform/httpapi"
+	"helioscope/platform/promapi"
 )
 
 const requestTimeout = 2 * time.Minute
@@ -62,7 +62,7 @@ func describe(err error) (status int, told failure) {
 		status = http.StatusGatewayTimeout
 	case errors.Is(err, store.ErrUnavailable):
 		told.Down = "store"
-	case errors.Is(err, prometheus.ErrDown):
+	case errors.Is(err, promapi.ErrDown):
 		told.Down = "prometheus"
 	case errors.Is(err, errExporter):
 		told.Down = "cluster_exporter"

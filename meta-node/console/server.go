@@ -6,10 +6,10 @@ import (
 	"net/http"
 	"time"
 
-	"helioscope/meta-node/prometheus"
 	"helioscope/meta-node/saved"
 	"helioscope/pipelines/store"
 	"helioscope/platform/httpapi"
+	"helioscope/platform/promapi"
 	"helioscope/platform/service"
 )
 
@@ -34,7 +34,7 @@ type Config struct {
 type server struct {
 	config   Config
 	store    *store.Store
-	metrics  prometheus.Client
+	metrics  promapi.Client
 	searches saved.Shelf
 	// tails has one element for each that is open.
 	tails chan struct{}
@@ -58,7 +58,7 @@ func NewHandler(config Config) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	metrics, err := prometheus.NewClient(config.PrometheusURL)
+	metrics, err := promapi.NewClient(config.PrometheusURL)
 	if err != nil {
 		return nil, err
 	}

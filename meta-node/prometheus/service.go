@@ -1,4 +1,4 @@
-// Package prometheus runs the meta node's Prometheus, and reads from it.
+// Package prometheus runs the meta node's Prometheus.
 package prometheus
 
 import (

@@ -1,4 +1,5 @@
-package prometheus
+// Package promapi reads metrics and alerts from a Prometheus.
+package promapi
 
 import (
 	"context"
