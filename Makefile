@@ -15,13 +15,17 @@ COMMIT ?= $(or $(shell git describe --always --abbrev=40 --dirty --exclude='*' 2
 VERSION ?= 0.0.0$(shell TZ=UTC git log -1 --format='+%cd.%h' --date=format-local:%Y%m%d%H%M 2>/dev/null)
 PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 
+# The binary, the tests and the linter then share one compilation of each package.
+export CGO_ENABLED := 0
+export GOFLAGS := $(strip -trimpath $(filter-out -trimpath,$(GOFLAGS)))
+
 .PHONY: build demo install dist generate test test-hosts lint test-unit test-appender test-e2e fuzz bench drills clean
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
 build: $(assets)
 	@echo "Building bin/helio ..." >&2
-	@CGO_ENABLED=0 $(with) go -- go build -trimpath -buildvcs=false -ldflags '-s -X main.version=$(VERSION) -X main.commit=$(COMMIT)' -o bin/helio ./cmd/helio
+	@$(with) go -- go build -buildvcs=false -ldflags '-s -X main.version=$(VERSION) -X main.commit=$(COMMIT)' -o bin/helio ./cmd/helio
 
 demo: build
 	@bin/helio demo --detach

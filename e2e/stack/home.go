@@ -11,8 +11,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
+	"sync"
 	"time"
 
 	"helioscope/platform/cluster"
@@ -26,8 +26,7 @@ const commandTimeout = 8 * time.Minute
 
 // InRepository is a path from the root of the checkout.
 func InRepository(path string) string {
-	_, here, _, _ := runtime.Caller(0)
-	return filepath.Join(here, "../../..", path)
+	return filepath.Join(repository(), path)
 }
 
 // Home is a HELIO_HOME of its own, on the user's cache.
@@ -141,3 +140,12 @@ func Await(limit time.Duration, check func() error) error {
 		}
 	}
 }
+
+// repository is the root of the checkout. The go command knows it, from whichever folder a test runs in.
+var repository = sync.OnceValue(func() string {
+	goMod, err := exec.CommandContext(context.Background(), "go", "env", "GOMOD").Output()
+	if err != nil {
+		panic(fmt.Sprintf("find the checkout with `go env GOMOD`: %v", err))
+	}
+	return filepath.Dir(strings.TrimSpace(string(goMod)))
+})
