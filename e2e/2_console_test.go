@@ -20,6 +20,7 @@ import (
 	"helioscope/e2e/stack"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 func askConsole[Reply any](t *testing.T, route string, params url.Values) (reply Reply) {
@@ -96,7 +97,7 @@ func TestLinesAroundAnEventAreItsNodesInOrder(t *testing.T) {
 	lines := askConsole[struct {
 		Before, After []event.Event
 		Event         event.Event
-	}](t, "logs/around", url.Values{"id": {events[4].ID}, "at": {events[4].Time.Format(event.TimeLayout)}, "limit": {"3"}})
+	}](t, "logs/around", url.Values{"id": {events[4].ID}, "at": {events[4].Time.Format(timerange.Layout)}, "limit": {"3"}})
 	check(t, equal("the lines", fmt.Sprint(idsOf(slices.Concat(lines.Before, []event.Event{lines.Event}, lines.After))), fmt.Sprint(idsOf(events[1:8]))))
 }
 

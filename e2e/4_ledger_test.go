@@ -17,6 +17,7 @@ import (
 	"helioscope/pipelines/ledger"
 	"helioscope/pipelines/store"
 	"helioscope/platform/solrapi"
+	"helioscope/platform/timerange"
 )
 
 const day = 24 * time.Hour
@@ -51,7 +52,7 @@ func TestVerifySeesEventsThatWereRemoved(t *testing.T) {
 	text := home.Try("", "logs", "verify")
 	check(t, errors.Join(equal("exit code", text.Code, 1), contains(text.Stdout, "holed: 10 missing, seq 40000 to 40009 of stream holed, after ")))
 
-	window := []string{"--since", timeOf(30_001).Format(event.TimeLayout), "--until", timeOf(50_000).Format(event.TimeLayout)}
+	window := []string{"--since", timeOf(30_001).Format(timerange.Layout), "--until", timeOf(50_000).Format(timerange.Layout)}
 	awaitLedger(t, "holed", ledger.Counts{Produced: 20_000, Indexed: 19_990, Missing: 10}, window...)
 
 	// An indexer checks the ledger when it starts, and then each minute.
@@ -75,7 +76,7 @@ func TestBacklogAndSheddingAreNotLoss(t *testing.T) {
 
 	later := openStore(t)
 	later.Now = func() time.Time { return time.Now().Add(ledger.SilentAfter) }
-	report, err := ledger.Verify(t.Context(), later, store.Span{Since: time.Now().Add(time.Second)})
+	report, err := ledger.Verify(t.Context(), later, timerange.Range{Since: time.Now().Add(time.Second)})
 	check(t, err)
 	if !slices.ContainsFunc(report.Nodes, func(n ledger.Node) bool { return n.Cluster == "behind" && n.State == ledger.Silent }) {
 		t.Errorf("a node that has not been heard from is not silent in %+v", report.Nodes)
@@ -92,7 +93,7 @@ func TestSpoolThatWasLostWithItsNodeIsMissing(t *testing.T) {
 	later := openStore(t)
 	later.Now = func() time.Time { return time.Now().Add(2 * ledger.SilentAfter) }
 	await(t, func() error {
-		report, err := ledger.Verify(t.Context(), later, store.Span{Until: at.Add(10 * time.Minute)})
+		report, err := ledger.Verify(t.Context(), later, timerange.Range{Until: at.Add(10 * time.Minute)})
 		i := slices.IndexFunc(report.Nodes, func(n ledger.Node) bool { return n.Node == "rebuilt" })
 		if err != nil || i < 0 {
 			t.Fatalf("got %+v, %v", report, err)

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"helioscope/insight/evidence"
-	"helioscope/pipelines/store"
 	"helioscope/platform/promapi"
+	"helioscope/platform/timerange"
 )
 
 // Each page must answer within the browser tests' usual wait, which is half of the console's own limit on a request.
@@ -37,7 +37,7 @@ func TestADiagnosisGoesOnWhenTheMetricsFailHalfWay(t *testing.T) {
 	metrics, err := promapi.NewClient(failing.URL)
 	check(t, err)
 	source := evidence.Meta{Logs: openStore(t), Metrics: metrics, Queries: map[string]string{"answered": "up"}}
-	found, err := source.Gather(t.Context(), "demo", store.Span{Since: time.Now().Add(-time.Minute), Until: time.Now()})
+	found, err := source.Gather(t.Context(), "demo", timerange.Range{Since: time.Now().Add(-time.Minute), Until: time.Now()})
 	check(t, err)
 	check(t, contains(strings.Join(found[0].Lacks, " "), "The metrics are lacking, so only logs were read", "too many samples"))
 	check(t, equal("the metrics that are kept", len(found[0].Metrics), 0))

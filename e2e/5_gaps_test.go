@@ -17,6 +17,7 @@ import (
 	"helioscope/pipelines/indexer"
 	"helioscope/pipelines/ledger"
 	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 func solrLines(name string, count int64, at time.Time) []event.Event {
@@ -133,7 +134,7 @@ func TestWhatRotationTakesWhileTheAgentIsAwayIsAGap(t *testing.T) {
 	log, word := home.MemberPath("demo", "solr-1", "logs/jvm_crash_0.log"), freshName("Rotated")
 	t.Cleanup(func() { check(t, os.Remove(log)) })
 	write := func(round int) {
-		at := time.Now().Add(time.Duration(round) * 10 * time.Millisecond).UTC().Format(event.TimeLayout)
+		at := time.Now().Add(time.Duration(round) * 10 * time.Millisecond).UTC().Format(timerange.Layout)
 		check(t, os.WriteFile(log, fmt.Appendf(nil, "[%s][1.0s] GC(%d) Pause Young (%s) 1.5ms\n", at, round, word), 0o600))
 	}
 	write(0)

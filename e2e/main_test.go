@@ -28,6 +28,7 @@ import (
 	"helioscope/pipelines/ledger"
 	"helioscope/platform/cluster"
 	"helioscope/platform/solrapi"
+	"helioscope/platform/timerange"
 )
 
 // patience bounds a wait on a condition. It is there to end a hung test, and says nothing about speed.
@@ -223,10 +224,10 @@ func numbered(name string, first, last int64, at time.Time) []event.Event {
 
 func heartbeat(name string, at time.Time, fields string) []byte {
 	return fmt.Appendf(nil, `[{"record":"heartbeat","stream":%[1]q,"cluster":%[1]q,"node":%[1]q,"event_timestamp":%q,%s}]`,
-		name, at.UTC().Format(event.TimeLayout), fields)
+		name, at.UTC().Format(timerange.Layout), fields)
 }
 
-func now() string { return time.Now().UTC().Format(event.TimeLayout) }
+func now() string { return time.Now().UTC().Format(timerange.Layout) }
 
 // processesOf finds a home's processes by their folder or command line, and so not in the way that helio does.
 func processesOf(t *testing.T, h *stack.Home) []procfs.Proc {

@@ -160,7 +160,7 @@ func (f *benchQueryFlags) gather(ctx context.Context, command *cobra.Command, lo
 			return err
 		}
 		if err := files.merge(ctx, func(e *event.Event) {
-			if span.Holds(e.Time) {
+			if span.Contains(e.Time) {
 				replay.Add(e)
 			}
 		}); err != nil {

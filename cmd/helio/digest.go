@@ -19,8 +19,8 @@ import (
 	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
-	"helioscope/pipelines/store"
 	"helioscope/platform/cluster"
+	"helioscope/platform/timerange"
 )
 
 type digestFlags struct {
@@ -67,24 +67,24 @@ their root cause. With no FILE it reads the meta node's logs, by default of the 
 }
 
 // spans returns the span to digest, and then the baseline if there is one.
-func (f *digestFlags) spans(onMeta bool) ([]store.Span, error) {
+func (f *digestFlags) spans(onMeta bool) ([]timerange.Range, error) {
 	span := f.times.span
-	if onMeta && span == (store.Span{}) {
+	if onMeta && span == (timerange.Range{}) {
 		span.Since = time.Now().Add(-time.Hour)
 	}
 	if f.baselineSince == "" && f.baselineUntil == "" {
-		return []store.Span{span}, nil
+		return []timerange.Range{span}, nil
 	}
-	baseline, err := store.ParseSpan(f.baselineSince, f.baselineUntil, time.Now(), f.times.tz.zone())
+	baseline, err := timerange.Parse(f.baselineSince, f.baselineUntil, time.Now(), f.times.tz.zone())
 	switch {
 	case err != nil:
 		return nil, usagef("--baseline-%w", err)
-	case span == (store.Span{}):
+	case span == (timerange.Range{}):
 		return nil, usagef("a baseline needs a time to be compared with; give --since or --until too")
 	case baseline.Until.IsZero() && baseline.Since.Before(span.Since):
 		baseline.Until = span.Since.Add(-time.Millisecond)
 	}
-	return []store.Span{span, baseline}, nil
+	return []timerange.Range{span, baseline}, nil
 }
 
 func (f *digestFlags) check(command *cobra.Command, paths []string) error {
@@ -143,7 +143,7 @@ func (f *digestFlags) run(command *cobra.Command, paths []string) error {
 	return f.files.verdict()
 }
 
-func (f *digestFlags) readFiles(ctx context.Context, paths []string, spans []store.Span, digests []*digest.Digest) error {
+func (f *digestFlags) readFiles(ctx context.Context, paths []string, spans []timerange.Range, digests []*digest.Digest) error {
 	if err := f.files.find(paths, f.times.tz.zone()); err != nil {
 		return err
 	}
@@ -158,14 +158,14 @@ func (f *digestFlags) readFiles(ctx context.Context, paths []string, spans []sto
 			}
 		}
 		for i, span := range spans {
-			if span.Holds(e.Time) {
+			if span.Contains(e.Time) {
 				digests[i].Add(e)
 			}
 		}
 	})
 }
 
-func (f *digestFlags) readStore(ctx context.Context, meta *cluster.Cluster, spans []store.Span, digests []*digest.Digest) (err error) {
+func (f *digestFlags) readStore(ctx context.Context, meta *cluster.Cluster, spans []timerange.Range, digests []*digest.Digest) (err error) {
 	text := f.query
 	if f.cluster != "" {
 		text = query.Join(text, "cluster:"+query.Quote(f.cluster))

@@ -11,8 +11,8 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/parse"
-	"helioscope/pipelines/store"
 	"helioscope/platform/render"
+	"helioscope/platform/timerange"
 )
 
 const aboutFiles = `A FILE is a log of Solr 4 to 10, Jetty, ZooKeeper or the JVM, gzipped or not, a folder of them, or "-" for standard input.`
@@ -40,7 +40,7 @@ func (f *logFiles) addLabelFlags(command *cobra.Command, tz *zoneFlag) {
 }
 
 func (f *logFiles) find(paths []string, zone *time.Location) error {
-	span, err := store.ParseSpan(f.start, "", time.Now(), zone)
+	span, err := timerange.Parse(f.start, "", time.Now(), zone)
 	if err != nil {
 		return usagef("--start%s", strings.TrimPrefix(err.Error(), "since"))
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"helioscope/pipelines/store"
 	"helioscope/platform/cluster"
+	"helioscope/platform/timerange"
 )
 
 func logsCommand() *cobra.Command {
@@ -97,7 +97,7 @@ func (z *zoneFlag) Set(name string) (err error) {
 // spanFlags are --since, --until and --tz. span is set before the command runs.
 type spanFlags struct {
 	tz   zoneFlag
-	span store.Span
+	span timerange.Range
 }
 
 func (f *spanFlags) addTo(command *cobra.Command, defaultSince string) {
@@ -108,7 +108,7 @@ func (f *spanFlags) addTo(command *cobra.Command, defaultSince string) {
 		if *until != "" && !command.Flags().Changed("since") {
 			*since = ""
 		}
-		if f.span, err = store.ParseSpan(*since, *until, time.Now(), f.tz.zone()); err != nil {
+		if f.span, err = timerange.Parse(*since, *until, time.Now(), f.tz.zone()); err != nil {
 			return usagef("--%w", err)
 		}
 		return nil

@@ -17,6 +17,7 @@ import (
 	"helioscope/pipelines/parse"
 	"helioscope/pipelines/store"
 	"helioscope/platform/cluster"
+	"helioscope/platform/timerange"
 )
 
 func importCommand() *cobra.Command {
@@ -80,7 +81,7 @@ func newRecognisers(meta *cluster.Cluster, files *logFiles) map[string]*backfill
 	logs := backfill.Logs{Searcher: console, Shipped: metanode.Indexer(meta).Shipped}
 	logs.Ledger = func(ctx context.Context) (ledger.Report, error) {
 		if report == nil {
-			read, err := console.Verify(ctx, store.Span{})
+			read, err := console.Verify(ctx, timerange.Range{})
 			if err != nil {
 				return read, err
 			}

@@ -9,8 +9,8 @@ import (
 
 	metanode "helioscope/meta-node"
 	"helioscope/pipelines/ledger"
-	"helioscope/pipelines/store"
 	"helioscope/platform/cluster"
+	"helioscope/platform/timerange"
 	"helioscope/provisioning/lifecycle"
 )
 
@@ -33,7 +33,7 @@ A NODE is named as "helio logs verify" names it. With --cluster alone, every sil
 		if len(names) == 0 && clusterName == "" {
 			return usagef("name the nodes to retire, or give --cluster")
 		}
-		report, err := metanode.Console(meta).Verify(ctx, store.Span{})
+		report, err := metanode.Console(meta).Verify(ctx, timerange.Range{})
 		if err != nil {
 			return err
 		}

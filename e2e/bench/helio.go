@@ -12,6 +12,7 @@ import (
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/store"
 	"helioscope/platform/solrapi"
+	"helioscope/platform/timerange"
 )
 
 // search is one question, asked of both stores.
@@ -108,7 +109,7 @@ func (b *bench) runHelio() error {
 		log.Printf("%s: %+v", s.name, b.helio.queries[s.name])
 	}
 	started := time.Now()
-	report, err := metanode.Console(b.meta).Verify(b.ctx, store.Span{})
+	report, err := metanode.Console(b.meta).Verify(b.ctx, timerange.Range{})
 	if err != nil || report.Indexed != int64(total) || report.Missing != 0 {
 		return fmt.Errorf("the ledger is %+v, of %d events (%w)", report.Counts, total, err)
 	}

@@ -12,8 +12,8 @@ import (
 	"helioscope/e2e/stack"
 	"helioscope/insight/digest"
 	metanode "helioscope/meta-node"
-	"helioscope/pipelines/store"
 	"helioscope/platform/component"
+	"helioscope/platform/timerange"
 	"helioscope/provisioning/fleet"
 )
 
@@ -53,7 +53,7 @@ func (b *bench) runImport() error {
 		}
 	}
 	console := metanode.Console(b.meta)
-	if count, err := console.Count(b.ctx, "cluster:imported", store.Span{}); err != nil || count != int64(log.events) {
+	if count, err := console.Count(b.ctx, "cluster:imported", timerange.Range{}); err != nil || count != int64(log.events) {
 		return fmt.Errorf("%d of %d events are imported (%w)", count, log.events, err)
 	}
 	kept, err := fleet.Client(posted).Count(b.ctx, "logs", map[string][]string{"q": {"file_s:*imported.log"}})
@@ -94,7 +94,7 @@ func (b *bench) measureAgent() error {
 		}
 	}
 	if err := stack.Await(slowestStep, func() error {
-		count, _ := metanode.Console(b.meta).Count(b.ctx, "origin:agent Backlog OR source:crash", store.Span{})
+		count, _ := metanode.Console(b.meta).Count(b.ctx, "origin:agent Backlog OR source:crash", timerange.Range{})
 		return stack.Equal("the events", count, files*pauses+1)
 	}); err != nil {
 		return err

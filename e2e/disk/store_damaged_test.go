@@ -16,6 +16,7 @@ import (
 	metanode "helioscope/meta-node"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/indexer"
+	"helioscope/platform/timerange"
 )
 
 // cutIndex halves the list of segments of a stopped collection, and returns a function that mends it.
@@ -73,7 +74,7 @@ func TestDamagedPartsStopNothingElseAndCanBeSetAside(t *testing.T) {
 	check(t, err)
 	defer publisher.Close()
 	heartbeat := fmt.Appendf(nil, `[{"record":"heartbeat","stream":"d","cluster":"d","node":"d","event_timestamp":%q,"state":"stopped"}]`,
-		today.Format(event.TimeLayout))
+		today.Format(timerange.Layout))
 	check(t, publisher.Publish(t.Context(), []byte("not JSON"), heartbeat, stack.Message(everywhere(101)...)))
 	check(t, postEvents(t.Context(), imported[:5]))
 	await(t, func() error { return hasCount("cluster:damage", 10+40+5) })

@@ -19,7 +19,7 @@ import (
 	"helioscope/e2e/stack"
 	"helioscope/insight/diagnose"
 	"helioscope/lab/drill"
-	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 const target = 0.9
@@ -33,7 +33,7 @@ const (
 // trial is one run. A quiet one has no cause.
 type trial struct {
 	name, cause, details string
-	span                 store.Span
+	span                 timerange.Range
 	found                []string
 }
 
@@ -97,15 +97,15 @@ func run(home *stack.Home, name string, seed uint64, created time.Time) (trial, 
 	switch began := time.Now(); name {
 	case startUp:
 		time.Sleep(settling)
-		return trial{name: name, details: "helio demo", span: store.Span{Since: created, Until: time.Now()}}, nil
+		return trial{name: name, details: "helio demo", span: timerange.Range{Since: created, Until: time.Now()}}, nil
 	case rollingRestart:
 		_, err := home.Run("restart", "demo")
 		time.Sleep(settling)
-		return trial{name: name, details: "helio restart demo", span: store.Span{Since: began, Until: time.Now()}}, err
+		return trial{name: name, details: "helio restart demo", span: timerange.Range{Since: began, Until: time.Now()}}, err
 	}
 	var outcome drill.Outcome
 	err := home.JSON(&outcome, "drill", name, "--seed", fmt.Sprint(seed))
-	return trial{name: name, cause: strings.TrimPrefix(name, drill.Quiet), details: outcome.Details, span: store.Span{Since: outcome.Since, Until: outcome.Until}}, err
+	return trial{name: name, cause: strings.TrimPrefix(name, drill.Quiet), details: outcome.Details, span: timerange.Range{Since: outcome.Since, Until: outcome.Until}}, err
 }
 
 // judge tells the diagnosis only the time.

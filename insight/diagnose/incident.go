@@ -12,6 +12,7 @@ import (
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
 	"helioscope/pipelines/shape"
+	"helioscope/platform/timerange"
 )
 
 // incident is one cluster's evidence, with what several rules make of it.
@@ -133,7 +134,7 @@ func (in *incident) page(path string, p period, terms ...string) string {
 		terms = append([]string{term("cluster", in.Cluster)}, terms...)
 	}
 	search := strings.Join(slices.DeleteFunc(terms, func(term string) bool { return term == "" }), " ")
-	return path + "?" + url.Values{"q": {search}, "since": {p.from.UTC().Format(event.TimeLayout)}, "until": {p.to.UTC().Format(event.TimeLayout)}}.Encode()
+	return path + "?" + url.Values{"q": {search}, "since": {p.from.UTC().Format(timerange.Layout)}, "until": {p.to.UTC().Format(timerange.Layout)}}.Encode()
 }
 
 // term is "" for no value.

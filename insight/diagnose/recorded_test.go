@@ -13,7 +13,7 @@ import (
 
 	"helioscope/insight/evidence"
 	"helioscope/pipelines/parse"
-	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 func check(t *testing.T, err error) {
@@ -50,7 +50,7 @@ func TestRecordedDrillsHaveTheirCauseFirstAndQuietRunsNone(t *testing.T) {
 	}
 }
 
-func diagnoseFiles(t *testing.T, span store.Span, patterns ...string) Report {
+func diagnoseFiles(t *testing.T, span timerange.Range, patterns ...string) Report {
 	t.Helper()
 	var paths []string
 	for _, pattern := range patterns {
@@ -64,7 +64,7 @@ func diagnoseFiles(t *testing.T, span store.Span, patterns ...string) Report {
 
 // These are excerpts from a real cluster: a filter that never repeats, then a kill -9 of node 1, a SIGSTOP of node 2, and an OutOfMemoryError.
 func TestRealIncidentsAreDiagnosedFromFilesAlone(t *testing.T) {
-	all := store.Span{}
+	all := timerange.Range{}
 	expect(t, diagnoseFiles(t, all, "solr9-node1-*"), "node-lost filter-cache-thrash", "{!frange cache=false", "up to 20.2 s to warm")
 	expect(t, diagnoseFiles(t, all, "solr9-node2-*", "zookeeper-*"), "node-lost process-stall filter-cache-thrash",
 		"127.0.0.1:21101_solr died", "127.0.0.1:21102_solr went silent for 42 s", "ZooKeeper was up", "had no leader for 31 s")
@@ -72,6 +72,6 @@ func TestRealIncidentsAreDiagnosedFromFilesAlone(t *testing.T) {
 	expect(t, diagnoseFiles(t, all, "*"), "out-of-memory node-lost process-stall filter-cache-thrash")
 
 	at := func(minute int) time.Time { return time.Date(2026, 12, 25, 8, minute, 0, 0, time.UTC) }
-	expect(t, diagnoseFiles(t, store.Span{Until: at(58)}, "*"), "")
-	expect(t, diagnoseFiles(t, store.Span{Since: at(62).Add(20 * time.Second), Until: at(65)}, "*"), "process-stall")
+	expect(t, diagnoseFiles(t, timerange.Range{Until: at(58)}, "*"), "")
+	expect(t, diagnoseFiles(t, timerange.Range{Since: at(62).Add(20 * time.Second), Until: at(65)}, "*"), "process-stall")
 }

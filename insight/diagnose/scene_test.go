@@ -9,7 +9,7 @@ import (
 
 	"helioscope/insight/evidence"
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 var opening = time.Date(2026, 1, 31, 9, 0, 0, 0, time.UTC)
@@ -145,7 +145,7 @@ func (s *scene) steady(name string, value float64) { s.metric(name, value, 0, 0,
 
 func (s *scene) diagnose() Report {
 	slices.SortStableFunc(s.events, func(a, b event.Event) int { return a.Time.Compare(b.Time) })
-	reader := evidence.NewReader(store.Span{})
+	reader := evidence.NewReader(timerange.Range{})
 	for _, e := range s.events {
 		reader.Add(&e)
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 // Comparison sets a digest against that of another time.
@@ -46,11 +46,11 @@ type Load struct {
 func (c Change) Growth() float64 { return c.After.MSPerMinute - c.Before.MSPerMinute }
 
 // minutes is the length of a span, whose open ends are those of the digest's events.
-func (d *Digest) minutes(span store.Span) float64 {
+func (d *Digest) minutes(span timerange.Range) float64 {
 	return max(cmp.Or(span.Until, d.until).Sub(cmp.Or(span.Since, d.since)), time.Second).Minutes()
 }
 
-func (d *Digest) loads(span store.Span) map[string]Load {
+func (d *Digest) loads(span timerange.Range) map[string]Load {
 	loads, minutes := map[string]Load{}, d.minutes(span)
 	for fingerprint, r := range d.workload().fingerprints.rows {
 		t := &r.value
@@ -60,7 +60,7 @@ func (d *Digest) loads(span store.Span) map[string]Load {
 }
 
 // Compare is Report, with a comparison to a baseline. The spans are those that the digests are of.
-func (d *Digest) Compare(span store.Span, baseline *Digest, baselineSpan store.Span, limit int) Report {
+func (d *Digest) Compare(span timerange.Range, baseline *Digest, baselineSpan timerange.Range, limit int) Report {
 	report, earlier := d.Report(limit), baseline.Report(0)
 	comparison := &Comparison{Since: earlier.Since, Until: earlier.Until, Totals: earlier.Totals, Changes: []Change{}, NewErrors: []Failure{}}
 	before, after := baseline.loads(baselineSpan), d.loads(span)

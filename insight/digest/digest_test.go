@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 var start = time.Date(2026, 1, 31, 9, 0, 0, 0, time.UTC)
@@ -158,8 +158,8 @@ func TestPastItsCapacityATableKeepsItsBound(t *testing.T) {
 }
 
 func TestComparisonIsByTheMinute(t *testing.T) {
-	span := func(from, to time.Duration) store.Span {
-		return store.Span{Since: start.Add(from), Until: start.Add(to)}
+	span := func(from, to time.Duration) timerange.Range {
+		return timerange.Range{Since: start.Add(from), Until: start.Add(to)}
 	}
 	before := digestOf(request(0, "q=a:1", "status=0 QTime=100"), request(0, "q=gone:1", "status=0 QTime=50"))
 	after := digestOf(request(0, "q=a:1", "status=0 QTime=10"), request(0, "q=new:1", "status=0 QTime=70"))

@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 func orderOf(t interface{ Fatal(...any) }, name string) Order {
@@ -77,7 +77,7 @@ func TestAListThatIsCutSaysSo(t *testing.T) {
 		d.Add(failure)
 	}
 	for limit, want := range map[int]string{2: " (2 of 3)", 3: ""} {
-		report := d.Compare(store.Span{}, New(), store.Span{}, limit)
+		report := d.Compare(timerange.Range{}, New(), timerange.Range{}, limit)
 		for _, table := range Tables {
 			if got := report.Shortfall(table); got != want {
 				t.Errorf("%s: got %q, want %q", table, got, want)

@@ -7,13 +7,14 @@ import (
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
 	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 // Scope is the stored events that a digest is of.
 type Scope struct {
 	// Query narrows them, in the language of searches.
 	Query string
-	Span  store.Span
+	Span  timerange.Range
 	// MostEvents bounds the work. With more, the digest is of the newest.
 	MostEvents int
 	// Progress, if set, is told how many events there are to read, and then of each.
@@ -21,7 +22,7 @@ type Scope struct {
 }
 
 // FromStore reads the queries and errors of a scope. It returns the span that it has covered.
-func FromStore(ctx context.Context, logs store.Searcher, scope Scope) (*Digest, store.Span, error) {
+func FromStore(ctx context.Context, logs store.Searcher, scope Scope) (*Digest, timerange.Range, error) {
 	d, span := New(), scope.Span
 	narrowed := func(ours string) string { return query.Join(ours, scope.Query) }
 	if _, err := logs.Count(ctx, scope.Query, span); err != nil {
@@ -51,7 +52,7 @@ func FromStore(ctx context.Context, logs store.Searcher, scope Scope) (*Digest, 
 	})
 	if more {
 		span.Since = d.since
-		d.notes = append(d.notes, fmt.Sprintf("These are the newest %d lines, from %s on. `helio digest` reads them all.", scope.MostEvents, d.since.Format(event.TimeLayout)))
+		d.notes = append(d.notes, fmt.Sprintf("These are the newest %d lines, from %s on. `helio digest` reads them all.", scope.MostEvents, d.since.Format(timerange.Layout)))
 	}
 	if err == nil && inBodies == 0 {
 		d.shardRequests, err = logs.Count(ctx, narrowed("kind:query is_shard:true -logger:SlowRequest"), span)

@@ -10,7 +10,7 @@ import (
 
 	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 // LookBack is how long before a range the rare lines are read too, as a stop that was planned there explains much.
@@ -18,9 +18,9 @@ const LookBack = 5 * time.Minute
 
 // Evidence is what is known of one cluster in a range of time. It can be saved as JSON.
 type Evidence struct {
-	Cluster   string     `json:"cluster,omitempty"`
-	Span      store.Span `json:"span"`
-	FromFiles bool       `json:"from_files,omitempty"`
+	Cluster   string          `json:"cluster,omitempty"`
+	Span      timerange.Range `json:"span"`
+	FromFiles bool            `json:"from_files,omitempty"`
 	// Lines are in order of time.
 	Lines []*Line `json:"lines"`
 	// LastRequests are those before each OutOfMemoryError. They are no part of a sample.

@@ -8,7 +8,7 @@ import (
 
 	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 const (
@@ -25,7 +25,7 @@ const (
 
 // Reader gathers evidence from the events of files, which come in order of time.
 type Reader struct {
-	wanted   store.Span
+	wanted   timerange.Range
 	evidence Evidence
 	samples  []sample
 	writers  map[string]*writer
@@ -52,7 +52,7 @@ type writer struct {
 }
 
 // NewReader returns a reader of the events in a span, whose ends can be open.
-func NewReader(span store.Span) *Reader {
+func NewReader(span timerange.Range) *Reader {
 	r := &Reader{
 		wanted: span, evidence: Evidence{FromFiles: true}, samples: make([]sample, len(strata)),
 		writers: map[string]*writer{}, nodes: map[[2]string]string{}, pausing: map[string]bool{}, random: rand.New(rand.NewPCG(1, 1)),
@@ -65,8 +65,8 @@ func NewReader(span store.Span) *Reader {
 
 // Add takes a raw event or an enriched one, and may change it.
 func (r *Reader) Add(e *event.Event) {
-	inRange := r.wanted.Holds(e.Time)
-	if !inRange && (!r.wanted.Holds(e.Time.Add(LookBack)) || e.Time.After(r.wanted.Since)) {
+	inRange := r.wanted.Contains(e.Time)
+	if !inRange && (!r.wanted.Contains(e.Time.Add(LookBack)) || e.Time.After(r.wanted.Since)) {
 		return
 	}
 	if span := &r.evidence.Span; inRange {

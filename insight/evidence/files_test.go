@@ -8,14 +8,14 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
-	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 var opening = time.Date(2026, 1, 31, 9, 0, 0, 0, time.UTC)
 
 func TestAFloodIsSampledAndWhatIsRareStays(t *testing.T) {
 	const flood = 200_000
-	reader := NewReader(store.Span{})
+	reader := NewReader(timerange.Range{})
 	for i := range flood {
 		e := event.Event{Time: opening.Add(time.Duration(i) * time.Millisecond), Node: "a", Source: "solr", Message: "path=/select params={q=a} status=0 QTime=1"}
 		if i%20_000 == 0 {
@@ -36,7 +36,7 @@ func TestAFloodIsSampledAndWhatIsRareStays(t *testing.T) {
 }
 
 func TestAGCLogIsOfTheNodeWhoseLogLiesNearest(t *testing.T) {
-	reader := NewReader(store.Span{})
+	reader := NewReader(timerange.Range{})
 	add := func(file string, e event.Event) {
 		e.Time, e.Extra = opening, []event.Field{event.TextField("file", file)}
 		reader.Add(&e)

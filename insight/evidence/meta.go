@@ -13,6 +13,7 @@ import (
 	"helioscope/pipelines/query"
 	"helioscope/pipelines/store"
 	"helioscope/platform/promapi"
+	"helioscope/platform/timerange"
 )
 
 const (
@@ -39,7 +40,7 @@ type scope struct{ cluster, ensemble string }
 
 // Gather returns the evidence of each Solr cluster, or of those that have a name or an ensemble of that name.
 // If the store is down or the metrics cannot be read it says so in Lacks, and with both it fails.
-func (m Meta) Gather(ctx context.Context, name string, span store.Span) ([]*Evidence, error) {
+func (m Meta) Gather(ctx context.Context, name string, span timerange.Range) ([]*Evidence, error) {
 	scopes, logsErr, metricsErr := m.scopes(ctx, span)
 	if logsErr != nil && (metricsErr != nil || !errors.Is(logsErr, store.ErrUnavailable)) {
 		return nil, logsErr
@@ -100,7 +101,7 @@ func (m Meta) Gather(ctx context.Context, name string, span store.Span) ([]*Evid
 	return all, nil
 }
 
-func (m Meta) scopes(ctx context.Context, span store.Span) (scopes []scope, logsErr, metricsErr error) {
+func (m Meta) scopes(ctx context.Context, span timerange.Range) (scopes []scope, logsErr, metricsErr error) {
 	length := max(span.Until.Sub(span.Since), time.Minute)
 	metricsCtx, cancel := context.WithTimeout(ctx, metricsTimeout)
 	defer cancel()
@@ -125,7 +126,7 @@ func (m Meta) scopes(ctx context.Context, span store.Span) (scopes []scope, logs
 	return scopes, logsErr, metricsErr
 }
 
-func searchOf(span store.Span, limit int, parts ...string) (store.Search, error) {
+func searchOf(span timerange.Range, limit int, parts ...string) (store.Search, error) {
 	parsed, err := query.Parse(query.Join(parts...))
 	return store.Search{Query: parsed, Span: span, Limit: limit}, err
 }

@@ -9,7 +9,7 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
-	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 const (
@@ -43,7 +43,7 @@ func (m Meta) readLines(ctx context.Context, s scope, ev *Evidence) error {
 	}
 	group.Go(func() error {
 		// A quiet JVM can go long without a pause.
-		search, err := searchOf(store.Span{Since: ev.Span.Since.Add(-24 * time.Hour), Until: ev.Span.Until}, 1000, s.search(), "kind:pause")
+		search, err := searchOf(timerange.Range{Since: ev.Span.Since.Add(-24 * time.Hour), Until: ev.Span.Until}, 1000, s.search(), "kind:pause")
 		if err != nil {
 			return err
 		}
@@ -105,7 +105,7 @@ func (m Meta) readSurroundings(ctx context.Context, s scope, ev *Evidence) error
 	return nil
 }
 
-func (m Meta) newest(ctx context.Context, span store.Span, limit int, parts ...string) ([]event.Event, error) {
+func (m Meta) newest(ctx context.Context, span timerange.Range, limit int, parts ...string) ([]event.Event, error) {
 	search, err := searchOf(span, limit, parts...)
 	if err != nil {
 		return nil, err
@@ -115,11 +115,11 @@ func (m Meta) newest(ctx context.Context, span store.Span, limit int, parts ...s
 }
 
 func (m Meta) readSilence(ctx context.Context, s scope, ev *Evidence, p probe) error {
-	before, err := m.newest(ctx, store.Span{Since: ev.Span.Since.Add(-LookBack), Until: p.at}, 1, s.search(), p.search)
+	before, err := m.newest(ctx, timerange.Range{Since: ev.Span.Since.Add(-LookBack), Until: p.at}, 1, s.search(), p.search)
 	if err != nil || len(before) == 0 {
 		return err
 	}
-	search, _ := searchOf(store.Span{Since: p.at.Add(time.Millisecond)}, 1, s.search(), p.search) // It has just been parsed.
+	search, _ := searchOf(timerange.Range{Since: p.at.Add(time.Millisecond)}, 1, s.search(), p.search) // It has just been parsed.
 	after, err := m.Logs.First(ctx, search)
 	silence := Silence{Node: p.node, From: before[0].Time, Serving: before[0].QTime.Valid}
 	if len(after) > 0 {
@@ -135,7 +135,7 @@ func (m Meta) readLastRequests(ctx context.Context, s scope, ev *Evidence, crash
 		parts = append(parts, "node:"+query.Quote(crash.Node))
 	}
 	// A crash file has its time to the second.
-	requests, err := m.newest(ctx, store.Span{Since: crash.Time.Add(-LookBack), Until: crash.Time.Add(time.Second)}, 10*lastRequests, parts...)
+	requests, err := m.newest(ctx, timerange.Range{Since: crash.Time.Add(-LookBack), Until: crash.Time.Add(time.Second)}, 10*lastRequests, parts...)
 	for i := range requests {
 		requests[i].Node = writerOf(&requests[i])
 		ev.LastRequests = append(ev.LastRequests, newLine(&requests[i], KindOf(&requests[i]), 1))

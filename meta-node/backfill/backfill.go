@@ -14,6 +14,7 @@ import (
 	"helioscope/pipelines/ledger"
 	"helioscope/pipelines/query"
 	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 // margin is how far the order of a stream's times can differ from that of its numbers.
@@ -24,7 +25,7 @@ type Backfill struct {
 	store.Producer
 	logs store.Searcher
 	// complete has the times of which the ledger shows every line of Solr's log to be accounted for.
-	complete []store.Span
+	complete []timerange.Range
 	coming   onTheirWay
 }
 
@@ -33,7 +34,7 @@ func Find(ctx context.Context, logs console.Client, wanted store.Producer) (*Bac
 	if wanted.Node == "" && wanted.Host == "" {
 		return nil, nil
 	}
-	report, err := logs.Verify(ctx, store.Span{})
+	report, err := logs.Verify(ctx, timerange.Range{})
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +72,7 @@ func Find(ctx context.Context, logs console.Client, wanted store.Producer) (*Bac
 }
 
 func shipsInfo(ctx context.Context, logs store.Searcher, stream ledger.Stream) (bool, error) {
-	lines, err := logs.Count(ctx, "level:INFO stream:"+query.Quote(stream.ID), stream.Span)
+	lines, err := logs.Count(ctx, "level:INFO stream:"+query.Quote(stream.ID), stream.Range)
 	return lines > 0, err
 }
 
@@ -106,20 +107,20 @@ func findOnTheirWay(ctx context.Context, logs store.Searcher, node ledger.Node) 
 }
 
 // completeSpans are those between a stream's gaps. The ledger does not say when events were shed, rejected or filled in.
-func completeSpans(stream ledger.Stream) (spans []store.Span) {
+func completeSpans(stream ledger.Stream) (spans []timerange.Range) {
 	if stream.Shed+stream.Rejected+stream.Filled > 0 || stream.GapCount > len(stream.Gaps) || stream.Since.IsZero() {
 		return nil
 	}
 	since := stream.Since
 	for _, gap := range stream.Gaps {
 		if !gap.After.IsZero() {
-			spans = append(spans, store.Span{Since: since.Add(margin), Until: gap.After.Add(-margin)})
+			spans = append(spans, timerange.Range{Since: since.Add(margin), Until: gap.After.Add(-margin)})
 		}
 		if since = gap.Before; since.IsZero() {
 			return spans
 		}
 	}
-	return append(spans, store.Span{Since: since.Add(margin), Until: stream.Until.Add(-margin)})
+	return append(spans, timerange.Range{Since: since.Add(margin), Until: stream.Until.Add(-margin)})
 }
 
 type line struct {
@@ -132,9 +133,9 @@ func lineOf(e *event.Event) line { return line{e.Time.UnixMilli(), e.Source, e.L
 // Sieve drops the events of the complete times, and compares each other one with what the store has.
 // It labels the rest as the node's.
 func (b *Backfill) Sieve(ctx context.Context, events []event.Event) (wanted []event.Event, _ error) {
-	var span store.Span
+	var span timerange.Range
 	for _, e := range events {
-		isComplete := slices.ContainsFunc(b.complete, func(complete store.Span) bool { return complete.Holds(e.Time) })
+		isComplete := slices.ContainsFunc(b.complete, func(complete timerange.Range) bool { return complete.Contains(e.Time) })
 		if isComplete && isAppended(&e) || b.coming.has(&e) {
 			continue
 		}

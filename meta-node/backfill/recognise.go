@@ -10,6 +10,7 @@ import (
 	"helioscope/pipelines/ledger"
 	"helioscope/pipelines/query"
 	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 // Logs is what a Recogniser asks of a meta node.
@@ -140,7 +141,7 @@ func (r *Recogniser) recognise(ctx context.Context, events, stored []event.Event
 // countLogged counts what a node has shipped in the time of some events, of the kinds that their file would have.
 func (r *Recogniser) countLogged(ctx context.Context, producer store.Producer, events []event.Event) (int64, error) {
 	byTime := func(a, b event.Event) int { return a.Time.Compare(b.Time) }
-	span := store.Span{Since: slices.MinFunc(events, byTime).Time, Until: slices.MaxFunc(events, byTime).Time}
+	span := timerange.Range{Since: slices.MinFunc(events, byTime).Time, Until: slices.MaxFunc(events, byTime).Time}
 	// The slow log is a file of its own.
 	text := fmt.Sprintf("-origin:%s -logger:SlowRequest source:(%s)", event.OriginImport, strings.Join(quotedSources(events), " OR "))
 	for field, value := range map[string]string{"cluster": producer.Cluster, "host": producer.Host, "node": producer.Node} {

@@ -9,6 +9,7 @@ import (
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/ledger"
 	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 // shippedLines stands in for a store with one node's events. The end-to-end tests use a real one.
@@ -17,7 +18,7 @@ type shippedLines struct {
 	events []event.Event
 }
 
-func (s shippedLines) Count(context.Context, string, store.Span) (int64, error) {
+func (s shippedLines) Count(context.Context, string, timerange.Range) (int64, error) {
 	return int64(len(s.events)), nil
 }
 
@@ -49,7 +50,7 @@ func TestWhatARecogniserPassesOn(t *testing.T) {
 		"of a running node with a spool": {state: ledger.Running, pending: 10, want: "0"},
 		"said to be another cluster's":   {cluster: "blog", want: "100 of "},
 	} {
-		stream := ledger.Stream{Span: store.Span{Since: start, Until: at(79)}, Counts: ledger.Counts{Pending: c.pending}}
+		stream := ledger.Stream{Range: timerange.Range{Since: start, Until: at(79)}, Counts: ledger.Counts{Pending: c.pending}}
 		r := Recogniser{Cluster: c.cluster, Logs: Logs{
 			Searcher: shippedLines{events: shipped},
 			Shipped: func(context.Context, []event.Event) ([]event.Event, error) {

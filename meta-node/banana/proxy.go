@@ -17,6 +17,7 @@ import (
 	"helioscope/pipelines/store"
 	"helioscope/platform/httpapi"
 	"helioscope/platform/solrapi"
+	"helioscope/platform/timerange"
 )
 
 const (
@@ -144,7 +145,7 @@ var errTooLarge = fmt.Errorf("the answer is over %d MiB; ask for fewer rows", ma
 // search returns only an answer that is good and whole.
 func (p proxy) search(ctx context.Context, family store.Family, params url.Values) (*solrReply, error) {
 	// A store that is recovering would answer "nothing found".
-	collections, err := p.store.Collections(ctx, family, store.Span{})
+	collections, err := p.store.Collections(ctx, family, timerange.Range{})
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"helioscope/pipelines/ledger"
 	"helioscope/pipelines/store"
 	"helioscope/platform/httpapi"
+	"helioscope/platform/timerange"
 )
 
 // Client calls a console's API.
@@ -17,18 +18,18 @@ type Client struct {
 	httpapi.Client
 }
 
-func spanParams(span store.Span) url.Values {
+func spanParams(span timerange.Range) url.Values {
 	params := url.Values{}
 	for name, at := range map[string]time.Time{"since": span.Since, "until": span.Until} {
 		if !at.IsZero() {
-			params.Set(name, at.UTC().Format(event.TimeLayout))
+			params.Set(name, at.UTC().Format(timerange.Layout))
 		}
 	}
 	return params
 }
 
 // Search passes up to limit events to each, newest first, and tells whether there are more.
-func (c Client) Search(ctx context.Context, text string, span store.Span, limit int, each func(*event.Event) error) (more bool, err error) {
+func (c Client) Search(ctx context.Context, text string, span timerange.Range, limit int, each func(*event.Event) error) (more bool, err error) {
 	params := spanParams(span)
 	params.Set("q", text)
 	for {
@@ -50,7 +51,7 @@ func (c Client) Search(ctx context.Context, text string, span store.Span, limit 
 }
 
 // Count returns how many events match.
-func (c Client) Count(ctx context.Context, text string, span store.Span) (int64, error) {
+func (c Client) Count(ctx context.Context, text string, span timerange.Range) (int64, error) {
 	var reply countReply
 	params := spanParams(span)
 	params.Set("q", text)
@@ -59,7 +60,7 @@ func (c Client) Count(ctx context.Context, text string, span store.Span) (int64,
 }
 
 // Diagnose names the causes of trouble in a span of time, in one cluster or, for "", in all.
-func (c Client) Diagnose(ctx context.Context, cluster string, span store.Span) (diagnosis Diagnosis, err error) {
+func (c Client) Diagnose(ctx context.Context, cluster string, span timerange.Range) (diagnosis Diagnosis, err error) {
 	params := spanParams(span)
 	params.Set("cluster", cluster)
 	err = c.Get(ctx, diagnosePath, params, &diagnosis)
@@ -67,7 +68,7 @@ func (c Client) Diagnose(ctx context.Context, cluster string, span store.Span) (
 }
 
 // Verify returns the ledger of a span of time.
-func (c Client) Verify(ctx context.Context, span store.Span) (ledger.Report, error) {
+func (c Client) Verify(ctx context.Context, span timerange.Range) (ledger.Report, error) {
 	var report ledger.Report
 	err := c.Get(ctx, verifyPath, spanParams(span), &report)
 	return report, err

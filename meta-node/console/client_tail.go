@@ -12,6 +12,7 @@ import (
 	"helioscope/pipelines/store"
 	"helioscope/platform/delay"
 	"helioscope/platform/httpapi"
+	"helioscope/platform/timerange"
 )
 
 // Follower takes what a tail brings.
@@ -23,7 +24,7 @@ type Follower struct {
 
 // Tail passes on the newest events of a span and then each that arrives, once, until the context ends. It goes on
 // across a restart of the console or of the store.
-func (c Client) Tail(ctx context.Context, text string, span store.Span, backlog int, follower Follower) error {
+func (c Client) Tail(ctx context.Context, text string, span timerange.Range, backlog int, follower Follower) error {
 	params := spanParams(span)
 	params.Set("q", text)
 	params.Set("limit", strconv.Itoa(backlog))

@@ -9,6 +9,7 @@ import (
 	"helioscope/insight/digest"
 	"helioscope/insight/trace"
 	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 // mostDigested keeps a page's digest to seconds. The CLI has no such limit.
@@ -17,7 +18,7 @@ const mostDigested = 50_000
 func (s *server) digest(r *http.Request, search store.Search) (any, error) {
 	span := search.Span
 	span.Until = cmp.Or(span.Until, time.Now())
-	read := func(span store.Span) (*digest.Digest, store.Span, error) {
+	read := func(span timerange.Range) (*digest.Digest, timerange.Range, error) {
 		return digest.FromStore(r.Context(), s.store.Searcher(), digest.Scope{Query: queryText(r), Span: span, MostEvents: mostDigested})
 	}
 	compares := r.FormValue("compare") == "true"
@@ -36,7 +37,7 @@ func (s *server) digest(r *http.Request, search store.Search) (any, error) {
 	if !compares {
 		return current.Report(search.Limit), nil
 	}
-	baseline, baselineSpan, err := read(store.Span{Since: span.Since.Add(-span.Until.Sub(span.Since)), Until: span.Since.Add(-time.Millisecond)})
+	baseline, baselineSpan, err := read(timerange.Range{Since: span.Since.Add(-span.Until.Sub(span.Since)), Until: span.Since.Add(-time.Millisecond)})
 	return current.Compare(covered, baseline, baselineSpan, search.Limit), err
 }
 

@@ -8,6 +8,7 @@ import (
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
 	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 const (
@@ -35,7 +36,7 @@ func (s *server) search(r *http.Request, search store.Search) (any, error) {
 	// With the span, the next page can start where this one did, though an age has moved on.
 	return struct {
 		store.Page
-		store.Span
+		timerange.Range
 		Hints []string `json:"hints,omitempty"`
 	}{page, search.Span, hints}, err
 }

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"helioscope/dashboards/grafana"
-	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
+	"helioscope/platform/timerange"
 )
 
 var (
@@ -59,10 +59,10 @@ func logsView(link url.Values, now time.Time) (url.Values, error) {
 	if err != nil {
 		return nil, err
 	}
-	view := url.Values{"since": {from.Format(event.TimeLayout)}}
+	view := url.Values{"since": {from.Format(timerange.Layout)}}
 	// A range that ends now stays open, so that the page keeps following the logs.
 	if to.Before(now) {
-		view.Set("until", to.Format(event.TimeLayout))
+		view.Set("until", to.Format(timerange.Layout))
 	} else if age := plainAge.FindStringSubmatch(fromText); age != nil {
 		view.Set("since", age[1])
 	}

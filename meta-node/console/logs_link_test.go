@@ -10,7 +10,7 @@ import (
 
 	"helioscope/dashboards/grafana"
 	"helioscope/pipelines/query"
-	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 func TestALinkFromGrafanaBecomesASearch(t *testing.T) {
@@ -28,7 +28,7 @@ func TestALinkFromGrafanaBecomesASearch(t *testing.T) {
 		if got := [3]string{view.Get("q"), view.Get("since"), view.Get("until")}; err != nil || got != want {
 			t.Errorf("%s: got %q, %v; want %q", link, got, err, want)
 		}
-		if _, err := store.ParseSpan(view.Get("since"), view.Get("until"), now, time.UTC); err != nil {
+		if _, err := timerange.Parse(view.Get("since"), view.Get("until"), now, time.UTC); err != nil {
 			t.Errorf("%s: %v", link, err)
 		}
 	}

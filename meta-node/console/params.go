@@ -8,10 +8,11 @@ import (
 
 	"helioscope/pipelines/query"
 	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
-func readSpan(r *http.Request) (store.Span, error) {
-	span, err := store.ParseSpan(r.FormValue("since"), r.FormValue("until"), time.Now(), time.UTC)
+func readSpan(r *http.Request) (timerange.Range, error) {
+	span, err := timerange.Parse(r.FormValue("since"), r.FormValue("until"), time.Now(), time.UTC)
 	if err != nil {
 		return span, badRequest{err}
 	}

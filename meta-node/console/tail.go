@@ -11,6 +11,7 @@ import (
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/store"
 	"helioscope/platform/delay"
+	"helioscope/platform/timerange"
 )
 
 const (
@@ -27,7 +28,7 @@ type tailLine struct {
 	// Skipped counts those that "most" has left out.
 	Skipped int64 `json:"skipped,omitempty"`
 	// SkippedSpan holds their own times.
-	SkippedSpan store.Span `json:"skipped_span,omitzero"`
+	SkippedSpan timerange.Range `json:"skipped_span,omitzero"`
 	// Resume is where a new tail would have to start.
 	Resume time.Time `json:"resume,omitzero"`
 	// Overlap is how many of the events so far, sent or skipped, that tail would send or skip again.

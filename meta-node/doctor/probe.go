@@ -12,9 +12,9 @@ import (
 	"github.com/prometheus/common/model"
 
 	metanode "helioscope/meta-node"
-	"helioscope/pipelines/store"
 	"helioscope/platform/cluster"
 	"helioscope/platform/solrapi"
+	"helioscope/platform/timerange"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )
@@ -38,7 +38,7 @@ func checkProbes(ctx context.Context, p *patient) []Finding {
 		defer console.Transport.CloseIdleConnections()
 		for {
 			// With no span, so that a wrong clock does not hide it.
-			count, err := console.Count(ctx, word, store.Span{})
+			count, err := console.Count(ctx, word, timerange.Range{})
 			switch {
 			case count > 0:
 				return []Finding{fine(node.Name, "a line that it logged was searchable after %.1fs", time.Since(began).Seconds())}

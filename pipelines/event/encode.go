@@ -48,7 +48,7 @@ func writeKey(w *jx.Writer, plainName string) {
 	w.Buf = append(append(append(w.Buf, ',', '"'), plainName...), '"', ':')
 }
 
-// appendTime writes TimeLayout by way of RFC 3339, the one layout that Go formats without interpreting it.
+// appendTime writes timerange.Layout by way of RFC 3339, the one layout that Go formats without interpreting it.
 func appendTime(buf []byte, at time.Time) []byte {
 	buf = at.UTC().AppendFormat(buf, time.RFC3339)
 	ms := at.Nanosecond() / 1e6

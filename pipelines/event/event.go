@@ -7,9 +7,6 @@ import (
 	"time"
 )
 
-// TimeLayout is how times are written: UTC, to the millisecond.
-const TimeLayout = "2006-01-02T15:04:05.000Z"
-
 // OriginImport is the origin of events that were read from a file. They have collections of their own.
 const OriginImport = "import"
 

@@ -10,6 +10,7 @@ import (
 
 	"helioscope/pipelines/ledger"
 	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 const (
@@ -53,7 +54,7 @@ func (h *housekeeper) checkLedger(ctx context.Context) error {
 	defer cancel()
 	// A damaged part has an alert of its own, and the other parts still have to be checked.
 	ctx, _ = store.AllowUnread(ctx)
-	report, err := ledger.Verify(ctx, h.store, store.Span{Since: time.Now().Add(-ledgerWindow)})
+	report, err := ledger.Verify(ctx, h.store, timerange.Range{Since: time.Now().Add(-ledgerWindow)})
 	if err == nil {
 		h.checked.Store(&checkedLedger{report, time.Now()})
 	}

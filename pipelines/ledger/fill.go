@@ -7,6 +7,7 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 // A line in a file has no number, so an import fills a gap by count: the node's imported events between the stored
@@ -17,7 +18,7 @@ const timeDisorder = 2 * time.Second
 
 // hole is a time in which some of a stream's events are absent.
 type hole struct {
-	store.Span
+	timerange.Range
 	numbers event.Range
 }
 
@@ -37,9 +38,9 @@ func (a *account) fill(ctx context.Context, s *store.Store, census store.Census,
 	if err != nil {
 		return nil, err
 	}
-	spans := make([]store.Span, len(holes))
+	spans := make([]timerange.Range, len(holes))
 	for i, h := range holes {
-		spans[i] = h.Span
+		spans[i] = h.Range
 	}
 	imported, err := imports.Count(ctx, spans)
 	if err != nil {
@@ -99,7 +100,7 @@ func (a *account) findHoles(ctx context.Context, census store.Census, run histor
 }
 
 // spanBetween is when the events between two stored ones were logged. At either end of the run, one time is zero.
-func (run history) spanBetween(after, before time.Time) store.Span {
+func (run history) spanBetween(after, before time.Time) timerange.Range {
 	if before.IsZero() {
 		before = run.Beats.Until
 	}
@@ -115,7 +116,7 @@ func (run history) spanBetween(after, before time.Time) store.Span {
 	if before.Before(after) {
 		after, before = before, after
 	}
-	return store.Span{Since: after.Add(-timeDisorder), Until: before.Add(timeDisorder)}
+	return timerange.Range{Since: after.Add(-timeDisorder), Until: before.Add(timeDisorder)}
 }
 
 // addHole joins holes whose times overlap, so that no imported event fills two.

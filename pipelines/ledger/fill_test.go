@@ -8,6 +8,7 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 func TestAGapClosesOnlyWhenAllThatItsHoleLackedIsImported(t *testing.T) {
@@ -33,7 +34,7 @@ func TestAGapClosesOnlyWhenAllThatItsHoleLackedIsImported(t *testing.T) {
 func TestHolesThatOverlapInTimeAreJoined(t *testing.T) {
 	var holes []hole
 	for i, seconds := range [][2]int64{{10, 20}, {19, 30}, {40, 50}, {60, 70}, {45, 80}} {
-		span := store.Span{Since: time.Unix(seconds[0], 0), Until: time.Unix(seconds[1], 0)}
+		span := timerange.Range{Since: time.Unix(seconds[0], 0), Until: time.Unix(seconds[1], 0)}
 		holes = addHole(holes, hole{span, event.Range{First: int64(10 * i), Last: int64(10*i + 1)}})
 	}
 	got := ""
@@ -62,7 +63,7 @@ func TestARetirementIsOfTheRunsBeforeIt(t *testing.T) {
 		"a node whose clock was ahead": {node, before, after, true},
 		"a node that came back":        {node, after, after, false},
 	} {
-		run := store.Stream{Producer: node, Heard: c.heard, Beats: store.Span{Until: c.beat}}
+		run := store.Stream{Producer: node, Heard: c.heard, Beats: timerange.Range{Until: c.beat}}
 		if got := isRetired(run, []store.Retirement{{Producer: c.of, Time: at}}); got != c.want {
 			t.Errorf("a retirement of %s: got %v", name, got)
 		}

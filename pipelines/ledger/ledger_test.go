@@ -7,6 +7,7 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 func TestEachNumberHasExactlyOneFate(t *testing.T) {
@@ -55,17 +56,17 @@ func TestEachNumberHasExactlyOneFate(t *testing.T) {
 func TestStateOfARun(t *testing.T) {
 	now := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
 	ago := func(minutes int) time.Time { return now.Add(-time.Duration(minutes) * time.Minute) }
-	quiet := store.Stream{Heard: ago(5), Beats: store.Span{Since: ago(60), Until: ago(5)}}
+	quiet := store.Stream{Heard: ago(5), Beats: timerange.Range{Since: ago(60), Until: ago(5)}}
 	for name, c := range map[string]struct {
 		run, other store.Stream
 		want       State
 	}{
-		"heard just now, with a clock a day behind": {run: store.Stream{Heard: now, Beats: store.Span{Until: ago(1440)}}, want: Running},
+		"heard just now, with a clock a day behind": {run: store.Stream{Heard: now, Beats: timerange.Range{Until: ago(1440)}}, want: Running},
 		"said goodbye":               {run: store.Stream{Heard: ago(5), End: event.Stopped}, want: Stopped},
 		"sends no heartbeats":        {want: Unknown},
 		"went quiet":                 {run: quiet, want: Silent},
-		"was followed by a new run":  {run: quiet, other: store.Stream{Beats: store.Span{Since: ago(4), Until: now}}, want: Crashed},
-		"has a namesake that ran on": {run: quiet, other: store.Stream{Beats: store.Span{Since: ago(30), Until: now}}, want: Silent},
+		"was followed by a new run":  {run: quiet, other: store.Stream{Beats: timerange.Range{Since: ago(4), Until: now}}, want: Crashed},
+		"has a namesake that ran on": {run: quiet, other: store.Stream{Beats: timerange.Range{Since: ago(30), Until: now}}, want: Silent},
 	} {
 		if got := stateOf(c.run, []store.Stream{c.run, c.other}, now); got != c.want {
 			t.Errorf("a run that %s is %s, want %s", name, got, c.want)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 // Counts is a ledger. Produced is the sum of the next seven.
@@ -69,7 +70,7 @@ const (
 // Report is the ledger of a span of time.
 type Report struct {
 	Counts
-	store.Span
+	timerange.Range
 	// Silent counts the nodes that are.
 	Silent int    `json:"silent"`
 	Nodes  []Node `json:"nodes"`
@@ -91,8 +92,8 @@ type Stream struct {
 	State    State  `json:"state"`
 	FirstSeq int64  `json:"first_seq"`
 	LastSeq  int64  `json:"last_seq"`
-	// Span is from the earliest to the latest of its stored events.
-	store.Span
+	// Range is from the earliest to the latest of its stored events.
+	timerange.Range
 	Counts
 	// Gaps are the first MaxGaps of GapCount runs of missing events.
 	Gaps     []Gap `json:"gaps"`

@@ -6,6 +6,7 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 // margin widens the span in which a stream's events are looked for first.
@@ -19,9 +20,9 @@ type history struct {
 	previousEnd time.Time
 }
 
-func verifyStream(ctx context.Context, s *store.Store, span store.Span, run history) (Stream, error) {
+func verifyStream(ctx context.Context, s *store.Store, span timerange.Range, run history) (Stream, error) {
 	numbers, err := numbersIn(ctx, s, span, run.Stream)
-	stream := Stream{ID: run.ID, FirstSeq: numbers.First, LastSeq: numbers.Last, Span: run.Stored, Gaps: []Gap{}}
+	stream := Stream{ID: run.ID, FirstSeq: numbers.First, LastSeq: numbers.Last, Range: run.Stored, Gaps: []Gap{}}
 	if err != nil || numbers.Count() == 0 {
 		return stream, err
 	}
@@ -39,7 +40,7 @@ func verifyStream(ctx context.Context, s *store.Store, span store.Span, run hist
 	}
 	if len(found.missing) > 0 {
 		// Before calling anything missing, look everywhere, and at what has been written and is not yet searchable.
-		census, err = s.Census(ctx, run.ID, store.Span{})
+		census, err = s.Census(ctx, run.ID, timerange.Range{})
 		if err != nil {
 			return stream, err
 		}
@@ -69,7 +70,7 @@ func settledSeq(ctx context.Context, s *store.Store, run store.Stream) (int64, e
 	case s.Disorder() == 0:
 		return run.InSpan.Last, nil
 	}
-	census, err := s.Census(ctx, run.ID, store.Span{Until: s.Now().Add(-s.Disorder())})
+	census, err := s.Census(ctx, run.ID, timerange.Range{Until: s.Now().Add(-s.Disorder())})
 	if err != nil {
 		return 0, err
 	}
@@ -77,7 +78,7 @@ func settledSeq(ctx context.Context, s *store.Store, run store.Stream) (int64, e
 	return found.Last, err
 }
 
-func widen(span store.Span) store.Span {
+func widen(span timerange.Range) timerange.Range {
 	if !span.Since.IsZero() {
 		span.Since = span.Since.Add(-margin)
 	}
@@ -89,7 +90,7 @@ func widen(span store.Span) store.Span {
 
 // numbersIn returns the numbers that a run may have given out in a span: those between the nearest heartbeats or
 // stored events on either side of it. So a gap that reaches into the span is reported whole.
-func numbersIn(ctx context.Context, s *store.Store, span store.Span, run store.Stream) (event.Range, error) {
+func numbersIn(ctx context.Context, s *store.Store, span timerange.Range, run store.Stream) (event.Range, error) {
 	numbers := event.Range{First: run.Before + 1, Last: max(run.LastSeq, run.InSpan.Last)}
 	if run.After > 0 {
 		numbers.Last = max(run.After, run.InSpan.Last)
@@ -100,14 +101,14 @@ func numbersIn(ctx context.Context, s *store.Store, span store.Span, run store.S
 		earlier, later = event.Range{First: numbers.First, Last: run.InSpan.First - 1}, event.Range{First: run.InSpan.Last + 1, Last: numbers.Last}
 	}
 	if !span.Since.IsZero() {
-		found, err := extent(ctx, s, run.ID, earlier, store.Span{Until: span.Since.Add(-time.Millisecond)}, widen(span).Since, time.Time{})
+		found, err := extent(ctx, s, run.ID, earlier, timerange.Range{Until: span.Since.Add(-time.Millisecond)}, widen(span).Since, time.Time{})
 		if err != nil {
 			return numbers, err
 		}
 		numbers.First = max(numbers.First, found.Last+1)
 	}
 	if !span.Until.IsZero() {
-		found, err := extent(ctx, s, run.ID, later, store.Span{Since: span.Until.Add(time.Millisecond)}, time.Time{}, widen(span).Until)
+		found, err := extent(ctx, s, run.ID, later, timerange.Range{Since: span.Until.Add(time.Millisecond)}, time.Time{}, widen(span).Until)
 		if err != nil {
 			return numbers, err
 		}
@@ -119,14 +120,14 @@ func numbersIn(ctx context.Context, s *store.Store, span store.Span, run store.S
 }
 
 // extent looks for a stream's events on one side of a span: close to it first, which usually spares the other days.
-func extent(ctx context.Context, s *store.Store, stream string, numbers event.Range, side store.Span, nearSince, nearUntil time.Time) (event.Range, error) {
+func extent(ctx context.Context, s *store.Store, stream string, numbers event.Range, side timerange.Range, nearSince, nearUntil time.Time) (event.Range, error) {
 	near := side
 	if near.Since.IsZero() {
 		near.Since = nearSince
 	} else {
 		near.Until = nearUntil
 	}
-	for _, span := range []store.Span{near, side} {
+	for _, span := range []timerange.Range{near, side} {
 		if numbers.Count() == 0 {
 			break
 		}

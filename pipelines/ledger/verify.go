@@ -9,14 +9,15 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
 )
 
 // SilentAfter is six of the appender's heartbeats.
 const SilentAfter = 30 * time.Second
 
 // Verify accounts for the events of every node in a span of time.
-func Verify(ctx context.Context, s *store.Store, span store.Span) (Report, error) {
-	report := Report{Span: span, Nodes: []Node{}}
+func Verify(ctx context.Context, s *store.Store, span timerange.Range) (Report, error) {
+	report := Report{Range: span, Nodes: []Node{}}
 	streams, err := s.Streams(ctx, span)
 	if err != nil {
 		return report, err
@@ -50,7 +51,7 @@ func Verify(ctx context.Context, s *store.Store, span store.Span) (Report, error
 }
 
 func verifyNode(
-	ctx context.Context, s *store.Store, span store.Span, producer store.Producer, runs []store.Stream, retirements []store.Retirement,
+	ctx context.Context, s *store.Store, span timerange.Range, producer store.Producer, runs []store.Stream, retirements []store.Retirement,
 ) (Node, error) {
 	node := Node{Producer: producer}
 	slices.SortStableFunc(runs, func(a, b store.Stream) int { return a.Beats.Until.Compare(b.Beats.Until) })
@@ -131,7 +132,7 @@ func isAbandoned(run store.Stream, runsOfNode []store.Stream) bool {
 
 // concerns tells whether a run may have logged in a span. One that started while the broker was away logged before
 // its first heartbeat.
-func concerns(run store.Stream, state State, span store.Span) bool {
+func concerns(run store.Stream, state State, span timerange.Range) bool {
 	switch {
 	case run.InSpan.Last > 0:
 		return true

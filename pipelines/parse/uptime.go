@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"helioscope/pipelines/event"
+	"helioscope/platform/timerange"
 )
 
 // uptimes gives times to a log that only counts from its JVM's start. A file can have several runs of a JVM.
@@ -64,7 +65,7 @@ func (r *Reader) unsurveyedStart(s *strand, elapsed time.Duration) time.Time {
 func (r *Reader) survey() {
 	r.uptimes.surveyed = true
 	if !r.options.Start.IsZero() {
-		r.summary.Anchor = "counted from the given start, " + r.options.Start.UTC().Format(event.TimeLayout)
+		r.summary.Anchor = "counted from the given start, " + r.options.Start.UTC().Format(timerange.Layout)
 		return
 	}
 	r.summary.Anchor = "counted from 1970, as a pipe has no time; give --start"
@@ -98,7 +99,7 @@ func (r *Reader) survey() {
 		first.uptimes.runs[i], end = own, own.start
 	}
 	r.uptimes.runs = first.uptimes.runs
-	r.summary.Anchor = fmt.Sprintf("the last line is taken to be from %s, when the file last changed; --start overrides that", r.options.Modified.UTC().Format(event.TimeLayout))
+	r.summary.Anchor = fmt.Sprintf("the last line is taken to be from %s, when the file last changed; --start overrides that", r.options.Modified.UTC().Format(timerange.Layout))
 	if told == len(r.uptimes.runs) {
 		r.summary.Anchor = `counted from the "Start time" that Solr has logged`
 	}

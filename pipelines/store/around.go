@@ -11,6 +11,7 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
+	"helioscope/platform/timerange"
 )
 
 // ErrNoSuchEvent is the error for an id that no event of that time has.
@@ -25,7 +26,7 @@ type Surroundings struct {
 
 // Around returns up to count lines on either side of an event, from within a day of it.
 func (s *Store) Around(ctx context.Context, id string, at time.Time, count int) (around Surroundings, err error) {
-	page, err := s.Search(ctx, Search{Span: Span{at, at}, Limit: 1, only: " +id:" + query.Quote(id)})
+	page, err := s.Search(ctx, Search{Span: timerange.Range{Since: at, Until: at}, Limit: 1, only: " +id:" + query.Quote(id)})
 	if err != nil {
 		return around, err
 	}
@@ -36,19 +37,19 @@ func (s *Store) Around(ctx context.Context, id string, at time.Time, count int) 
 	others := sameWriter(&around.Event) + " -id:" + query.Quote(id)
 	laterInInstant := fmt.Sprintf("(+%s +seq:{%d TO *])", atInstant(at), around.Event.Seq)
 
-	earlier := fmt.Sprintf("%s +event_timestamp:[* TO %s] -%s", others, solrTime(at), laterInInstant)
-	if page, err = s.Search(ctx, Search{Span: Span{at.Add(-day), at}, Limit: count, only: earlier}); err != nil {
+	earlier := fmt.Sprintf("%s +event_timestamp:[* TO %s] -%s", others, timerange.Format(at), laterInInstant)
+	if page, err = s.Search(ctx, Search{Span: timerange.Range{Since: at.Add(-day), Until: at}, Limit: count, only: earlier}); err != nil {
 		return around, err
 	}
 	around.Before = page.Events
 	slices.Reverse(around.Before)
 
-	collections, err := s.Collections(ctx, Logs, Span{at, at.Add(day)})
+	collections, err := s.Collections(ctx, Logs, timerange.Range{Since: at, Until: at.Add(day)})
 	if err != nil {
 		return around, err
 	}
 	around.After, err = s.events(ctx, collections, url.Values{
-		"q": {fmt.Sprintf("+(%s %s) %s", laterInInstant, Span{at.Add(time.Millisecond), at.Add(day)}.filter(), others)}, "sort": {inOrder}, "rows": {strconv.Itoa(count)},
+		"q": {fmt.Sprintf("+(%s %s) %s", laterInInstant, timeFilter(timerange.Range{Since: at.Add(time.Millisecond), Until: at.Add(day)}), others)}, "sort": {inOrder}, "rows": {strconv.Itoa(count)},
 	})
 	return around, err
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"helioscope/pipelines/query"
+	"helioscope/platform/timerange"
 )
 
 // unindexedLabels are those that configsets/logs.xml gives only doc values.
@@ -36,5 +37,5 @@ func hasLabel(field, value string) string {
 func atInstant(at time.Time) string { return between(at, at) }
 
 func between(first, last time.Time) string {
-	return fmt.Sprintf("event_timestamp:[%s TO %s]", solrTime(first), solrTime(last))
+	return fmt.Sprintf("event_timestamp:[%s TO %s]", timerange.Format(first), timerange.Format(last))
 }

@@ -12,6 +12,7 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
+	"helioscope/platform/timerange"
 )
 
 // maxPairsOfField bounds a document: each pair repeats its name. An array's other values are found by their words.
@@ -95,4 +96,13 @@ func digest(content []byte) string {
 	return base64.RawURLEncoding.EncodeToString(sum[:12])
 }
 
-func solrTime(at time.Time) string { return at.UTC().Format(event.TimeLayout) }
+// timeFilter is the Solr filter for the events of a range.
+func timeFilter(span timerange.Range) string {
+	end := func(at time.Time) string {
+		if at.IsZero() {
+			return "*"
+		}
+		return timerange.Format(at)
+	}
+	return fmt.Sprintf("event_timestamp:[%s TO %s]", end(span.Since), end(span.Until))
+}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"helioscope/platform/solrapi"
+	"helioscope/platform/timerange"
 )
 
 // layoutWith has collections that are all in their alias. A name may be followed by " damaged", " aside" or " down".
@@ -62,19 +63,19 @@ func TestAReadLeavesOutADamagedPartOnlyForACallerWhoWillSaySo(t *testing.T) {
 		layout:     layoutWith("logs_20260301 damaged", "logs_20260301_1", "logs_20260302", "logs_overflow aside"),
 		layoutRead: time.Now().Add(time.Hour),
 	}
-	_, err := s.Collections(t.Context(), Logs, Span{})
+	_, err := s.Collections(t.Context(), Logs, timerange.Range{})
 	if err == nil || !strings.Contains(err.Error(), "helio logs damaged logs_20260301 --set-aside") {
 		t.Errorf("a caller who cannot say so got the error %v", err)
 	}
-	read := func(ctx context.Context, span Span) string {
+	read := func(ctx context.Context, span timerange.Range) string {
 		ctx, unread := AllowUnread(ctx)
 		names, err := s.Collections(ctx, Logs, span)
 		return fmt.Sprint(names, unread.Parts(), err)
 	}
-	if got := read(t.Context(), Span{}); got != "[logs_20260301_1 logs_20260302] [logs_20260301] <nil>" {
+	if got := read(t.Context(), timerange.Range{}); got != "[logs_20260301_1 logs_20260302] [logs_20260301] <nil>" {
 		t.Errorf("all time: %s", got)
 	}
-	if got := read(t.Context(), Span{Since: time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC)}); got != "[logs_20260302] [] <nil>" {
+	if got := read(t.Context(), timerange.Range{Since: time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC)}); got != "[logs_20260302] [] <nil>" {
 		t.Errorf("after the damaged day: %s", got)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
+	"helioscope/platform/timerange"
 )
 
 const (
@@ -71,7 +72,7 @@ func (s *Store) Histogram(ctx context.Context, search Search) (Histogram, error)
 	if first.IsZero() {
 		found, err := facet[struct {
 			Count int64
-			Span
+			timerange.Range
 		}](ctx, s, collections, counted, object{"since": "min(event_timestamp)", "until": "max(event_timestamp)"})
 		if err != nil || found.Count == 0 {
 			return histogram, err
@@ -151,8 +152,8 @@ func (c stepCounter) byRange(ctx context.Context, s *Store, collections []string
 	}
 	end := c.Start.Add(time.Duration(c.steps*c.StepMS-1) * time.Millisecond)
 	steps := object{"steps": object{
-		"type": "range", "field": "event_timestamp", "start": solrTime(*c.Start), "gap": fmt.Sprintf("+%dMILLISECONDS", c.StepMS),
-		"end": solrTime(end),
+		"type": "range", "field": "event_timestamp", "start": timerange.Format(*c.Start), "gap": fmt.Sprintf("+%dMILLISECONDS", c.StepMS),
+		"end": timerange.Format(end),
 	}}
 	// Refining makes the counts of the listed levels whole, also where a shard has had to cut its list.
 	levels := object{"type": "terms", "field": "level", "limit": maxLevels, "missing": true, "refine": true, "facet": steps}

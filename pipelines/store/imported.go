@@ -10,6 +10,7 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
+	"helioscope/platform/timerange"
 )
 
 // Imports is the imported events that a stream would have shipped itself. An import labels them with their node, and
@@ -22,7 +23,7 @@ type Imports struct {
 
 // ImportsFor returns them, or nil if there are none.
 func (s *Store) ImportsFor(ctx context.Context, stream Stream) (*Imports, error) {
-	partitions, err := s.readable(ctx, Logs, Span{})
+	partitions, err := s.readable(ctx, Logs, timerange.Range{})
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +54,7 @@ func (s *Store) ImportsFor(ctx context.Context, stream Stream) (*Imports, error)
 
 // unshippedLevels are those below the least severe that a stream has shipped, up to INFO. A file has them all the same.
 func (s *Store) unshippedLevels(ctx context.Context, stream string) ([]string, error) {
-	collections, err := s.Collections(ctx, Logs, Span{})
+	collections, err := s.Collections(ctx, Logs, timerange.Range{})
 	if err != nil {
 		return nil, err
 	}
@@ -79,13 +80,13 @@ func (s *Store) unshippedLevels(ctx context.Context, stream string) ([]string, e
 }
 
 // Count returns how many there are in each span.
-func (i *Imports) Count(ctx context.Context, spans []Span) ([]int64, error) {
+func (i *Imports) Count(ctx context.Context, spans []timerange.Range) ([]int64, error) {
 	const spansAtOnce = 500
 	counts := make([]int64, 0, len(spans))
 	for some := range slices.Chunk(spans, spansAtOnce) {
 		facets := object{}
 		for at, span := range some {
-			facets["span"+strconv.Itoa(at)] = object{"type": "query", "q": span.filter()}
+			facets["span"+strconv.Itoa(at)] = object{"type": "query", "q": timeFilter(span)}
 		}
 		found, err := facet[rawFacets](ctx, i.store, i.collections, i.filter, facets)
 		if err != nil {

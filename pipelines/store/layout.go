@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"helioscope/platform/solrapi"
+	"helioscope/platform/timerange"
 )
 
 // Format is the version of the store's schemas and layout. It is the end of each configset's name.
@@ -109,7 +110,7 @@ func namesOf(partitions []Partition) []string {
 func (p Partition) isDated() bool { return !p.Import && !p.IsOverflow() && p.Generation == 0 }
 
 // mayHold tells whether the partition can have events in a range of time.
-func (p Partition) mayHold(span Span) bool {
+func (p Partition) mayHold(span timerange.Range) bool {
 	if p.Import || p.IsOverflow() {
 		return true
 	}

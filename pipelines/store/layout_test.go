@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"helioscope/platform/solrapi"
+	"helioscope/platform/timerange"
 )
 
 func march(day, hour int) time.Time { return time.Date(2026, 3, day, hour, 0, 0, 0, time.UTC) }
@@ -45,7 +46,7 @@ func TestPartitionsAreOnlyOurs(t *testing.T) {
 }
 
 func TestMayHold(t *testing.T) {
-	for span, want := range map[Span]bool{
+	for span, want := range map[timerange.Range]bool{
 		{}: true, {Until: march(2, 0)}: true, {Until: march(1, 23)}: false, {Since: march(2, 23)}: true, {Since: march(3, 0)}: false,
 	} {
 		dated, imported := Partition{Day: march(2, 0)}, Partition{Day: march(2, 0), Import: true}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"helioscope/platform/solrapi"
+	"helioscope/platform/timerange"
 )
 
 // An overwrite works only within one collection. In two cases an id's collection changes, and the copy in the
@@ -88,8 +89,8 @@ func (s *Store) holdsDayOf(ctx context.Context, l layout, overflow, dated Partit
 	if err := s.Refresh(ctx, overflow.Name()); err != nil {
 		return false, err
 	}
-	span := Span{Since: dated.Day, Until: dated.Day.Add(day - time.Millisecond)}
-	count, err := s.count(ctx, []string{overflow.Name()}, url.Values{"q": {span.filter()}})
+	span := timerange.Range{Since: dated.Day, Until: dated.Day.Add(day - time.Millisecond)}
+	count, err := s.count(ctx, []string{overflow.Name()}, url.Values{"q": {timeFilter(span)}})
 	if err != nil {
 		return false, err
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"helioscope/pipelines/query"
+	"helioscope/platform/timerange"
 )
 
 // maxPatternLevels is how many levels are looked at. A producer can make up any number.
@@ -36,7 +37,7 @@ type Patterns struct {
 	// Incomplete says that there were too many to look at: a common or new one may be left out, and a count may be too low.
 	Incomplete bool `json:"incomplete,omitempty"`
 	// Baseline is the time before the search's. It is absent if the store has no event from then.
-	Baseline Span `json:"baseline,omitzero"`
+	Baseline timerange.Range `json:"baseline,omitzero"`
 }
 
 var patternFields = []string{"pattern", "fingerprint"}
@@ -46,7 +47,7 @@ func (s *Store) Patterns(ctx context.Context, search Search) (Patterns, error) {
 	found, err := s.countPatterns(ctx, search)
 	if err == nil && !search.Span.Since.IsZero() && len(found.Patterns) > 0 {
 		length := max(cmp.Or(search.Span.Until, s.Now()).Sub(search.Span.Since), day)
-		err = s.markNew(ctx, &found, search.Query, Span{search.Span.Since.Add(-length), search.Span.Since.Add(-time.Millisecond)})
+		err = s.markNew(ctx, &found, search.Query, timerange.Range{Since: search.Span.Since.Add(-length), Until: search.Span.Since.Add(-time.Millisecond)})
 	}
 	rank := func(p Pattern) int { return map[bool]int{false: 1}[p.New] }
 	slices.SortFunc(found.Patterns, func(a, b Pattern) int {
@@ -67,7 +68,7 @@ func (s *Store) countPatterns(ctx context.Context, search Search) (Patterns, err
 	type groups = buckets[struct {
 		Val   string
 		Count int64
-		Span
+		timerange.Range
 	}]
 	type level struct {
 		Val                  string
@@ -103,12 +104,12 @@ func (s *Store) countPatterns(ctx context.Context, search Search) (Patterns, err
 	return all, nil
 }
 
-func (s *Store) markNew(ctx context.Context, found *Patterns, q query.Query, baseline Span) error {
+func (s *Store) markNew(ctx context.Context, found *Patterns, q query.Query, baseline timerange.Range) error {
 	collections, err := s.Collections(ctx, Logs, baseline)
 	if err != nil {
 		return err
 	}
-	if count, err := s.count(ctx, collections, url.Values{"q": {baseline.filter()}}); err != nil || count == 0 {
+	if count, err := s.count(ctx, collections, url.Values{"q": {timeFilter(baseline)}}); err != nil || count == 0 {
 		return err
 	}
 	found.Baseline = baseline

@@ -10,6 +10,7 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
+	"helioscope/platform/timerange"
 )
 
 const (
@@ -34,9 +35,9 @@ type Census struct {
 }
 
 // Census returns a census of the events that a stream logged in a span of time.
-func (s *Store) Census(ctx context.Context, stream string, span Span) (Census, error) {
+func (s *Store) Census(ctx context.Context, stream string, span timerange.Range) (Census, error) {
 	collections, err := s.Collections(ctx, Logs, span)
-	return s.census(collections, stream, "+"+span.filter()), err
+	return s.census(collections, stream, "+"+timeFilter(span)), err
 }
 
 func (s *Store) census(collections []string, stream, filter string) Census {

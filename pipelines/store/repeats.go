@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"helioscope/pipelines/event"
+	"helioscope/platform/timerange"
 )
 
 // Solr logs a slow request twice: at INFO like any other, and at WARN after "slow: ". The second line repeats the first
@@ -43,7 +44,7 @@ type repeats struct {
 // slowLines sums up those of one node.
 type slowLines struct {
 	requestTotals
-	Span
+	timerange.Range
 	Quickest, Slowest int64
 	Cores             labelFacet
 	WithoutCore       struct{ Count int64 }

@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"helioscope/pipelines/event"
+	"helioscope/platform/timerange"
 )
 
 // Usage is the bytes of one copy of each partition's index.
@@ -171,7 +172,7 @@ func (s *Store) logNotice(ctx context.Context, level, part, message string) erro
 		return err
 	}
 	notice := event.Event{
-		ID: "retention/" + part + "/" + solrTime(s.Now()), Time: s.Now(), Level: level, Message: message,
+		ID: "retention/" + part + "/" + timerange.Format(s.Now()), Time: s.Now(), Level: level, Message: message,
 		Origin: "meta", Source: "other", Logger: "helio.retention", Kind: "retention",
 	}
 	tx := s.Begin()
@@ -218,7 +219,7 @@ func (s *Store) recordExpired(ctx context.Context, expired []Absence) error {
 func (s *Store) expireByArrival(ctx context.Context, l layout) error {
 	// A day more than the logs, so that the ledger covers all of them.
 	cutoff := s.lastChance()
-	old := fmt.Sprintf("+received:[* TO %s}", solrTime(cutoff))
+	old := fmt.Sprintf("+received:[* TO %s}", timerange.Format(cutoff))
 	before := map[string]func() error{
 		ledgerCollection:   func() error { return s.foldLedger(ctx, old, cutoff) },
 		rejectedCollection: func() error { return nil },

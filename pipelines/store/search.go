@@ -13,6 +13,7 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
+	"helioscope/platform/timerange"
 )
 
 // MaxPageSize is the most events that one search returns. Its cursor gives the rest.
@@ -24,7 +25,7 @@ var ErrBadCursor = errors.New(`the cursor is not the "next" of an earlier search
 // Search asks for events, newest first.
 type Search struct {
 	Query query.Query
-	Span  Span
+	Span  timerange.Range
 	Limit int
 	// Cursor is the Next of the page before.
 	Cursor string
@@ -47,11 +48,11 @@ type cursor struct {
 
 const cursorLayout = "%d_%d_%d"
 
-func matching(q query.Query, span Span) string {
-	if span == (Span{}) {
+func matching(q query.Query, span timerange.Range) string {
+	if span == (timerange.Range{}) {
 		return "+(" + q.Solr() + ")"
 	}
-	return fmt.Sprintf("+(%s) +%s", q.Solr(), span.filter())
+	return fmt.Sprintf("+(%s) +%s", q.Solr(), timeFilter(span))
 }
 
 // maxClockLead is how far a producer's clock may be ahead before its events are no longer taken for the present.
@@ -59,7 +60,7 @@ const maxClockLead = 5 * time.Minute
 
 // endingNow gives an end to a span that has only a start in the past, so that "the last 15 minutes" has no event of
 // next year.
-func (s *Store) endingNow(span Span) Span {
+func (s *Store) endingNow(span timerange.Range) timerange.Range {
 	now := s.Now()
 	if !span.Since.IsZero() && span.Until.IsZero() && !span.Since.After(now) {
 		span.Until = now.Add(maxClockLead)
@@ -113,7 +114,7 @@ func (s *Store) Search(ctx context.Context, search Search) (Page, error) {
 		}
 		last := time.UnixMilli(from.millis)
 		f.span.Until = last
-		f.only += fmt.Sprintf(" +event_timestamp:[* TO %s] -(+%s +seq:{%d TO *])", solrTime(last), atInstant(last), from.seq)
+		f.only += fmt.Sprintf(" +event_timestamp:[* TO %s] -(+%s +seq:{%d TO *])", timerange.Format(last), atInstant(last), from.seq)
 	}
 	// One more than the page tells whether there is a next.
 	found, err := f.newest(ctx, from.skip+limit+1)
@@ -138,7 +139,7 @@ func (s *Store) Search(ctx context.Context, search Search) (Page, error) {
 type finder struct {
 	store *Store
 	query query.Query
-	span  Span
+	span  timerange.Range
 	only  string
 }
 
@@ -158,7 +159,7 @@ func (f finder) newest(ctx context.Context, wanted int) ([]event.Event, error) {
 	end = end.Truncate(time.Millisecond)
 	until := f.span.Until
 	for step := 0; step <= len(lookBacks); step++ {
-		window := Span{Since: f.span.Since, Until: until}
+		window := timerange.Range{Since: f.span.Since, Until: until}
 		isLast := step == len(lookBacks) || !end.Add(-lookBacks[step]).After(f.span.Since)
 		if !isLast {
 			window.Since = end.Add(-lookBacks[step])
@@ -198,7 +199,7 @@ const (
 	inOrder     = "event_timestamp asc, seq asc, stream desc"
 )
 
-func (f finder) ask(ctx context.Context, partitions []Partition, span Span, rows int) ([]event.Event, error) {
+func (f finder) ask(ctx context.Context, partitions []Partition, span timerange.Range, rows int) ([]event.Event, error) {
 	return f.store.events(ctx, namesOf(partitions), url.Values{"q": {matching(f.query, span) + f.only}, "sort": {newestFirst}, "rows": {strconv.Itoa(rows)}})
 }
 

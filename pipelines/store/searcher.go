@@ -5,13 +5,14 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
+	"helioscope/platform/timerange"
 )
 
 // Searcher answers queries as people write them, from the store itself or through a console.
 type Searcher interface {
 	// Search passes up to limit events to each, newest first, and tells whether there are more.
-	Search(ctx context.Context, text string, span Span, limit int, each func(*event.Event) error) (more bool, err error)
-	Count(ctx context.Context, text string, span Span) (int64, error)
+	Search(ctx context.Context, text string, span timerange.Range, limit int, each func(*event.Event) error) (more bool, err error)
+	Count(ctx context.Context, text string, span timerange.Range) (int64, error)
 }
 
 // Searcher returns the store as one.
@@ -19,7 +20,7 @@ func (s *Store) Searcher() Searcher { return searcher{s} }
 
 type searcher struct{ store *Store }
 
-func (s searcher) Search(ctx context.Context, text string, span Span, limit int, each func(*event.Event) error) (bool, error) {
+func (s searcher) Search(ctx context.Context, text string, span timerange.Range, limit int, each func(*event.Event) error) (bool, error) {
 	parsed, err := query.Parse(text)
 	for search := (Search{Query: parsed, Span: span}); err == nil; {
 		var page Page
@@ -35,7 +36,7 @@ func (s searcher) Search(ctx context.Context, text string, span Span, limit int,
 	return false, err
 }
 
-func (s searcher) Count(ctx context.Context, text string, span Span) (int64, error) {
+func (s searcher) Count(ctx context.Context, text string, span timerange.Range) (int64, error) {
 	parsed, err := query.Parse(text)
 	if err != nil {
 		return 0, err

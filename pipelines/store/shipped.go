@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"helioscope/pipelines/event"
+	"helioscope/platform/timerange"
 )
 
 // Moments describes some lines of a file by what their shipped copies would have in common with them.
@@ -45,7 +46,7 @@ func (s *Store) Shipped(ctx context.Context, moments Moments) ([]event.Event, er
 	if len(moments.Millis) == 0 {
 		return nil, nil
 	}
-	span := Span{time.UnixMilli(slices.Min(moments.Millis)), time.UnixMilli(slices.Max(moments.Millis))}
+	span := timerange.Range{Since: time.UnixMilli(slices.Min(moments.Millis)), Until: time.UnixMilli(slices.Max(moments.Millis))}
 	partitions, err := s.readable(ctx, Logs, span)
 	if err != nil {
 		return nil, err
@@ -53,7 +54,7 @@ func (s *Store) Shipped(ctx context.Context, moments Moments) ([]event.Event, er
 	collections := namesOf(slices.DeleteFunc(partitions, func(p Partition) bool { return p.Import }))
 	times := make([]string, len(moments.Millis))
 	for i, millis := range moments.Millis {
-		times[i] = solrTime(time.UnixMilli(millis))
+		times[i] = timerange.Format(time.UnixMilli(millis))
 	}
 	search := fmt.Sprintf("+%s +%s", anyOf("event_timestamp", times), anyOf("source", moments.Sources))
 	if len(moments.Threads) > 0 {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"helioscope/platform/solrapi"
+	"helioscope/platform/timerange"
 )
 
 // Config says where the store is and how it is laid out.
@@ -158,13 +159,13 @@ func (l layout) requireServing(collections ...string) error {
 
 // Collections returns the collections to read for a span of time, all of them able to serve. There may be none.
 // A damaged one is an error, unless the context is from AllowUnread.
-func (s *Store) Collections(ctx context.Context, family Family, span Span) ([]string, error) {
+func (s *Store) Collections(ctx context.Context, family Family, span timerange.Range) ([]string, error) {
 	partitions, err := s.readable(ctx, family, span)
 	return namesOf(partitions), err
 }
 
 // readable is Collections as partitions, oldest first.
-func (s *Store) readable(ctx context.Context, family Family, span Span) ([]Partition, error) {
+func (s *Store) readable(ctx context.Context, family Family, span timerange.Range) ([]Partition, error) {
 	l, err := s.currentLayout(ctx)
 	if err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"helioscope/platform/solrapi"
+	"helioscope/platform/timerange"
 )
 
 // cannedSolr stands in for a SolrCloud behind TLS and a password, with one day of logs on one core.
@@ -80,7 +81,7 @@ func TestWhenTheStoreCanBeRead(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := fmt.Sprint(opened.Collections(t.Context(), Logs, Span{})); !strings.Contains(got, want) {
+		if got := fmt.Sprint(opened.Collections(t.Context(), Logs, timerange.Range{})); !strings.Contains(got, want) {
 			t.Errorf("got %s, want %q", got, want)
 		}
 	}

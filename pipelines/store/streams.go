@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"helioscope/pipelines/event"
+	"helioscope/platform/timerange"
 )
 
 // Stream is what the store knows of one run of one producer, seen from a span of time.
@@ -18,7 +19,7 @@ type Stream struct {
 
 	// Beats is the time from its first heartbeat to its last, by its own clock, and Heard is when that one arrived.
 	// They are zero for a producer that sends none.
-	Beats Span
+	Beats timerange.Range
 	Heard time.Time
 	// End is event.Stopped or event.Crashed, or "" while no heartbeat has said either.
 	End string
@@ -32,7 +33,7 @@ type Stream struct {
 	// InSpan is from the lowest to the highest number of its stored events in the span, or zero if there are none.
 	InSpan event.Range
 	// Stored is from the earliest to the latest time of those events.
-	Stored Span
+	Stored timerange.Range
 }
 
 type labelFacet = buckets[struct{ Val string }]
@@ -67,7 +68,7 @@ func within(query string, facets object) object {
 const isNumbered = "+stream:[* TO *] -origin:" + event.OriginImport
 
 // Streams returns every stream that the ledger knows, and those with events in the span, in order of id.
-func (s *Store) Streams(ctx context.Context, span Span) ([]Stream, error) {
+func (s *Store) Streams(ctx context.Context, span timerange.Range) ([]Stream, error) {
 	streams, err := s.ledgerStreams(ctx, span)
 	if err != nil {
 		return nil, err
@@ -76,7 +77,7 @@ func (s *Store) Streams(ctx context.Context, span Span) ([]Stream, error) {
 	if err != nil {
 		return nil, err
 	}
-	stored, err := s.storedStreams(ctx, collections, "+"+span.filter())
+	stored, err := s.storedStreams(ctx, collections, "+"+timeFilter(span))
 	for _, found := range stored {
 		stream := streams[found.ID]
 		stream.ID, stream.InSpan, stream.Stored, stream.Producer = found.ID, found.InSpan, found.Stored, cmp.Or(stream.Producer, found.Producer)
@@ -91,20 +92,20 @@ func (s *Store) storedStreams(ctx context.Context, collections []string, filter 
 		Streams buckets[struct {
 			Val string
 			producerFacets
-			Span
+			timerange.Range
 			First, Last int64
 		}]
 	}](ctx, s, collections, isNumbered+" "+filter, byStream(object{"first": "min(seq)", "last": "max(seq)", "since": "min(event_timestamp)", "until": "max(event_timestamp)"}))
 	var streams []Stream
 	for _, bucket := range found.Streams.Buckets {
 		if bucket.Last > 0 {
-			streams = append(streams, Stream{ID: bucket.Val, Producer: bucket.producer(), InSpan: event.Range{First: bucket.First, Last: bucket.Last}, Stored: bucket.Span})
+			streams = append(streams, Stream{ID: bucket.Val, Producer: bucket.producer(), InSpan: event.Range{First: bucket.First, Last: bucket.Last}, Stored: bucket.Range})
 		}
 	}
 	return streams, err
 }
 
-func (s *Store) ledgerStreams(ctx context.Context, span Span) (map[string]Stream, error) {
+func (s *Store) ledgerStreams(ctx context.Context, span timerange.Range) (map[string]Stream, error) {
 	if err := s.requireServing(ctx, ledgerCollection); err != nil {
 		return nil, err
 	}
@@ -114,13 +115,13 @@ func (s *Store) ledgerStreams(ctx context.Context, span Span) (map[string]Stream
 			"since": "min(event_timestamp)", "until": "max(event_timestamp)", "heard": "max(received)",
 			"states": object{"type": "terms", "field": "state"},
 		}),
-		"settled": within(fmt.Sprintf("%s +settled:[* TO %s]", isHeartbeat, solrTime(s.Now())), object{"seq": "max(sent_seq)"}),
+		"settled": within(fmt.Sprintf("%s +settled:[* TO %s]", isHeartbeat, timerange.Format(s.Now())), object{"seq": "max(sent_seq)"}),
 	}
 	if !span.Since.IsZero() {
-		facets["before"] = within(fmt.Sprintf("%s +event_timestamp:[* TO %s}", isHeartbeat, solrTime(span.Since)), object{"seq": "max(last_seq)"})
+		facets["before"] = within(fmt.Sprintf("%s +event_timestamp:[* TO %s}", isHeartbeat, timerange.Format(span.Since)), object{"seq": "max(last_seq)"})
 	}
 	if !span.Until.IsZero() {
-		facets["after"] = within(fmt.Sprintf("%s +event_timestamp:{%s TO *]", isHeartbeat, solrTime(span.Until)), object{"seq": "min(last_seq)"})
+		facets["after"] = within(fmt.Sprintf("%s +event_timestamp:{%s TO *]", isHeartbeat, timerange.Format(span.Until)), object{"seq": "min(last_seq)"})
 	}
 	type seq struct{ Seq int64 }
 	found, err := facet[struct {
@@ -129,7 +130,7 @@ func (s *Store) ledgerStreams(ctx context.Context, span Span) (map[string]Stream
 			producerFacets
 			Last  int64
 			Beats struct {
-				Span
+				timerange.Range
 				Heard  time.Time
 				States labelFacet
 			}
@@ -139,7 +140,7 @@ func (s *Store) ledgerStreams(ctx context.Context, span Span) (map[string]Stream
 	streams := map[string]Stream{}
 	for _, bucket := range found.Streams.Buckets {
 		stream := Stream{
-			ID: bucket.Val, Producer: bucket.producer(), Beats: bucket.Beats.Span, Heard: bucket.Beats.Heard,
+			ID: bucket.Val, Producer: bucket.producer(), Beats: bucket.Beats.Range, Heard: bucket.Beats.Heard,
 			LastSeq: bucket.Last, SettledSeq: bucket.Settled.Seq, Before: bucket.Before.Seq, After: bucket.After.Seq,
 		}
 		for _, state := range bucket.Beats.States.Buckets {

@@ -11,6 +11,7 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
+	"helioscope/platform/timerange"
 )
 
 // TailOverlap is how long after the indexer has sent an event it may still become visible, and be found by a Tail.
@@ -45,10 +46,10 @@ type readSecond struct {
 // Skipped is the events that a poll has left out. Span holds their own times.
 type Skipped struct {
 	Count int64
-	Span  Span
+	Span  timerange.Range
 }
 
-func (s *Skipped) add(count int64, span Span) {
+func (s *Skipped) add(count int64, span timerange.Range) {
 	if s.Count == 0 || span.Since.Before(s.Span.Since) {
 		s.Span.Since = span.Since
 	}
@@ -63,10 +64,10 @@ func (s *Store) Tail(q query.Query, from time.Time) *Tail {
 	return &Tail{From: from.Truncate(time.Second), store: s, query: q, read: map[time.Time]readSecond{}}
 }
 
-func (t *Tail) sinceFrom() string { return fmt.Sprintf("received:[%s TO *]", solrTime(t.From)) }
+func (t *Tail) sinceFrom() string { return fmt.Sprintf("received:[%s TO *]", timerange.Format(t.From)) }
 
 // Backlog returns the newest events that arrived before From, oldest first.
-func (t *Tail) Backlog(ctx context.Context, span Span, limit int) ([]event.Event, error) {
+func (t *Tail) Backlog(ctx context.Context, span timerange.Range, limit int) ([]event.Event, error) {
 	page, err := t.store.Search(ctx, Search{Query: t.query, Span: span, Limit: limit, only: " -" + t.sinceFrom()})
 	slices.Reverse(page.Events)
 	return page.Events, err
@@ -84,14 +85,14 @@ func (t *Tail) Overlap() (count int64) {
 // and returns the others as skipped, even with an error. After an error it can be called again, and misses nothing.
 func (t *Tail) Poll(ctx context.Context, most int64, each func([]event.Event) error) (skipped Skipped, err error) {
 	started := t.store.Now()
-	collections, err := t.store.Collections(ctx, Logs, Span{})
+	collections, err := t.store.Collections(ctx, Logs, timerange.Range{})
 	if err != nil {
 		return skipped, err
 	}
 	type second struct {
 		Val time.Time
 		arrivals
-		Span
+		timerange.Range
 	}
 	figures := object{"sum": "sum(seq)", "since": "min(event_timestamp)", "until": "max(event_timestamp)"}
 	found, err := facet[struct{ Seconds buckets[second] }](ctx, t.store, collections, fmt.Sprintf("+(%s) +%s", t.query.Solr(), t.sinceFrom()),
@@ -121,7 +122,7 @@ func (t *Tail) Poll(ctx context.Context, most int64, each func([]event.Event) er
 		}
 		// The fresh events need not be the second's last, so what was passed on is counted and not reckoned.
 		if start > 0 && passed < fresh {
-			skipped.add(fresh-passed, s.Span)
+			skipped.add(fresh-passed, s.Range)
 			hasSkips = true
 		}
 		t.read[s.Val] = readSecond{s.arrivals, hasSkips}
@@ -141,7 +142,7 @@ func (t *Tail) passSecond(
 		// Those that have become visible since the count belong to the next poll.
 		rows := min(MaxPageSize, end-start)
 		events, err := t.store.events(ctx, collections, url.Values{
-			"q": {fmt.Sprintf("+(%s) +received:[%s TO %[2]s]", t.query.Solr(), solrTime(at))}, "sort": {inOrder},
+			"q": {fmt.Sprintf("+(%s) +received:[%s TO %[2]s]", t.query.Solr(), timerange.Format(at))}, "sort": {inOrder},
 			"start": {strconv.FormatInt(start, 10)}, "rows": {strconv.FormatInt(rows, 10)},
 		})
 		if err != nil {

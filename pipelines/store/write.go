@@ -14,6 +14,7 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/platform/solrapi"
+	"helioscope/platform/timerange"
 )
 
 // Batch is what one or more messages held.
@@ -175,7 +176,7 @@ func (w *batchWriter) post(ctx context.Context, partition Partition, entries []e
 func (w *batchWriter) encode(body *jx.Writer, partition Partition, entries []entry) {
 	end := "}"
 	if partition.IsOverflow() || partition.Family == Logs {
-		end = `,"received":"` + solrTime(w.Now().Truncate(time.Second)) + `"}`
+		end = `,"received":"` + timerange.Format(w.Now().Truncate(time.Second)) + `"}`
 	}
 	body.Reset()
 	body.ArrStart()

@@ -1,4 +1,4 @@
-// Package delay sleeps in a way that Ctrl-C and deadlines can end.
+// Package delay sleeps and polls in a way that Ctrl-C and deadlines can end.
 package delay
 
 import (

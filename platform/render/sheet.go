@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode"
 
-	"helioscope/pipelines/event"
+	"helioscope/platform/timerange"
 )
 
 // Sheet writes CSV in which text stays text, in a spreadsheet and on a terminal.
@@ -31,7 +31,7 @@ func (s Sheet) Add(values ...any) {
 		case string:
 			cells[i] = inert(value)
 		case time.Time:
-			cells[i] = value.UTC().Format(event.TimeLayout)
+			cells[i] = value.UTC().Format(timerange.Layout)
 		case float64:
 			cells[i] = strconv.FormatFloat(math.Round(value*1e4)/1e4, 'f', -1, 64)
 		default:

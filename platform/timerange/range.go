@@ -1,4 +1,5 @@
-package store
+// Package timerange has ranges of time, and reads times as people write them.
+package timerange
 
 import (
 	"fmt"
@@ -8,30 +9,26 @@ import (
 	"time"
 )
 
-// Span is a range of time with both ends included. A zero end is open.
-type Span struct {
+// Layout is how times are written: UTC, to the millisecond.
+const Layout = "2006-01-02T15:04:05.000Z"
+
+// Format writes a time in Layout.
+func Format(at time.Time) string { return at.UTC().Format(Layout) }
+
+// Range is a range of time with both ends included. A zero end is open.
+type Range struct {
 	Since time.Time `json:"since,omitzero"`
 	Until time.Time `json:"until,omitzero"`
 }
 
-// Holds tells whether a time is in the span.
-func (s Span) Holds(at time.Time) bool {
-	return !at.Before(s.Since) && (s.Until.IsZero() || !at.After(s.Until))
+// Contains tells whether a time is in the range.
+func (r Range) Contains(at time.Time) bool {
+	return !at.Before(r.Since) && (r.Until.IsZero() || !at.After(r.Until))
 }
 
-func (s Span) filter() string {
-	end := func(at time.Time) string {
-		if at.IsZero() {
-			return "*"
-		}
-		return solrTime(at)
-	}
-	return fmt.Sprintf("event_timestamp:[%s TO %s]", end(s.Since), end(s.Until))
-}
-
-// ParseSpan reads the two ends as people write them: "" for open, an age such as 15m or 2d, or a date with or
+// Parse reads the two ends as people write them: "" for open, an age such as 15m or 2d, or a date with or
 // without a time. The zone is that of times that name none.
-func ParseSpan(since, until string, now time.Time, zone *time.Location) (span Span, err error) {
+func Parse(since, until string, now time.Time, zone *time.Location) (span Range, err error) {
 	if span.Since, err = parseMoment(since, now, zone); err != nil {
 		return span, fmt.Errorf("since: %w", err)
 	}
@@ -39,7 +36,7 @@ func ParseSpan(since, until string, now time.Time, zone *time.Location) (span Sp
 		return span, fmt.Errorf("until: %w", err)
 	}
 	if !span.Until.IsZero() && span.Until.Before(span.Since) {
-		return span, fmt.Errorf("since (%s) is later than until (%s); swap them", solrTime(span.Since), solrTime(span.Until))
+		return span, fmt.Errorf("since (%s) is later than until (%s); swap them", Format(span.Since), Format(span.Until))
 	}
 	return span, nil
 }

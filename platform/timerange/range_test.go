@@ -1,4 +1,4 @@
-package store
+package timerange
 
 import (
 	"strings"
@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-func TestParseSpan(t *testing.T) {
+func TestParse(t *testing.T) {
 	now, zone := time.Date(2026, 3, 20, 12, 0, 0, 0, time.UTC), time.FixedZone("", 3600)
 	for _, c := range []struct{ since, until, want string }{
 		{"", "", "[* TO *]"},
@@ -18,8 +18,8 @@ func TestParseSpan(t *testing.T) {
 		{"", "-5m", `until: "-5m" is not a time`},
 		{"1h", "2h", "swap them"},
 	} {
-		span, err := ParseSpan(c.since, c.until, now, zone)
-		got := span.filter()
+		span, err := Parse(c.since, c.until, now, zone)
+		got := "[" + formatEnd(span.Since) + " TO " + formatEnd(span.Until) + "]"
 		if err != nil {
 			got = err.Error()
 		}
@@ -27,4 +27,11 @@ func TestParseSpan(t *testing.T) {
 			t.Errorf("%q to %q: got %s, want %s", c.since, c.until, got, c.want)
 		}
 	}
+}
+
+func formatEnd(at time.Time) string {
+	if at.IsZero() {
+		return "*"
+	}
+	return Format(at)
 }
