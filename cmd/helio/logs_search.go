@@ -14,7 +14,6 @@ import (
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
 	"helioscope/platform/cluster"
-	"helioscope/platform/render"
 )
 
 func searchCommand() *cobra.Command {
@@ -57,7 +56,7 @@ A line or a part of one that is pasted from solr.log finds itself.`,
 		}
 		var texts []string
 		shown := 0
-		sheet := render.NewEventSheet(os.Stdout)
+		sheet := event.NewSheet(os.Stdout)
 		more, err := console.Search(ctx, text, times.span, int(limit), func(e *event.Event) error {
 			shown++
 			switch {

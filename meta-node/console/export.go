@@ -52,7 +52,7 @@ func (s *server) export(w http.ResponseWriter, r *http.Request) {
 	if format == "csv" {
 		// Without the mark, Excel takes UTF-8 for the system's code page.
 		fmt.Fprint(w, "\ufeff")
-		sheet := render.NewEventSheet(w)
+		sheet := event.NewSheet(w)
 		write, finish = sheet.Write, sheet.Close
 	}
 	// Twice the limit leaves room for what has arrived since the count.

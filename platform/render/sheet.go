@@ -41,6 +41,9 @@ func (s Sheet) Add(values ...any) {
 	_ = s.writer.Write(cells)
 }
 
+// Err is the first failure to write, if there was one.
+func (s Sheet) Err() error { return s.writer.Error() }
+
 // Close ends the sheet.
 func (s Sheet) Close() error {
 	s.writer.Flush()

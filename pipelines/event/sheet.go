@@ -1,17 +1,17 @@
-package render
+package event
 
 import (
 	"encoding/json"
 	"io"
 	"slices"
 
-	"helioscope/pipelines/event"
+	"helioscope/platform/render"
 )
 
-// eventColumns has first what people read first. The other named fields follow, and then all extra ones as JSON.
-var eventColumns = func() []string {
+// sheetColumns has first what people read first. The other named fields follow, and then all extra ones as JSON.
+var sheetColumns = func() []string {
 	columns := []string{"event_timestamp", "level", "cluster", "node", "collection", "message"}
-	for _, name := range slices.Concat(event.NumberFields[:], event.TextFields[:], []string{"seq", "is_shard", "truncated"}) {
+	for _, name := range slices.Concat(NumberFields[:], TextFields[:], []string{"seq", "is_shard", "truncated"}) {
 		if !slices.Contains(columns, name) {
 			columns = append(columns, name)
 		}
@@ -19,16 +19,16 @@ var eventColumns = func() []string {
 	return columns
 }()
 
-// EventSheet is a Sheet with a row for each event.
-type EventSheet struct{ Sheet }
+// Sheet is CSV with a row for each event.
+type Sheet struct{ render.Sheet }
 
-// NewEventSheet writes the headings.
-func NewEventSheet(out io.Writer) EventSheet {
-	return EventSheet{NewSheet(out, append(slices.Clone(eventColumns), "extra"))}
+// NewSheet writes the headings.
+func NewSheet(out io.Writer) Sheet {
+	return Sheet{render.NewSheet(out, append(slices.Clone(sheetColumns), "extra"))}
 }
 
 // Write adds an event.
-func (s EventSheet) Write(e *event.Event) error {
+func (s Sheet) Write(e *Event) error {
 	var fields map[string]json.RawMessage
 	encoded, err := e.MarshalJSON()
 	if err == nil {
@@ -38,10 +38,10 @@ func (s EventSheet) Write(e *event.Event) error {
 		return err
 	}
 	var cells []any
-	for _, name := range eventColumns {
+	for _, name := range sheetColumns {
 		// A figure is no formula, though it starts with "-".
 		if raw := fields[name]; len(raw) > 0 && raw[0] == '"' {
-			cells = append(cells, event.PlainText(raw))
+			cells = append(cells, PlainText(raw))
 		} else {
 			cells = append(cells, json.Number(raw))
 		}
@@ -52,5 +52,5 @@ func (s EventSheet) Write(e *event.Event) error {
 		extra, _ = json.Marshal(fields) // It has just been read from JSON.
 	}
 	s.Add(append(cells, string(extra))...)
-	return s.writer.Error()
+	return s.Err()
 }

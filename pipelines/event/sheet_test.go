@@ -1,18 +1,16 @@
-package render
+package event
 
 import (
 	"encoding/csv"
 	"slices"
 	"strings"
 	"testing"
-
-	"helioscope/pipelines/event"
 )
 
 func TestAnEventsTextStaysTextInASheet(t *testing.T) {
 	var out strings.Builder
-	sheet := NewEventSheet(&out)
-	e := event.Event{ID: "a", Node: "@node", Message: " =1+1\x1b[2J,\"x\"\nmore", Status: event.NumberOf(-1), Extra: []event.Field{{Name: "tenant", JSON: []byte(`"=2"`)}}}
+	sheet := NewSheet(&out)
+	e := Event{ID: "a", Node: "@node", Message: " =1+1\x1b[2J,\"x\"\nmore", Status: NumberOf(-1), Extra: []Field{{Name: "tenant", JSON: []byte(`"=2"`)}}}
 	if err := sheet.Write(&e); err != nil || sheet.Close() != nil {
 		t.Fatal(err)
 	}
