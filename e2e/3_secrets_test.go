@@ -52,9 +52,9 @@ func TestNoWayInStoresASecret(t *testing.T) {
 	}
 
 	// The address and the token are those that an operator is shown.
-	var access struct{ Entrances []metanode.Entrance }
+	var access struct{ Entrances []metanode.Endpoint }
 	check(t, home.JSON(&access, "meta", "access"))
-	shown := slices.IndexFunc(access.Entrances, func(e metanode.Entrance) bool { return e.Name == "ingest" })
+	shown := slices.IndexFunc(access.Entrances, func(e metanode.Endpoint) bool { return e.Name == "ingest" })
 	if shown < 0 {
 		t.Fatal("meta access shows no ingest route")
 	}

@@ -16,9 +16,9 @@ import (
 
 func TestAccessShowsTheIngestTokenOfAClosedMetaNodeToo(t *testing.T) {
 	_, meta, s := define(t, nil)
-	want := Entrance{Name: "ingest", URL: Indexer(meta).URL + "/api/v1/ingest", Password: Indexer(meta).Token}
-	got := Entrances(meta, s)
-	hasCollectd := slices.ContainsFunc(got, func(e Entrance) bool { return e.Name == "collectd" })
+	want := Endpoint{Name: "ingest", URL: Indexer(meta).URL + "/api/v1/ingest", Password: Indexer(meta).Token}
+	got := Endpoints(meta, s)
+	hasCollectd := slices.ContainsFunc(got, func(e Endpoint) bool { return e.Name == "collectd" })
 	if !slices.Contains(got, want) || want.Password == "" || hasCollectd {
 		t.Errorf("got %v", got)
 	}
@@ -50,8 +50,8 @@ func TestAccessShowsWhereLogstashListensForCollectd(t *testing.T) {
 		{"meta.example.com", "meta.example.com", "0.0.0.0"},
 	} {
 		meta, s, svc := onLogstashRoute(t, settings.Overrides{"public.host": c.publicHost})
-		want := Entrance{Name: "collectd", URL: fmt.Sprintf("udp://%s:%d", c.shown, svc.Site.Ports["collectd"])}
-		if got := Entrances(meta, s); !slices.Contains(got, want) || svc.Env["HELIO_BIND"] != c.bound {
+		want := Endpoint{Name: "collectd", URL: fmt.Sprintf("udp://%s:%d", c.shown, svc.Site.Ports["collectd"])}
+		if got := Endpoints(meta, s); !slices.Contains(got, want) || svc.Env["HELIO_BIND"] != c.bound {
 			t.Errorf("got %v, on %s", got, svc.Env["HELIO_BIND"])
 		}
 	}

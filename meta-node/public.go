@@ -93,7 +93,7 @@ func describeGateway(env lifecycle.Environment, site service.Site) (service.Serv
 	}}
 	for _, door := range doors {
 		if port := site.Ports[door.name]; port != 0 {
-			config.Doors = append(config.Doors, gateway.Door{
+			config.Doors = append(config.Doors, gateway.Listener{
 				Name: door.name, Listen: hostPort(env.Settings.PublicBind, port), Target: meta.Member(door.member).URL(), Route: door.route, OwnLogin: door.ownLogin,
 			})
 		}
@@ -131,8 +131,8 @@ func loopbackURL(meta *cluster.Cluster, name string) string {
 	return "http://" + hostPort("127.0.0.1", meta.Member(name).Ports["http"])
 }
 
-// Entrance is one way into a meta node, with what it asks for.
-type Entrance struct {
+// Endpoint is one way into a meta node, with what it asks for.
+type Endpoint struct {
 	Name     string `json:"name"`
 	URL      string `json:"url"`
 	Username string `json:"username,omitempty"`
@@ -140,27 +140,27 @@ type Entrance struct {
 	Password string `json:"password,omitempty"`
 }
 
-// Entrances lists the ways into a meta node.
-func Entrances(meta *cluster.Cluster, s settings.Settings) []Entrance {
-	ways := tcpEntrances(meta, s)
+// Endpoints lists the ways into a meta node.
+func Endpoints(meta *cluster.Cluster, s settings.Settings) []Endpoint {
+	ways := tcpEndpoints(meta, s)
 	if address := collectdURL(meta, s); address != "" {
 		// Its logins are the site's own, in logstash.collectd_auth_file.
-		ways = append(ways, Entrance{Name: "collectd", URL: address})
+		ways = append(ways, Endpoint{Name: "collectd", URL: address})
 	}
 	return ways
 }
 
-func tcpEntrances(meta *cluster.Cluster, s settings.Settings) []Entrance {
+func tcpEndpoints(meta *cluster.Cluster, s settings.Settings) []Endpoint {
 	producer := fleet.ProducerAccount(meta)
-	ways := []Entrance{{Name: "console", URL: loopbackURL(meta, "console")}, {Name: "banana", URL: loopbackURL(meta, "banana")}}
+	ways := []Endpoint{{Name: "console", URL: loopbackURL(meta, "console")}, {Name: "banana", URL: loopbackURL(meta, "banana")}}
 	if address := loopbackURL(meta, "grafana"); address != "" {
-		ways = append(ways, Entrance{"grafana", address, "admin", meta.Secrets[grafanaSecret]})
+		ways = append(ways, Endpoint{"grafana", address, "admin", meta.Secrets[grafanaSecret]})
 	}
-	ways = append(ways, Entrance{"amqp", "amqp://" + hostPort("127.0.0.1", meta.Member("rabbitmq").Ports["amqp"]), producer.Username, producer.Password})
+	ways = append(ways, Endpoint{"amqp", "amqp://" + hostPort("127.0.0.1", meta.Member("rabbitmq").Ports["amqp"]), producer.Username, producer.Password})
 	// Containers do not publish the indexer's port.
 	if meta.Provider != cluster.InContainers {
 		address := loopbackURL(meta, firstIndexer) + indexer.IngestPath
-		ways = append(ways, Entrance{Name: "ingest", URL: address, Password: meta.Secrets[ingestTokenSecret]})
+		ways = append(ways, Endpoint{Name: "ingest", URL: address, Password: meta.Secrets[ingestTokenSecret]})
 	}
 	if s.PublicHost == "" || meta.Member("gateway").Name == "" {
 		return ways
@@ -169,13 +169,13 @@ func tcpEntrances(meta *cluster.Cluster, s settings.Settings) []Entrance {
 		ways = nil // Its loopback is not the operator's.
 	}
 	ways = append(ways,
-		Entrance{"console", gatewayURL(meta, s, "console"), gateway.Username, meta.Secrets[loginSecret]},
-		Entrance{"banana", gatewayURL(meta, s, "banana"), gateway.Username, meta.Secrets[loginSecret]})
+		Endpoint{"console", gatewayURL(meta, s, "console"), gateway.Username, meta.Secrets[loginSecret]},
+		Endpoint{"banana", gatewayURL(meta, s, "banana"), gateway.Username, meta.Secrets[loginSecret]})
 	if meta.Member("grafana").Name != "" {
-		ways = append(ways, Entrance{"grafana", gatewayURL(meta, s, "grafana"), "admin", meta.Secrets[grafanaSecret]})
+		ways = append(ways, Endpoint{"grafana", gatewayURL(meta, s, "grafana"), "admin", meta.Secrets[grafanaSecret]})
 	}
 	return append(ways,
-		Entrance{"amqp", "amqps://" + hostPort(s.PublicHost, meta.Member("rabbitmq").Ports[rabbitmq.TLSPort]), producer.Username, producer.Password},
-		Entrance{Name: "api", URL: gatewayURL(meta, s, "console") + "/api/v1/", Password: meta.Secrets[apiTokenSecret]},
-		Entrance{Name: "ingest", URL: gatewayURL(meta, s, "ingest") + indexer.IngestPath, Password: meta.Secrets[ingestTokenSecret]})
+		Endpoint{"amqp", "amqps://" + hostPort(s.PublicHost, meta.Member("rabbitmq").Ports[rabbitmq.TLSPort]), producer.Username, producer.Password},
+		Endpoint{Name: "api", URL: gatewayURL(meta, s, "console") + "/api/v1/", Password: meta.Secrets[apiTokenSecret]},
+		Endpoint{Name: "ingest", URL: gatewayURL(meta, s, "ingest") + indexer.IngestPath, Password: meta.Secrets[ingestTokenSecret]})
 }

@@ -21,7 +21,7 @@ func onEC2(m *lifecycle.Manager) *ec2.Provider { return m.Machines[cluster.OnEC2
 
 // addEC2Flags returns a function that puts the flags which were given into a cluster's order.
 func addEC2Flags(command *cobra.Command, role cluster.Role) (fill func(wanted *cluster.Cluster) error) {
-	var order ec2.Order
+	var order ec2.LaunchSpec
 	flags := pflag.NewFlagSet(cluster.OnEC2, pflag.ContinueOnError)
 	flags.StringVar(&order.Region, "region", "", "the AWS `REGION` (default: that of your AWS settings)")
 	flags.StringVar(&order.InstanceType, "instance-type", "", "each machine's `TYPE` (default: "+ec2.DefaultInstanceType[role]+")")
@@ -66,7 +66,7 @@ func addEC2Flags(command *cobra.Command, role cluster.Role) (fill func(wanted *c
 		if err := order.Check(); err != nil {
 			return usageError{err}
 		}
-		wanted.Order, err = json.Marshal(order)
+		wanted.LaunchSpec, err = json.Marshal(order)
 		return err
 	}
 }

@@ -29,7 +29,7 @@ type listed struct {
 	Overdue       bool      `json:"overdue,omitempty"`
 }
 
-func newListed(status lifecycle.ClusterStatus, seen ec2.Sighting, inHome bool) listed {
+func newListed(status lifecycle.ClusterStatus, seen ec2.ClusterListing, inHome bool) listed {
 	entry := listed{
 		ClusterStatus: status, InHome: inHome, ID: seen.ID, Owner: seen.Owner, Region: seen.Region, Type: strings.Join(seen.Types, ","),
 		Machines: seen.Machines, Running: seen.Running, Expires: seen.Expires, Overdue: !seen.Expires.IsZero() && time.Now().After(seen.Expires),
@@ -96,7 +96,7 @@ func readList(ctx context.Context, m *lifecycle.Manager, regions []string, allUs
 			return nil, err
 		}
 		seen := ec2.Recorded(c)
-		if at := slices.IndexFunc(sightings, func(other ec2.Sighting) bool { return other.ID == c.ID }); at >= 0 {
+		if at := slices.IndexFunc(sightings, func(other ec2.ClusterListing) bool { return other.ID == c.ID }); at >= 0 {
 			seen = sightings[at]
 			sightings = slices.Delete(sightings, at, at+1)
 		}
@@ -123,7 +123,7 @@ func listCommand() *cobra.Command {
 				if !allUsers {
 					return usagef("--region goes with --all-users")
 				}
-				if err := (ec2.Order{Region: region}).Check(); err != nil {
+				if err := (ec2.LaunchSpec{Region: region}).Check(); err != nil {
 					return usageError{err}
 				}
 			}

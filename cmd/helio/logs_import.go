@@ -53,7 +53,7 @@ Imported events keep their own times, and are kept for store.retention_days from
 		err = files.each(ctx, func(file parse.File, read parse.Source) error {
 			sieve := named
 			if sieve == nil {
-				sieve = recognisers[parse.Unrotated(file.Path)].Sieve
+				sieve = recognisers[parse.Unrotated(file.Path)].Filter
 			}
 			imported, err := metanode.Indexer(meta).Import(ctx, file.Name, read, sieve)
 			switch {
@@ -113,7 +113,7 @@ func finishRecognised(ctx context.Context, meta *cluster.Cluster, files *logFile
 			continue
 		}
 		err := set.Each(files.options, func(int) {}, func(file parse.File, read parse.Source) error {
-			_, err := metanode.Indexer(meta).Import(ctx, file.Name, read, recogniser.Sieve)
+			_, err := metanode.Indexer(meta).Import(ctx, file.Name, read, recogniser.Filter)
 			if errors.Is(err, parse.ErrNoLog) {
 				return nil
 			}
@@ -126,12 +126,12 @@ func finishRecognised(ctx context.Context, meta *cluster.Cluster, files *logFile
 	return nil
 }
 
-func sieveFor(ctx context.Context, meta *cluster.Cluster, labels parse.Options) (indexer.Sieve, error) {
+func sieveFor(ctx context.Context, meta *cluster.Cluster, labels parse.Options) (indexer.ImportFilter, error) {
 	gaps, err := backfill.Find(ctx, metanode.Console(meta), store.Producer{Cluster: labels.Cluster, Host: labels.Host, Node: labels.Node})
 	switch {
 	case gaps != nil:
 		note("%s of %s is in the ledger, so what it has shipped is skipped.", gaps.Node, gaps.Cluster)
-		return gaps.Sieve, nil
+		return gaps.Filter, nil
 	case err == nil && labels.Node != "":
 		note("`helio logs verify` knows no node %s, so the lines themselves are looked for in the store.", labels.Node)
 	}

@@ -39,7 +39,7 @@ func accessCommand() *cobra.Command {
 	addJSONFlag(command, &asJSON)
 	command.Flags().BoolVar(&authorityOnly, "ca", false, "print only the certificate of its authority, for browsers and clients to trust")
 	return withSettings(command, func(meta *cluster.Cluster, s settings.Settings, _ []string) error {
-		entrances, authority := metanode.Entrances(meta, s), meta.Certificate(cluster.Authority).Certificate
+		entrances, authority := metanode.Endpoints(meta, s), meta.Certificate(cluster.Authority).Certificate
 		switch {
 		case asJSON:
 			return printJSON(map[string]any{"entrances": entrances, "ca": authority})

@@ -132,7 +132,7 @@ func (c composed) everyAgentReports(t *testing.T) {
 
 func (c composed) guardsItsDoors(t *testing.T) {
 	var access struct {
-		Entrances []metanode.Entrance
+		Entrances []metanode.Endpoint
 		CA        string
 	}
 	check(t, json.Unmarshal([]byte(c.helio(t, "meta access --json")), &access))

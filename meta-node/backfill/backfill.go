@@ -130,9 +130,9 @@ type line struct {
 
 func lineOf(e *event.Event) line { return line{e.Time.UnixMilli(), e.Source, e.Level, e.Thread} }
 
-// Sieve drops the events of the complete times, and compares each other one with what the store has.
+// Filter drops the events of the complete times, and compares each other one with what the store has.
 // It labels the rest as the node's.
-func (b *Backfill) Sieve(ctx context.Context, events []event.Event) (wanted []event.Event, _ error) {
+func (b *Backfill) Filter(ctx context.Context, events []event.Event) (wanted []event.Event, _ error) {
 	var span timerange.Range
 	for _, e := range events {
 		isComplete := slices.ContainsFunc(b.complete, func(complete timerange.Range) bool { return complete.Contains(e.Time) })

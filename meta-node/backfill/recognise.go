@@ -50,8 +50,8 @@ func (r *Recogniser) NeedsSecondPass() bool {
 	return r.unlabelled > 0 && len(r.Writers) == 1 && r.Writers[0].hasGaps
 }
 
-// Sieve drops the events that their node has shipped or is about to, and labels the rest as that node's.
-func (r *Recogniser) Sieve(ctx context.Context, events []event.Event) ([]event.Event, error) {
+// Filter drops the events that their node has shipped or is about to, and labels the rest as that node's.
+func (r *Recogniser) Filter(ctx context.Context, events []event.Event) ([]event.Event, error) {
 	stored, err := r.Logs.Shipped(ctx, events)
 	if err != nil {
 		return nil, fmt.Errorf("look for the lines that are stored already: %w", err)

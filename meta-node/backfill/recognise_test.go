@@ -60,7 +60,7 @@ func TestWhatARecogniserPassesOn(t *testing.T) {
 				return ledger.Report{Nodes: []ledger.Node{{Producer: node, State: c.state, LastHeard: at(90), Streams: []ledger.Stream{stream}}}}, nil
 			},
 		}}
-		wanted, err := r.Sieve(t.Context(), file)
+		wanted, err := r.Filter(t.Context(), file)
 		got := fmt.Sprint(len(wanted))
 		if len(wanted) > 0 {
 			got += " of " + wanted[0].Node

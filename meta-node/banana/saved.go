@@ -16,7 +16,7 @@ import (
 var dashboardName = regexp.MustCompile(`^[\pL\pN][\pL\pN _.,()-]*$`)
 
 // savedDashboards answers as the collection in which Banana expects to keep its dashboards. Nothing of it reaches the store.
-type savedDashboards struct{ saved.Shelf }
+type savedDashboards struct{ saved.Folder }
 
 type dashboardDocument struct {
 	ID        string `json:"id"`

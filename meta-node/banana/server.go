@@ -47,6 +47,6 @@ func Run(ctx context.Context, config Config) error {
 	mux.Handle("GET /", http.FileServerFS(files))
 	mux.HandleFunc("GET "+httpapi.HealthPath, httpapi.Healthy)
 	proxy{opened}.register(mux)
-	savedDashboards{saved.Shelf{Dir: config.SavedDir}}.register(mux)
+	savedDashboards{saved.Folder{Dir: config.SavedDir}}.register(mux)
 	return httpapi.Serve(ctx, config.Listen, httpapi.Guard(config.Host, policy(), mux))
 }

@@ -35,7 +35,7 @@ type server struct {
 	config   Config
 	store    *store.Store
 	metrics  promapi.Client
-	searches saved.Shelf
+	searches saved.Folder
 	// tails has one element for each that is open.
 	tails chan struct{}
 }
@@ -66,7 +66,7 @@ func NewHandler(config Config) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &server{config: config, store: opened, metrics: metrics, searches: saved.Shelf{Dir: config.SavedDir}, tails: make(chan struct{}, mostTails)}
+	s := &server{config: config, store: opened, metrics: metrics, searches: saved.Folder{Dir: config.SavedDir}, tails: make(chan struct{}, mostTails)}
 	mux := http.NewServeMux()
 	mux.Handle("/", page)
 	mux.HandleFunc("GET /logs", s.redirectToLogs)

@@ -21,11 +21,11 @@ type Config struct {
 	Listen string   `json:"listen"`
 	TLS    pki.Pair `json:"tls"`
 	Access
-	Doors []Door `json:"doors"`
+	Doors []Listener `json:"doors"`
 }
 
-// Door leads from one port to one service. Each has an origin of its own, as Banana runs script from its dashboards.
-type Door struct {
+// Listener leads from one port to one service. Each has an origin of its own, as Banana runs script from its dashboards.
+type Listener struct {
 	Name   string `json:"name"`
 	Listen string `json:"listen"`
 	Target string `json:"target"`
@@ -53,7 +53,7 @@ func Run(ctx context.Context, config Config) error {
 	return group.Wait()
 }
 
-func (d Door) handler(access Access) (http.Handler, error) {
+func (d Listener) handler(access Access) (http.Handler, error) {
 	target, err := url.Parse(d.Target)
 	if err != nil {
 		return nil, err

@@ -14,9 +14,9 @@ func TestDoors(t *testing.T) {
 		fmt.Fprintf(w, "%s [%s]", strings.Split(r.Host, ":")[0], r.Header.Get("Authorization"))
 	}))
 	defer behind.Close()
-	page, ingest := Door{Target: behind.URL, Route: "/"}, Door{Target: behind.URL, Route: "POST /ingest", OwnLogin: true}
+	page, ingest := Listener{Target: behind.URL, Route: "/"}, Listener{Target: behind.URL, Route: "POST /ingest", OwnLogin: true}
 	for _, test := range []struct {
-		door                 Door
+		door                 Listener
 		request, login, want string
 	}{
 		{page, "GET /x", "admin:hush", "200 127.0.0.1 []"},
@@ -26,7 +26,7 @@ func TestDoors(t *testing.T) {
 		{ingest, "POST /ingest", "a:b", "200 meta.example.com [Basic YTpi]"},
 		{ingest, "GET /metrics", "admin:hush", "404"},
 		{ingest, "POST /ingest/../metrics", "", "307"},
-		{Door{Name: "console", Target: "http://127.0.0.1:1", Route: "/"}, "GET /", "admin:hush", `503 {"error":"the meta node's console does not answer`},
+		{Listener{Name: "console", Target: "http://127.0.0.1:1", Route: "/"}, "GET /", "admin:hush", `503 {"error":"the meta node's console does not answer`},
 	} {
 		handler, err := test.door.handler(Access{Password: "hush", Names: []string{"meta.example.com"}})
 		if err != nil {

@@ -35,8 +35,8 @@ var (
 	ErrNoSuchItem = errors.New("nothing is saved under that name")
 )
 
-// Shelf is a folder.
-type Shelf struct{ Dir string }
+// Folder is a folder.
+type Folder struct{ Dir string }
 
 // Item is one thing that was saved.
 type Item struct {
@@ -45,12 +45,12 @@ type Item struct {
 	Content string    `json:"content"`
 }
 
-func (s Shelf) pathOf(name string) string {
+func (s Folder) pathOf(name string) string {
 	sum := sha256.Sum256([]byte(name))
 	return filepath.Join(s.Dir, fmt.Sprintf("%x.json", sum[:16]))
 }
 
-func (s Shelf) paths() ([]string, error) {
+func (s Folder) paths() ([]string, error) {
 	entries, err := os.ReadDir(s.Dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -65,7 +65,7 @@ func (s Shelf) paths() ([]string, error) {
 }
 
 // Put saves an item, in place of any with its name.
-func (s Shelf) Put(name, content string) (Item, error) {
+func (s Folder) Put(name, content string) (Item, error) {
 	item := Item{name, time.Now().UTC().Truncate(time.Second), content}
 	paths, err := s.paths()
 	switch {
@@ -83,7 +83,7 @@ func (s Shelf) Put(name, content string) (Item, error) {
 }
 
 // Get returns one item.
-func (s Shelf) Get(name string) (Item, error) { return read(s.pathOf(name)) }
+func (s Folder) Get(name string) (Item, error) { return read(s.pathOf(name)) }
 
 func read(path string) (item Item, err error) {
 	content, err := os.ReadFile(path)
@@ -99,7 +99,7 @@ func read(path string) (item Item, err error) {
 }
 
 // List returns the items by name. A damaged file is logged and left where it is.
-func (s Shelf) List() ([]Item, error) {
+func (s Folder) List() ([]Item, error) {
 	paths, err := s.paths()
 	items := []Item{}
 	for _, path := range paths {
@@ -116,7 +116,7 @@ func (s Shelf) List() ([]Item, error) {
 }
 
 // Delete removes an item.
-func (s Shelf) Delete(name string) error {
+func (s Folder) Delete(name string) error {
 	if err := disk.RemoveRecord(s.pathOf(name)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

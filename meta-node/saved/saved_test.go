@@ -9,7 +9,7 @@ import (
 
 func TestAnyNameIsKeptInsideTheFolder(t *testing.T) {
 	root := t.TempDir()
-	s := Shelf{root + "/new"}
+	s := Folder{root + "/new"}
 	names := []string{"../up", "a/b", "A/b", "größe <b>"}
 	for _, content := range []string{"first", "second"} {
 		for _, name := range names {
@@ -34,7 +34,7 @@ func TestAnyNameIsKeptInsideTheFolder(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	s := Shelf{t.TempDir()}
+	s := Folder{t.TempDir()}
 	for name, content := range map[string]string{" ": "", "a\nb": "", "\xff": "", strings.Repeat("a", MaxNameLength+1): "", "big": strings.Repeat("a", MaxItemBytes+1)} {
 		if _, err := s.Put(name, content); !errors.Is(err, ErrRefused) {
 			t.Errorf("%.20q: got %v", name, err)

@@ -34,15 +34,15 @@ type Imported struct {
 	Rejected int `json:"rejected"`
 }
 
-// Sieve returns those of some events that are to be imported.
-type Sieve func(context.Context, []event.Event) ([]event.Event, error)
+// ImportFilter returns those of some events that are to be imported.
+type ImportFilter func(context.Context, []event.Event) ([]event.Event, error)
 
 // postsAtOnce keeps the store busy while the next part is read, sent and enriched.
 const postsAtOnce = 3
 
 // Import sends a log file's events to the store, where they are searchable when it returns. sieve may be nil.
 // If the file cannot be read to its end, the events before that point are imported.
-func (c Client) Import(ctx context.Context, name string, read parse.Source, sieve Sieve) (Imported, error) {
+func (c Client) Import(ctx context.Context, name string, read parse.Source, sieve ImportFilter) (Imported, error) {
 	up := upload{Client: c, sieve: sieve}
 	posting, postingCtx := errgroup.WithContext(ctx)
 	posting.SetLimit(postsAtOnce)
@@ -67,7 +67,7 @@ func (c Client) Import(ctx context.Context, name string, read parse.Source, siev
 
 type upload struct {
 	Client
-	sieve   Sieve
+	sieve   ImportFilter
 	events  []event.Event
 	size    int
 	shipped int

@@ -23,7 +23,7 @@ type hole struct {
 }
 
 // fill moves what imports have stored from missing and shed to indexed, and returns the gaps that are left, undated.
-func (a *account) fill(ctx context.Context, s *store.Store, census store.Census, run history) ([]Gap, error) {
+func (a *account) fill(ctx context.Context, s *store.Store, census store.SeqIndex, run history) ([]Gap, error) {
 	if len(a.missing)+len(a.shed) == 0 {
 		return nil, nil
 	}
@@ -77,7 +77,7 @@ func (a *account) fillHole(numbers event.Range, imported int64) (left []Gap) {
 	return left
 }
 
-func (a *account) findHoles(ctx context.Context, census store.Census, run history) ([]hole, error) {
+func (a *account) findHoles(ctx context.Context, census store.SeqIndex, run history) ([]hole, error) {
 	const rangesAtOnce = 2000
 	fillable := slices.DeleteFunc(slices.Clone(a.absent), func(r event.Range) bool {
 		return len(a.missing.Within(r))+len(a.shed.Within(r)) == 0

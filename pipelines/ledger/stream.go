@@ -30,7 +30,7 @@ func verifyStream(ctx context.Context, s *store.Store, span timerange.Range, run
 	if err != nil {
 		return stream, err
 	}
-	census, err := s.Census(ctx, run.ID, widen(span))
+	census, err := s.SeqIndex(ctx, run.ID, widen(span))
 	if err != nil {
 		return stream, err
 	}
@@ -40,7 +40,7 @@ func verifyStream(ctx context.Context, s *store.Store, span timerange.Range, run
 	}
 	if len(found.missing) > 0 {
 		// Before calling anything missing, look everywhere, and at what has been written and is not yet searchable.
-		census, err = s.Census(ctx, run.ID, timerange.Range{})
+		census, err = s.SeqIndex(ctx, run.ID, timerange.Range{})
 		if err != nil {
 			return stream, err
 		}
@@ -70,7 +70,7 @@ func settledSeq(ctx context.Context, s *store.Store, run store.Stream) (int64, e
 	case s.Disorder() == 0:
 		return run.InSpan.Last, nil
 	}
-	census, err := s.Census(ctx, run.ID, timerange.Range{Until: s.Now().Add(-s.Disorder())})
+	census, err := s.SeqIndex(ctx, run.ID, timerange.Range{Until: s.Now().Add(-s.Disorder())})
 	if err != nil {
 		return 0, err
 	}
@@ -131,7 +131,7 @@ func extent(ctx context.Context, s *store.Store, stream string, numbers event.Ra
 		if numbers.Count() == 0 {
 			break
 		}
-		census, err := s.Census(ctx, stream, span)
+		census, err := s.SeqIndex(ctx, stream, span)
 		if err != nil {
 			return event.Range{}, err
 		}
@@ -149,7 +149,7 @@ type account struct {
 	absent, missing, shed, dropped event.Ranges
 }
 
-func count(ctx context.Context, s *store.Store, census store.Census, run history, numbers event.Range, settled int64) (account, error) {
+func count(ctx context.Context, s *store.Store, census store.SeqIndex, run history, numbers event.Range, settled int64) (account, error) {
 	absences, err := s.Absences(ctx, run.ID, numbers)
 	if err != nil {
 		return account{}, err
@@ -197,7 +197,7 @@ func balance(numbers event.Range, found store.Presence, absences store.Absences,
 	return counts, left
 }
 
-func dateGaps(ctx context.Context, census store.Census, gaps []Gap) ([]Gap, error) {
+func dateGaps(ctx context.Context, census store.SeqIndex, gaps []Gap) ([]Gap, error) {
 	if len(gaps) == 0 {
 		return []Gap{}, nil
 	}

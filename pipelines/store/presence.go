@@ -27,44 +27,44 @@ type Presence struct {
 	Duplicates int64
 }
 
-// Census looks for one stream's events.
-type Census struct {
+// SeqIndex looks for one stream's events.
+type SeqIndex struct {
 	store       *Store
 	collections []string
 	filter      string
 }
 
-// Census returns a census of the events that a stream logged in a span of time.
-func (s *Store) Census(ctx context.Context, stream string, span timerange.Range) (Census, error) {
+// SeqIndex returns a census of the events that a stream logged in a span of time.
+func (s *Store) SeqIndex(ctx context.Context, stream string, span timerange.Range) (SeqIndex, error) {
 	collections, err := s.Collections(ctx, Logs, span)
 	return s.census(collections, stream, "+"+timeFilter(span)), err
 }
 
-func (s *Store) census(collections []string, stream, filter string) Census {
-	return Census{s, collections, fmt.Sprintf("+stream:%s -origin:%s %s", query.Quote(stream), event.OriginImport, filter)}
+func (s *Store) census(collections []string, stream, filter string) SeqIndex {
+	return SeqIndex{s, collections, fmt.Sprintf("+stream:%s -origin:%s %s", query.Quote(stream), event.OriginImport, filter)}
 }
 
-func (c Census) matching(r event.Range) string {
+func (c SeqIndex) matching(r event.Range) string {
 	return fmt.Sprintf("%s +seq:[%d TO %d]", c.filter, r.First, r.Last)
 }
 
 // Refresh makes the census see everything that has been written.
-func (c Census) Refresh(ctx context.Context) error { return c.store.Refresh(ctx, c.collections...) }
+func (c SeqIndex) Refresh(ctx context.Context) error { return c.store.Refresh(ctx, c.collections...) }
 
 // Extent returns the lowest and highest number that is present within a range, or a zero Range.
-func (c Census) Extent(ctx context.Context, r event.Range) (event.Range, error) {
+func (c SeqIndex) Extent(ctx context.Context, r event.Range) (event.Range, error) {
 	return facet[event.Range](ctx, c.store, c.collections, c.matching(r), object{"first": "min(seq)", "last": "max(seq)"})
 }
 
 // Find returns the numbers that are present within a range. absent has those that probably are not: a range whose
 // count and sum of numbers are as that predicts takes one query, however long it is.
-func (c Census) Find(ctx context.Context, r event.Range, absent event.Ranges) (Presence, error) {
+func (c SeqIndex) Find(ctx context.Context, r event.Range, absent event.Ranges) (Presence, error) {
 	var found Presence
 	err := c.find(ctx, r, absent, &found)
 	return found, err
 }
 
-func (c Census) find(ctx context.Context, r event.Range, absent event.Ranges, found *Presence) error {
+func (c SeqIndex) find(ctx context.Context, r event.Range, absent event.Ranges, found *Presence) error {
 	if r.Count() == 0 {
 		return nil
 	}
@@ -102,7 +102,7 @@ func sumOf(ranges event.Ranges) float64 {
 }
 
 // list counts each number with a facet, which reads only doc values.
-func (c Census) list(ctx context.Context, r event.Range, found *Presence) error {
+func (c SeqIndex) list(ctx context.Context, r event.Range, found *Presence) error {
 	listed, err := facet[struct {
 		Numbers buckets[struct{ Val, Count int64 }]
 	}](ctx, c.store, c.collections, c.matching(r), object{"numbers": object{"type": "terms", "field": "seq", "limit": -1, "sort": "index asc"}})
@@ -114,7 +114,7 @@ func (c Census) list(ctx context.Context, r event.Range, found *Presence) error 
 }
 
 // Times returns when the events with the given numbers were logged, for those that are present.
-func (c Census) Times(ctx context.Context, numbers []int64) (map[int64]time.Time, error) {
+func (c SeqIndex) Times(ctx context.Context, numbers []int64) (map[int64]time.Time, error) {
 	terms := make([]string, len(numbers))
 	for i, number := range numbers {
 		terms[i] = strconv.FormatInt(number, 10)

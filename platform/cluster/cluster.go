@@ -52,9 +52,9 @@ type Cluster struct {
 	Owner    string    `json:"owner,omitempty"`
 	Created  time.Time `json:"created,omitzero"`
 	// Inventory is the file that names the hosts of the provider ssh.
-	Inventory string `json:"inventory,omitempty"`
-	Order     Order  `json:"order,omitempty"`
-	Hosts     []Host `json:"hosts,omitempty"`
+	Inventory  string     `json:"inventory,omitempty"`
+	LaunchSpec LaunchSpec `json:"order,omitempty"`
+	Hosts      []Host     `json:"hosts,omitempty"`
 	// Adopted says that someone else installed its Solr nodes.
 	Adopted bool `json:"adopted,omitempty"`
 	// NodesPerHost is how many Solr nodes share a host, where Nodes does not say.
@@ -64,8 +64,8 @@ type Cluster struct {
 	// SolrTarball is the digest of the user's own distribution, which then runs in place of the packaged one.
 	SolrTarball string  `json:"solr_tarball,omitempty"`
 	Patches     []Patch `json:"patches,omitempty"`
-	// Entrance is the name or address by which the hosts of a fleet reach this meta node.
-	Entrance string `json:"entrance,omitempty"`
+	// Endpoint is the name or address by which the hosts of a fleet reach this meta node.
+	Endpoint string `json:"entrance,omitempty"`
 	// ZooKeeper and Meta name the clusters that this one uses.
 	ZooKeeper string `json:"zookeeper,omitempty"`
 	Meta      string `json:"meta,omitempty"`

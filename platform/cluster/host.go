@@ -61,8 +61,8 @@ func (c *Cluster) Host(name string) Host {
 	return Host{}
 }
 
-// Order is what a cloud is asked for. Only the cluster's provider reads it.
-type Order = json.RawMessage
+// LaunchSpec is what a cloud is asked for. Only the cluster's provider reads it.
+type LaunchSpec = json.RawMessage
 
 var validHostName = regexp.MustCompile(`^[a-zA-Z0-9_][a-zA-Z0-9._-]{0,252}$`)
 

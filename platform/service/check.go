@@ -24,8 +24,8 @@ const (
 type Check struct {
 	// URL must answer 200.
 	URL string
-	// Hopeless is a pattern in its answer which means that the service has failed, though its process lives on.
-	Hopeless string
+	// FatalPattern is a pattern in its answer which means that the service has failed, though its process lives on.
+	FatalPattern string
 	// FatalURL is a report in which Hopeless is also looked for, whatever its status and however URL answers.
 	FatalURL string `json:",omitempty"`
 	// SolrURL is a Solr node that must also have loaded the cores of its replicas.
@@ -99,7 +99,7 @@ func (c Check) get(ctx context.Context) error {
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
 		body, _ := io.ReadAll(io.LimitReader(response.Body, maxCheckReply))
-		if failed, _ := regexp.Match(c.Hopeless, body); failed && c.Hopeless != "" {
+		if failed, _ := regexp.Match(c.FatalPattern, body); failed && c.FatalPattern != "" {
 			return ErrHopeless
 		}
 		return fmt.Errorf("%s answers %d: %.200s", c.URL, response.StatusCode, strings.Join(strings.Fields(string(body)), " "))
@@ -119,7 +119,7 @@ func (c Check) reportsFatal(ctx context.Context) bool {
 	}
 	defer response.Body.Close()
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxCheckReply))
-	isFatal, _ := regexp.Match(c.Hopeless, body)
+	isFatal, _ := regexp.Match(c.FatalPattern, body)
 	return isFatal
 }
 

@@ -73,7 +73,7 @@ func BrokerOf(c, meta *cluster.Cluster) (account rabbitmq.Account, authority str
 	if account = ProducerAccount(meta); !c.Remote() {
 		return account, ""
 	}
-	account.Address = net.JoinHostPort(meta.Entrance, strconv.Itoa(meta.Member("rabbitmq").Ports[rabbitmq.TLSPort]))
+	account.Address = net.JoinHostPort(meta.Endpoint, strconv.Itoa(meta.Member("rabbitmq").Ports[rabbitmq.TLSPort]))
 	return account, meta.Certificate(cluster.Authority).Certificate
 }
 

@@ -47,18 +47,18 @@ func CheckAttach(home cluster.Home, c *cluster.Cluster, name string) error {
 		return fmt.Errorf("%s listens on this machine's loopback, where %s cannot scrape it; attach it to a local meta node", c.Name, meta.Name)
 	case !c.Remote():
 		return nil
-	case meta.Remote() && meta.Entrance == "":
+	case meta.Remote() && meta.Endpoint == "":
 		return fmt.Errorf("%s has not been created whole; run `helio meta new %[1]s` again", meta.Name)
-	case meta.Entrance == "":
+	case meta.Endpoint == "":
 		return fmt.Errorf("%s is closed to other hosts; set public.host to the name by which they reach it, and run `helio start %[1]s`", meta.Name)
-	case meta.Entrance != "localhost" && !net.ParseIP(meta.Entrance).IsLoopback():
+	case meta.Endpoint != "localhost" && !net.ParseIP(meta.Endpoint).IsLoopback():
 		return nil
 	case meta.Remote():
 		return fmt.Errorf("the host of %s has the address %s, by which each host of %s would reach only itself; "+
-			"give it another as address: in the inventory, and run `helio meta new %[1]s`", meta.Name, meta.Entrance, c.Name)
+			"give it another as address: in the inventory, and run `helio meta new %[1]s`", meta.Name, meta.Endpoint, c.Name)
 	}
 	return fmt.Errorf("%s was started with public.host: %s, by which each host of %s would reach only itself; change that to "+
-		"this machine's name or address on their network, and run `helio start %[1]s`", meta.Name, meta.Entrance, c.Name)
+		"this machine's name or address on their network, and run `helio start %[1]s`", meta.Name, meta.Endpoint, c.Name)
 }
 
 // attachEnsemble keeps the hosts of a Solr cluster's ensemble attached for as long as any cluster that uses it is.

@@ -78,7 +78,7 @@ func TestAttachNeedsAWayInBothDirections(t *testing.T) {
 		{"ssh", "ec2", "", "has not been created whole"},
 		{"ec2", "ssh", "10.0.0.1", "<nil>"},
 	} {
-		if err := home.Save(&cluster.Cluster{Name: "meta", Role: cluster.Meta, Provider: c.metaProvider, Entrance: c.entrance}); err != nil {
+		if err := home.Save(&cluster.Cluster{Name: "meta", Role: cluster.Meta, Provider: c.metaProvider, Endpoint: c.entrance}); err != nil {
 			t.Fatal(err)
 		}
 		if got := fmt.Sprint(CheckAttach(home, &cluster.Cluster{Name: "shop", Provider: c.provider}, "meta")); !strings.Contains(got, c.want) {

@@ -43,7 +43,7 @@ func solrService(site service.Site) service.Service {
 	return service.Service{
 		Site: site,
 		// When Solr fails to start, Jetty stays up and answers with one of its own pages.
-		Ready:        service.Check{URL: site.URL() + "/solr/admin/info/health?requireHealthyCores=true", Hopeless: `Searching for Solr\?|MESSAGE:</th><td>Service Unavailable<`},
+		Ready:        service.Check{URL: site.URL() + "/solr/admin/info/health?requireHealthyCores=true", FatalPattern: `Searching for Solr\?|MESSAGE:</th><td>Service Unavailable<`},
 		StartTimeout: 5 * time.Minute,
 		StopTimeout:  3 * time.Minute,
 		URL:          site.URL() + "/solr",

@@ -41,10 +41,10 @@ func (m *Manager) Define(ctx context.Context, wanted cluster.Cluster, fillDefaul
 	}
 	c.Meta, c.Inventory = cmp.Or(wanted.Meta, c.Meta), cmp.Or(wanted.Inventory, c.Inventory)
 	if machines, ordered := m.Machines[c.Provider].(Ordered); ordered {
-		if c.Order, err = machines.Amend(ctx, c, wanted.Order); err != nil {
+		if c.LaunchSpec, err = machines.Amend(ctx, c, wanted.LaunchSpec); err != nil {
 			return nil, err
 		}
-	} else if wanted.Order != nil {
+	} else if wanted.LaunchSpec != nil {
 		return nil, fmt.Errorf("the provider of %s is %s, which takes none of EC2's flags; add --provider ec2, or leave them out", c.Name, c.Provider)
 	}
 	if _, err := m.Settings(c); err != nil || m.DryRun {

@@ -135,7 +135,7 @@ func (m *Manager) admit(ctx context.Context, changed []*cluster.Cluster) error {
 		return err
 	}
 	for _, c := range all {
-		fence, fenced := m.Machines[c.Provider].(Fenced)
+		fence, fenced := m.Machines[c.Provider].(Firewall)
 		// A meta node cannot tell who has just left it.
 		near := slices.ContainsFunc(changed, func(other *cluster.Cluster) bool {
 			return other.Name == c.Name || other.Remote() && (worksWith(c, other) || c.Role == cluster.Meta)

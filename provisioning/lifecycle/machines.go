@@ -19,7 +19,7 @@ type Machines interface {
 type Ordered interface {
 	Machines
 	// Amend returns the cluster's order with a command's changes, or refuses them. It changes nothing.
-	Amend(ctx context.Context, c *cluster.Cluster, changes cluster.Order) (cluster.Order, error)
+	Amend(ctx context.Context, c *cluster.Cluster, changes cluster.LaunchSpec) (cluster.LaunchSpec, error)
 }
 
 // Disposable machines were made for their cluster, and end with it.
@@ -30,8 +30,8 @@ type Disposable interface {
 	Destroy(ctx context.Context, c *cluster.Cluster) error
 }
 
-// Fenced machines take traffic from another cluster's only when they are told to.
-type Fenced interface {
+// Firewall machines take traffic from another cluster's only when they are told to.
+type Firewall interface {
 	Machines
 	// Admit opens c's hosts to those of exactly these other clusters: the ones that it uses or that use it.
 	Admit(ctx context.Context, c *cluster.Cluster, peers []*cluster.Cluster) error

@@ -63,8 +63,8 @@ func (m *Manager) Record(ctx context.Context, c *cluster.Cluster) error {
 		return err
 	}
 	if c.Role == cluster.Meta {
-		if c.Entrance = s.PublicHost; c.Remote() {
-			c.Entrance = c.Hosts[0].Address
+		if c.Endpoint = s.PublicHost; c.Remote() {
+			c.Endpoint = c.Hosts[0].Address
 		}
 	}
 	return m.save(ctx, c, runner)

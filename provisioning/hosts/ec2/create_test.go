@@ -16,7 +16,7 @@ import (
 
 func TestALaunchIsSafeAndTagged(t *testing.T) {
 	r := newRig(t)
-	c := r.made("zk", cluster.ZooKeeper, 3, Order{Lifetime: "2d", PlacementGroup: "spread"})
+	c := r.made("zk", cluster.ZooKeeper, 3, LaunchSpec{Lifetime: "2d", PlacementGroup: "spread"})
 	machine := r.byID(c.Hosts[1].Instance)
 	for name, want := range map[string]string{
 		"ImageId": r.all("ami", "date", "2026-06")[0].id, "InstanceType": "t3.medium", "Placement.GroupName": "spread", "MetadataOptions.HttpTokens": "required",
@@ -41,7 +41,7 @@ func TestALaunchIsSafeAndTagged(t *testing.T) {
 
 	before := c.Hosts
 	r.calls = nil
-	check(t, r.tryNew(c, Order{}))
+	check(t, r.tryNew(c, LaunchSpec{}))
 	equal(t, "changes of a second run", r.changes(), nil)
 	equal(t, "hosts of a second run", c.Hosts, before)
 }
@@ -50,15 +50,15 @@ func TestZones(t *testing.T) {
 	// The stub's zone a lacks every instance type.
 	for _, test := range []struct {
 		role  cluster.Role
-		order Order
+		order LaunchSpec
 		want  string
 	}{
-		{cluster.ZooKeeper, Order{}, "bcdbc"},
-		{cluster.ZooKeeper, Order{PlacementGroup: "cluster"}, "bbbbb"},
-		{cluster.ZooKeeper, Order{Zones: []string{"eu-west-1d"}}, "ddddd"},
-		{cluster.Solr, Order{}, "bbbbb"},
-		{cluster.Solr, Order{Subnets: []string{"subnet-00000000", "subnet-00000001"}}, "cdcdc"},
-		{cluster.Meta, Order{}, "b"},
+		{cluster.ZooKeeper, LaunchSpec{}, "bcdbc"},
+		{cluster.ZooKeeper, LaunchSpec{PlacementGroup: "cluster"}, "bbbbb"},
+		{cluster.ZooKeeper, LaunchSpec{Zones: []string{"eu-west-1d"}}, "ddddd"},
+		{cluster.Solr, LaunchSpec{}, "bbbbb"},
+		{cluster.Solr, LaunchSpec{Subnets: []string{"subnet-00000000", "subnet-00000001"}}, "cdcdc"},
+		{cluster.Meta, LaunchSpec{}, "b"},
 	} {
 		r := newRig(t)
 		equal(t, fmt.Sprintf("%s %+v", test.role, test.order), r.zonesOf(r.made("c", test.role, 5, test.order)), test.want)
@@ -67,9 +67,9 @@ func TestZones(t *testing.T) {
 
 func TestAPlanChangesNothing(t *testing.T) {
 	r := newRig(t)
-	c := draft("shop", cluster.Solr, 5, Order{InstanceType: "i4i.8xlarge"})
+	c := draft("shop", cluster.Solr, 5, LaunchSpec{InstanceType: "i4i.8xlarge"})
 	c.NodesPerHost = 2
-	check(t, r.amend(c, Order{}))
+	check(t, r.amend(c, LaunchSpec{}))
 	hosts, steps, err := r.Plan(t.Context(), c)
 	check(t, err)
 	equal(t, "hosts", len(hosts), 3)
@@ -84,8 +84,8 @@ func TestARerunAfterAnyFailureReusesTheMachines(t *testing.T) {
 	// Another lifetime makes the repeated launch differ from the first.
 	for _, test := range []struct {
 		lost  bool
-		rerun Order
-	}{{false, Order{}}, {true, Order{}}, {true, Order{Lifetime: "1h"}}} {
+		rerun LaunchSpec
+	}{{false, LaunchSpec{}}, {true, LaunchSpec{}}, {true, LaunchSpec{Lifetime: "1h"}}} {
 		for failing, calls := 1, 1; failing <= calls; failing++ {
 			r, failures := newRig(t), 0
 			r.lag, r.unindexed = 5, true
@@ -99,8 +99,8 @@ func TestARerunAfterAnyFailureReusesTheMachines(t *testing.T) {
 			if r.refuse = fail; test.lost {
 				r.refuse, r.lose = nil, fail
 			}
-			c := draft("zk", cluster.ZooKeeper, 2, Order{})
-			if err := r.tryNew(c, Order{}); err != nil {
+			c := draft("zk", cluster.ZooKeeper, 2, LaunchSpec{})
+			if err := r.tryNew(c, LaunchSpec{}); err != nil {
 				check(t, r.tryNew(c, test.rerun))
 			} else if failures > 0 {
 				t.Errorf("the failure of %s went unnoticed", r.calls[failing-1].Get("Action"))
@@ -121,25 +121,25 @@ func TestThrottling(t *testing.T) {
 		}
 		return "RequestLimitExceeded"
 	}
-	c := r.made("zk", cluster.ZooKeeper, 3, Order{})
+	c := r.made("zk", cluster.ZooKeeper, 3, LaunchSpec{})
 	equal(t, "instances", len(r.all("i")), 3)
 
 	r.refuse = func(call url.Values) string {
 		return map[string]string{"DescribeInstances": "RequestLimitExceeded"}[call.Get("Action")]
 	}
-	mentions(t, r.tryNew(c, Order{}), "could not list instances", "too many calls")
+	mentions(t, r.tryNew(c, LaunchSpec{}), "could not list instances", "too many calls")
 }
 
 func TestAStoppedMachineIsStartedAndKeepsItsHostKey(t *testing.T) {
 	r := newRig(t)
-	c := r.made("zk", cluster.ZooKeeper, 3, Order{})
+	c := r.made("zk", cluster.ZooKeeper, 3, LaunchSpec{})
 	stopped := c.Hosts[1]
 	r.byID(stopped.Instance).facts["state"] = "stopping"
 	r.console, r.calls = consoleWith(testKey(2)), nil
 	_, steps, err := r.Plan(t.Context(), c)
 	check(t, err)
 	mentions(t, steps, "keep zk-1", "start zk-2")
-	check(t, r.tryNew(c, Order{}))
+	check(t, r.tryNew(c, LaunchSpec{}))
 	equal(t, "changes", r.changes(), []string{"StartInstances"})
 	equal(t, "the host", []string{c.Hosts[1].Instance, c.Hosts[1].Login.Destination}, []string{stopped.Instance, "198.51.100.200"})
 	known, _ := os.ReadFile(c.Hosts[1].Login.KnownHostsFile)
@@ -148,7 +148,7 @@ func TestAStoppedMachineIsStartedAndKeepsItsHostKey(t *testing.T) {
 
 func TestATerminatedMachineIsReplaced(t *testing.T) {
 	r := newRig(t)
-	c := r.made("zk", cluster.ZooKeeper, 3, Order{})
+	c := r.made("zk", cluster.ZooKeeper, 3, LaunchSpec{})
 	for round, state := range []string{"terminated", "shutting-down", "long gone"} {
 		before := slices.Clone(c.Hosts)
 		lost := r.byID(before[1].Instance)
@@ -156,14 +156,14 @@ func TestATerminatedMachineIsReplaced(t *testing.T) {
 			lost.kind = ""
 		}
 		r.add("ami", "tag:helio:image", "fleet", "date", fmt.Sprint("2027-0", round), "state", "available", "owner", "self")
-		check(t, r.tryNew(c, Order{}))
+		check(t, r.tryNew(c, LaunchSpec{}))
 		equal(t, "running instances", len(r.all("i", "state", "running")), 3)
 		equal(t, "the others", []cluster.Host{c.Hosts[0], c.Hosts[2]}, []cluster.Host{before[0], before[2]})
 		equal(t, "zones", r.zonesOf(c), "bcd")
 		mentions(t, &r.said, "in place of "+lost.id)
 	}
 	r.byID(c.Hosts[1].Instance).facts["state"] = "terminated"
-	check(t, r.tryNew(c, Order{}))
+	check(t, r.tryNew(c, LaunchSpec{}))
 	equal(t, "running instances, when the launch is the same as before", len(r.all("i", "state", "running")), 3)
 }
 
@@ -176,7 +176,7 @@ func TestAMachineThatDiesAtLaunchIsReported(t *testing.T) {
 		}
 		return ""
 	}
-	mentions(t, r.tryNew(draft("zk", cluster.ZooKeeper, 1, Order{}), Order{}), "EC2 has terminated zk-1", "InvalidKMSKey", "helio destroy zk")
+	mentions(t, r.tryNew(draft("zk", cluster.ZooKeeper, 1, LaunchSpec{}), LaunchSpec{}), "EC2 has terminated zk-1", "InvalidKMSKey", "helio destroy zk")
 }
 
 func TestWhatIsAmissIsRefusedAndNothingChanges(t *testing.T) {
@@ -190,7 +190,7 @@ func TestWhatIsAmissIsRefusedAndNothingChanges(t *testing.T) {
 		"there are no AWS credentials":      func(*rig, cluster.Host) { t.Setenv("AWS_ACCESS_KEY_ID", "") },
 	} {
 		r := newRig(t)
-		c := r.made("zk", cluster.ZooKeeper, 2, Order{})
+		c := r.made("zk", cluster.ZooKeeper, 2, LaunchSpec{})
 		spoil(r, c.Hosts[0])
 		r.calls = nil
 		_, err := r.Create(t.Context(), c)
@@ -202,11 +202,11 @@ func TestWhatIsAmissIsRefusedAndNothingChanges(t *testing.T) {
 func TestNoLoginBeforeTheHostKeyIsKnown(t *testing.T) {
 	r := newRig(t)
 	r.console = "Linux version 6.12\r\n"
-	c := draft("zk", cluster.ZooKeeper, 1, Order{})
-	mentions(t, r.tryNew(c, Order{}), "could not verify the host keys of zk-1", "--accept-new-host-keys")
+	c := draft("zk", cluster.ZooKeeper, 1, LaunchSpec{})
+	mentions(t, r.tryNew(c, LaunchSpec{}), "could not verify the host keys of zk-1", "--accept-new-host-keys")
 	equal(t, "logins", len(r.logins), 0)
 
-	check(t, r.tryNew(c, Order{AcceptNewHostKeys: new(true)}))
+	check(t, r.tryNew(c, LaunchSpec{AcceptNewHostKeys: new(true)}))
 	equal(t, "AcceptNewKey at the first login, and on record", []bool{r.logins[0].AcceptNewKey, c.Hosts[0].Login.AcceptNewKey}, []bool{true, false})
 }
 
@@ -215,7 +215,7 @@ func TestAConsoleWithoutLatestOutput(t *testing.T) {
 	r.refuse = func(call url.Values) string {
 		return map[string]string{"true": "UnsupportedOperation"}[call.Get("Latest")]
 	}
-	known, _ := os.ReadFile(r.made("zk", cluster.ZooKeeper, 1, Order{}).Hosts[0].Login.KnownHostsFile)
+	known, _ := os.ReadFile(r.made("zk", cluster.ZooKeeper, 1, LaunchSpec{}).Hosts[0].Login.KnownHostsFile)
 	mentions(t, string(known), testKey(1))
 }
 
@@ -223,21 +223,21 @@ func TestABootIsAwaitedAndAWrongHostKeyIsNot(t *testing.T) {
 	r := newRig(t)
 	answers := []error{remote.ErrUnreachable, remote.ErrLogin, remote.ErrSudo, nil, remote.ErrHostKey, nil}
 	r.onHost = func(remote.Command) (string, error) { return "", answers[len(r.logins)-1] }
-	c := r.made("zk", cluster.ZooKeeper, 1, Order{})
-	mentions(t, r.tryNew(c, Order{}), remote.ErrHostKey.Error())
+	c := r.made("zk", cluster.ZooKeeper, 1, LaunchSpec{})
+	mentions(t, r.tryNew(c, LaunchSpec{}), remote.ErrHostKey.Error())
 
 	for advice, failure := range map[string]error{"--operator-range": remote.ErrUnreachable, "--ssh-user": remote.ErrLogin} {
 		r.onHost = func(remote.Command) (string, error) { return "", failure }
-		mentions(t, r.tryNew(c, Order{}), advice)
+		mentions(t, r.tryNew(c, LaunchSpec{}), advice)
 	}
 }
 
 func TestPrivateMachines(t *testing.T) {
 	r := newRig(t)
-	routed := r.made("routed", cluster.ZooKeeper, 1, Order{Private: new(true)})
+	routed := r.made("routed", cluster.ZooKeeper, 1, LaunchSpec{Private: new(true)})
 	// The stub's subnets are on loopback.
 	mentions(t, r.openings(routed), "tcp 22:22 127.0.0.1/32")
-	behind := r.made("behind", cluster.ZooKeeper, 1, Order{Jump: "ops@bastion"})
+	behind := r.made("behind", cluster.ZooKeeper, 1, LaunchSpec{Jump: "ops@bastion"})
 	equal(t, "jump", behind.Hosts[0].Login.Jump, "ops@bastion")
 	for _, host := range slices.Concat(routed.Hosts, behind.Hosts) {
 		equal(t, "public address and destination", []string{r.byID(host.Instance).facts["public"], host.Login.Destination}, []string{"", host.Address})
@@ -252,7 +252,7 @@ func TestOnlySolrGetsInstanceStores(t *testing.T) {
 		}
 		return "skipped /dev/nvme1n1 has a signature: xfs\nmounted /mnt/helio/store-1\nmounted $(reboot)\n", nil
 	}
-	equal(t, "Solr's disks", r.made("shop", cluster.Solr, 1, Order{InstanceType: "i4i.8xlarge"}).Hosts[0].Disks, []string{"/mnt/helio/store-1"})
+	equal(t, "Solr's disks", r.made("shop", cluster.Solr, 1, LaunchSpec{InstanceType: "i4i.8xlarge"}).Hosts[0].Disks, []string{"/mnt/helio/store-1"})
 	mentions(t, &r.said, "shop-1 leaves an instance store alone", "xfs")
-	equal(t, "an ensemble's disks", r.made("zk", cluster.ZooKeeper, 1, Order{InstanceType: "i4i.8xlarge"}).Hosts[0].Disks, nil)
+	equal(t, "an ensemble's disks", r.made("zk", cluster.ZooKeeper, 1, LaunchSpec{InstanceType: "i4i.8xlarge"}).Hosts[0].Disks, nil)
 }

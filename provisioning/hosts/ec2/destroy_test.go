@@ -15,14 +15,14 @@ func (r *rig) census() []int {
 
 func TestDestroyTakesOnlyWhatHasTheID(t *testing.T) {
 	r := newRig(t)
-	zk := r.made("zk", cluster.ZooKeeper, 1, Order{})
-	namesake := draft("shop", cluster.Solr, 1, Order{})
+	zk := r.made("zk", cluster.ZooKeeper, 1, LaunchSpec{})
+	namesake := draft("shop", cluster.Solr, 1, LaunchSpec{})
 	namesake.ID = "id-of-shop-2"
-	check(t, r.tryNew(namesake, Order{}))
+	check(t, r.tryNew(namesake, LaunchSpec{}))
 	r.add("i", "state", "running", "tag:Name", "shop-1")
 	before := r.census()
 
-	shop := r.made("shop", cluster.Solr, 5, Order{})
+	shop := r.made("shop", cluster.Solr, 5, LaunchSpec{})
 	check(t, r.Admit(t.Context(), zk, []*cluster.Cluster{shop}))
 	check(t, r.Admit(t.Context(), shop, []*cluster.Cluster{zk}))
 	r.byID(shop.Hosts[0].Instance).facts["state"] = "stopped"
@@ -43,7 +43,7 @@ func TestDestroyTakesOnlyWhatHasTheID(t *testing.T) {
 
 func TestDestroyRefusesAWildcardAndAnotherAccount(t *testing.T) {
 	r := newRig(t)
-	c := r.made("zk", cluster.ZooKeeper, 1, Order{})
+	c := r.made("zk", cluster.ZooKeeper, 1, LaunchSpec{})
 	r.calls, r.account = nil, "444455556666"
 	mentions(t, r.Destroy(t.Context(), c), "is in the AWS account 111122223333")
 	for _, c.ID = range []string{"", "id-of-*", "id-of-z?"} {
@@ -54,7 +54,7 @@ func TestDestroyRefusesAWildcardAndAnotherAccount(t *testing.T) {
 
 func TestDestroyFindsAMachineThatTheTagsDoNotShowYet(t *testing.T) {
 	r := newRig(t)
-	c := r.made("zk", cluster.ZooKeeper, 1, Order{})
+	c := r.made("zk", cluster.ZooKeeper, 1, LaunchSpec{})
 	r.byID(c.Hosts[0].Instance).knownFrom, c.Hosts = r.clock+30, nil
 	check(t, r.Destroy(t.Context(), c))
 	equal(t, "what is left", r.census(), []int{0, 0, 0, 0})
@@ -63,7 +63,7 @@ func TestDestroyFindsAMachineThatTheTagsDoNotShowYet(t *testing.T) {
 func TestDestroyCanBeRepeatedAfterAnyFailure(t *testing.T) {
 	for failing, done := 1, false; !done; failing++ {
 		r := newRig(t)
-		c := r.made("zk", cluster.ZooKeeper, 1, Order{})
+		c := r.made("zk", cluster.ZooKeeper, 1, LaunchSpec{})
 		r.calls, r.lose = nil, func(url.Values) string { return map[int]string{failing: "Blocked"}[len(r.calls)] }
 		if done = r.Destroy(t.Context(), c) == nil; !done {
 			check(t, r.Destroy(t.Context(), c))
@@ -74,7 +74,7 @@ func TestDestroyCanBeRepeatedAfterAnyFailure(t *testing.T) {
 
 func TestDestroyNamesThoseWhoUseItsGroup(t *testing.T) {
 	r := newRig(t)
-	c := r.made("zk", cluster.ZooKeeper, 1, Order{})
+	c := r.made("zk", cluster.ZooKeeper, 1, LaunchSpec{})
 	guest, neighbour := r.add("i", "state", "running", "instance.group-id", r.groupOf(c)), r.add("sg")
 	r.add("sgr", "group-id", neighbour.id, "peer", r.groupOf(c))
 	mentions(t, r.Destroy(t.Context(), c), guest.id, neighbour.id)
@@ -84,12 +84,12 @@ func TestDestroyNamesThoseWhoUseItsGroup(t *testing.T) {
 
 func TestList(t *testing.T) {
 	r := newRig(t)
-	zk := r.made("zk", cluster.ZooKeeper, 5, Order{Lifetime: "1h"})
+	zk := r.made("zk", cluster.ZooKeeper, 5, LaunchSpec{Lifetime: "1h"})
 	r.byID(zk.Hosts[0].Instance).facts["state"], r.byID(zk.Hosts[4].Instance).facts["state"] = "stopped", "terminated"
 	r.add("i", "state", "running", "tag:Name", "not ours")
 	seen, err := r.List(t.Context(), []string{"eu-west-1", "", "eu-west-1"})
 	check(t, err)
-	equal(t, "sightings", seen, []Sighting{{
+	equal(t, "sightings", seen, []ClusterListing{{
 		Region: "eu-west-1", ID: zk.ID, Name: "zk", Owner: "ops", Role: cluster.ZooKeeper, Types: []string{"t3.medium"},
 		Machines: 4, Running: 3, Started: created.Add(time.Minute), Expires: created.Add(time.Hour),
 	}})

@@ -21,8 +21,8 @@ const listTimeout = 30 * time.Second
 // UsualRegion stands for the region of the user's AWS settings.
 const UsualRegion = ""
 
-// Sighting is a cluster as its machines and their tags show it.
-type Sighting struct {
+// ClusterListing is a cluster as its machines and their tags show it.
+type ClusterListing struct {
 	Region, ID, Name, Owner string
 	Role                    cluster.Role
 	Types                   []string
@@ -32,8 +32,8 @@ type Sighting struct {
 }
 
 // Recorded is what a cluster's record says of it, without asking AWS.
-func Recorded(c *cluster.Cluster) Sighting {
-	seen := Sighting{ID: c.ID, Name: c.Name, Owner: c.Owner, Role: c.Role}
+func Recorded(c *cluster.Cluster) ClusterListing {
+	seen := ClusterListing{ID: c.ID, Name: c.Name, Owner: c.Owner, Role: c.Role}
 	if order, err := readOrder(c); err == nil && c.Provider == cluster.OnEC2 {
 		seen.Region, seen.Types, seen.Expires = order.Region, []string{order.InstanceType}, order.expiry(c.Created)
 	}
@@ -42,13 +42,13 @@ func Recorded(c *cluster.Cluster) Sighting {
 
 // Lost stands in for the record of a cluster that this home does not have, so that it can be destroyed.
 func Lost(region, id string) (*cluster.Cluster, error) {
-	order := Order{Region: region}
+	order := LaunchSpec{Region: region}
 	text, err := json.Marshal(order)
-	return &cluster.Cluster{Name: id, ID: id, Provider: cluster.OnEC2, Order: text}, cmp.Or(err, checkID(id), order.Check())
+	return &cluster.Cluster{Name: id, ID: id, Provider: cluster.OnEC2, LaunchSpec: text}, cmp.Or(err, checkID(id), order.Check())
 }
 
 // List shows every user's clusters in these regions. It returns what it has found even when a region fails.
-func (p *Provider) List(ctx context.Context, regions []string) (all []Sighting, failures error) {
+func (p *Provider) List(ctx context.Context, regions []string) (all []ClusterListing, failures error) {
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
 	regions = slices.Compact(slices.Sorted(slices.Values(regions)))
@@ -64,17 +64,17 @@ func (p *Provider) List(ctx context.Context, regions []string) (all []Sighting, 
 		}
 		all, failures = append(all, sightings(settings.Region, instances)...), errors.Join(failures, err)
 	}
-	slices.SortFunc(all, func(a, b Sighting) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(all, func(a, b ClusterListing) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
 	return all, failures
 }
 
-func sightings(region string, instances []types.Instance) (all []Sighting) {
+func sightings(region string, instances []types.Instance) (all []ClusterListing) {
 	places := map[string]int{}
 	for _, instance := range slices.DeleteFunc(instances, hasEnded) {
 		id := tagValue(instance.Tags, tagID)
 		if _, met := places[id]; !met {
 			expires, _ := time.Parse(time.RFC3339, tagValue(instance.Tags, tagExpires))
-			places[id], all = len(all), append(all, Sighting{
+			places[id], all = len(all), append(all, ClusterListing{
 				Region: region, ID: id, Name: tagValue(instance.Tags, tagCluster), Owner: tagValue(instance.Tags, tagOwner),
 				Role: cluster.Role(tagValue(instance.Tags, tagRole)), Expires: expires,
 			})

@@ -18,8 +18,8 @@ import (
 	"helioscope/platform/remote"
 )
 
-// Order is what a cluster asks of EC2. In the order of one command, a zero field was not given.
-type Order struct {
+// LaunchSpec is what a cluster asks of EC2. In the order of one command, a zero field was not given.
+type LaunchSpec struct {
 	// Account is noted when the cluster is first recorded.
 	Account        string   `json:"account,omitempty"`
 	Region         string   `json:"region,omitempty"`
@@ -72,7 +72,7 @@ var (
 )
 
 // Check refuses the values that are wrong whatever the account has. Its errors name the flags.
-func (o Order) Check() error {
+func (o LaunchSpec) Check() error {
 	if max(len(o.Subnets), len(o.Zones), len(o.OperatorRanges)) > maxListed {
 		return fmt.Errorf("--subnet, --zone and --operator-range take at most %d values each", maxListed)
 	}
@@ -132,7 +132,7 @@ func parseRange(text string) (netip.Prefix, error) {
 }
 
 // lifetime is 0 for a cluster that is never overdue.
-func (o Order) lifetime() (time.Duration, error) {
+func (o LaunchSpec) lifetime() (time.Duration, error) {
 	if o.Lifetime == "" || o.Lifetime == never {
 		return 0, nil
 	}
@@ -144,17 +144,17 @@ func (o Order) lifetime() (time.Duration, error) {
 }
 
 // expiry is the zero time for a cluster that is never overdue.
-func (o Order) expiry(created time.Time) time.Time {
+func (o LaunchSpec) expiry(created time.Time) time.Time {
 	if lifetime, _ := o.lifetime(); lifetime > 0 {
 		return created.Add(lifetime).UTC().Truncate(time.Second)
 	}
 	return time.Time{}
 }
 
-func (o Order) jumps() bool { return o.Jump != "" && o.Jump != noJump }
+func (o LaunchSpec) jumps() bool { return o.Jump != "" && o.Jump != noJump }
 
 // fixed lists what is given to a machine at its launch, as flags.
-func (o Order) fixed() [][2]string {
+func (o LaunchSpec) fixed() [][2]string {
 	volume := ""
 	if o.VolumeGiB > 0 {
 		volume = fmt.Sprint(o.VolumeGiB)
@@ -166,10 +166,10 @@ func (o Order) fixed() [][2]string {
 }
 
 // readOrder reads a cluster's order, and then what later ones change in it.
-func readOrder(c *cluster.Cluster, changes ...cluster.Order) (Order, error) {
-	var order Order
+func readOrder(c *cluster.Cluster, changes ...cluster.LaunchSpec) (LaunchSpec, error) {
+	var order LaunchSpec
 	var err error
-	for _, text := range append([]cluster.Order{c.Order}, changes...) {
+	for _, text := range append([]cluster.LaunchSpec{c.LaunchSpec}, changes...) {
 		if len(text) > 0 {
 			err = errors.Join(err, json.Unmarshal(text, &order))
 		}
@@ -183,7 +183,7 @@ func readOrder(c *cluster.Cluster, changes ...cluster.Order) (Order, error) {
 }
 
 // Amend returns the cluster's order with this command's changes. It changes nothing, and refuses an order that cannot be met.
-func (p *Provider) Amend(ctx context.Context, c *cluster.Cluster, changes cluster.Order) (cluster.Order, error) {
+func (p *Provider) Amend(ctx context.Context, c *cluster.Cluster, changes cluster.LaunchSpec) (cluster.LaunchSpec, error) {
 	recorded, err := readOrder(c)
 	if err != nil {
 		return nil, err

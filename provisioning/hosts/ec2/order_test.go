@@ -12,7 +12,7 @@ import (
 )
 
 func TestCheckNamesTheFlag(t *testing.T) {
-	for flag, orders := range map[string][]Order{
+	for flag, orders := range map[string][]LaunchSpec{
 		"--operator-range": {
 			{OperatorRanges: []string{"0.0.0.0/0"}}, {OperatorRanges: []string{"8.8.8.8/0"}}, {OperatorRanges: []string{"128.0.0.0/1"}}, {OperatorRanges: []string{"0.0.0.0"}},
 			{OperatorRanges: []string{"::/0"}}, {OperatorRanges: []string{"::ffff:0:0/96"}}, {OperatorRanges: []string{""}}, {OperatorRanges: strings.Fields(strings.Repeat(office+" ", 17))},
@@ -32,7 +32,7 @@ func TestCheckNamesTheFlag(t *testing.T) {
 			mentions(t, order.Check(), flag)
 		}
 	}
-	check(t, Order{Region: "us-gov-west-1", Zones: []string{"us-west-2-lax-1a"}, InstanceType: "u-6tb1.metal", Lifetime: "1w2d", OperatorRanges: []string{"10.0.0.0/8", "192.0.2.7"}}.Check())
+	check(t, LaunchSpec{Region: "us-gov-west-1", Zones: []string{"us-west-2-lax-1a"}, InstanceType: "u-6tb1.metal", Lifetime: "1w2d", OperatorRanges: []string{"10.0.0.0/8", "192.0.2.7"}}.Check())
 }
 
 func TestARangeThatIsTakenIsNarrowAndAsEC2WritesIt(t *testing.T) {
@@ -49,7 +49,7 @@ func TestARangeThatIsTakenIsNarrowAndAsEC2WritesIt(t *testing.T) {
 func TestAnOrderThatCannotBeMetIsRefused(t *testing.T) {
 	r := newRig(t)
 	elsewhere := r.add("subnet", "availability-zone", "eu-west-1b", "vpc-id", "vpc-other").id
-	for want, order := range map[string]Order{
+	for want, order := range map[string]LaunchSpec{
 		"give --operator-range with the public":      {OperatorRanges: []string{}},
 		"give --operator-range with the jump host's": {OperatorRanges: []string{}, Jump: "bastion"},
 		"has no instance type r6i.lrage":             {InstanceType: "r6i.lrage"},
@@ -63,12 +63,12 @@ func TestAnOrderThatCannotBeMetIsRefused(t *testing.T) {
 		`no placement group "rack"`:                  {PlacementGroup: "rack"},
 		"packs its machines into one zone":           {PlacementGroup: "cluster", Zones: []string{"eu-west-1b", "eu-west-1c"}},
 	} {
-		mentions(t, r.amend(draft("zk", cluster.ZooKeeper, 3, order), Order{}), want)
+		mentions(t, r.amend(draft("zk", cluster.ZooKeeper, 3, order), LaunchSpec{}), want)
 	}
 	r.all("ami", "tag:helio:image", "meta")[0].kind = ""
-	mentions(t, r.amend(draft("meta", cluster.Meta, 1, Order{}), Order{}), "helio:image=meta", "Packer")
+	mentions(t, r.amend(draft("meta", cluster.Meta, 1, LaunchSpec{}), LaunchSpec{}), "helio:image=meta", "Packer")
 	t.Setenv("AWS_REGION", "")
-	mentions(t, r.amend(draft("zk", cluster.ZooKeeper, 3, Order{}), Order{}), "--region")
+	mentions(t, r.amend(draft("zk", cluster.ZooKeeper, 3, LaunchSpec{}), LaunchSpec{}), "--region")
 	equal(t, "changes", r.changes(), nil)
 }
 
@@ -77,13 +77,13 @@ func TestAnOrderIsFixedOnceItHasAMachine(t *testing.T) {
 	r.refuse = func(call url.Values) string {
 		return map[string]string{"t3.medium": "InsufficientInstanceCapacity"}[call.Get("InstanceType")]
 	}
-	c := draft("zk", cluster.ZooKeeper, 1, Order{})
-	mentions(t, r.tryNew(c, Order{}), "could not launch zk-1", "another --zone or --instance-type")
+	c := draft("zk", cluster.ZooKeeper, 1, LaunchSpec{})
+	mentions(t, r.tryNew(c, LaunchSpec{}), "could not launch zk-1", "another --zone or --instance-type")
 	elsewhere := r.add("subnet", "availability-zone", "eu-west-1b", "vpc-id", "vpc-other").id
-	mentions(t, r.amend(c, Order{Subnets: []string{elsewhere}}), "was begun in vpc-default")
-	check(t, r.tryNew(c, Order{InstanceType: "m6i.large"}))
+	mentions(t, r.amend(c, LaunchSpec{Subnets: []string{elsewhere}}), "was begun in vpc-default")
+	check(t, r.tryNew(c, LaunchSpec{InstanceType: "m6i.large"}))
 
-	for want, changes := range map[string]Order{
+	for want, changes := range map[string]LaunchSpec{
 		"--instance-type m6i.large, not t3.large": {InstanceType: "t3.large"},
 		"--region eu-west-1, not us-east-1":       {Region: "us-east-1"},
 		"--zone unset, not eu-west-1c":            {Zones: []string{"eu-west-1c"}},
@@ -95,7 +95,7 @@ func TestAnOrderIsFixedOnceItHasAMachine(t *testing.T) {
 
 	t.Setenv("AWS_REGION", "us-east-1")
 	for lifetime, want := range map[string]string{"90m": "2026-05-01T11:30:00Z", "never": "never"} {
-		check(t, r.tryNew(c, Order{InstanceType: "m6i.large", Lifetime: lifetime}))
+		check(t, r.tryNew(c, LaunchSpec{InstanceType: "m6i.large", Lifetime: lifetime}))
 		equal(t, "expiry", r.all("i")[0].facts["tag:"+tagExpires], want)
 	}
 	equal(t, "region", Recorded(c).Region, "eu-west-1")

@@ -37,7 +37,7 @@ type Provider struct {
 var _ interface {
 	lifecycle.Ordered
 	lifecycle.Disposable
-	lifecycle.Fenced
+	lifecycle.Firewall
 	lifecycle.WithRoles
 } = (*Provider)(nil)
 
@@ -54,7 +54,7 @@ type session struct {
 	// api must never get into an interface value, even inside a struct: the linker would keep every one of EC2's calls.
 	api     *ec2.Client
 	cluster *cluster.Cluster
-	order   Order
+	order   LaunchSpec
 }
 
 var errNoRegion = errors.New("no AWS region is chosen; give --region, or set AWS_REGION")
@@ -98,7 +98,7 @@ func (p *Provider) open(ctx context.Context, c *cluster.Cluster) (*session, erro
 }
 
 // openWith fills in the order's region and account, where it has none.
-func (p *Provider) openWith(ctx context.Context, c *cluster.Cluster, order Order) (*session, error) {
+func (p *Provider) openWith(ctx context.Context, c *cluster.Cluster, order LaunchSpec) (*session, error) {
 	if err := checkID(c.ID); err != nil {
 		return nil, err
 	}

@@ -75,25 +75,25 @@ func consoleWith(key string) string {
 const office = "203.0.113.0/24"
 
 // draft is a cluster as the command line first has it.
-func draft(name string, role cluster.Role, nodes int, order Order) *cluster.Cluster {
+func draft(name string, role cluster.Role, nodes int, order LaunchSpec) *cluster.Cluster {
 	if order.OperatorRanges == nil && order.Private == nil {
 		order.OperatorRanges = []string{office}
 	}
 	text, _ := json.Marshal(order)
-	return &cluster.Cluster{Name: name, ID: "id-of-" + name, Role: role, Provider: cluster.OnEC2, Nodes: nodes, NodesPerHost: 1, Owner: "ops", Created: created, Order: text}
+	return &cluster.Cluster{Name: name, ID: "id-of-" + name, Role: role, Provider: cluster.OnEC2, Nodes: nodes, NodesPerHost: 1, Owner: "ops", Created: created, LaunchSpec: text}
 }
 
-func (r *rig) amend(c *cluster.Cluster, changes Order) error {
+func (r *rig) amend(c *cluster.Cluster, changes LaunchSpec) error {
 	text, _ := json.Marshal(changes)
 	order, err := r.Amend(r.t.Context(), c, text)
 	if err == nil {
-		c.Order = order
+		c.LaunchSpec = order
 	}
 	return err
 }
 
 // tryNew does what `new` does.
-func (r *rig) tryNew(c *cluster.Cluster, changes Order) error {
+func (r *rig) tryNew(c *cluster.Cluster, changes LaunchSpec) error {
 	if err := r.amend(c, changes); err != nil {
 		return err
 	}
@@ -104,10 +104,10 @@ func (r *rig) tryNew(c *cluster.Cluster, changes Order) error {
 	return err
 }
 
-func (r *rig) made(name string, role cluster.Role, nodes int, order Order) *cluster.Cluster {
+func (r *rig) made(name string, role cluster.Role, nodes int, order LaunchSpec) *cluster.Cluster {
 	r.t.Helper()
 	c := draft(name, role, nodes, order)
-	check(r.t, r.tryNew(c, Order{}))
+	check(r.t, r.tryNew(c, LaunchSpec{}))
 	return c
 }
 
