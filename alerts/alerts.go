@@ -45,7 +45,8 @@ func RuleFiles(siteThresholdsPath string) (map[string][]byte, error) {
 	}
 	files := map[string][]byte{}
 	for _, name := range names {
-		if files[name], err = embeddedRules.ReadFile(name); err != nil {
+		files[name], err = embeddedRules.ReadFile(name)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -229,7 +229,8 @@ func TestAnIncompleteAlertIsRefused(t *testing.T) {
 	} {
 		files := maps.Clone(committed)
 		files[damage.file] = &fstest.MapFile{Data: regexp.MustCompile(damage.pattern).ReplaceAll(committed[damage.file].Data, []byte(damage.replacement))}
-		if got := strings.Join(problemsOf(t, files), "\n"); !strings.Contains(got, damage.want) {
+		got := strings.Join(problemsOf(t, files), "\n")
+		if !strings.Contains(got, damage.want) {
 			t.Errorf("with %q for %q in %s: got %q, want %q", damage.replacement, damage.pattern, damage.file, got, damage.want)
 		}
 	}

@@ -31,7 +31,8 @@ type threshold struct {
 type thresholdList []threshold
 
 func (list thresholdList) find(name string) *threshold {
-	if i := slices.IndexFunc(list, func(t threshold) bool { return t.Name == name }); i >= 0 {
+	i := slices.IndexFunc(list, func(t threshold) bool { return t.Name == name })
+	if i >= 0 {
 		return &list[i]
 	}
 	return nil

@@ -52,7 +52,8 @@ func TestWithoutASiteFileTheRulesAreThoseCommitted(t *testing.T) {
 		t.Errorf("got %d files for %v", len(files), names)
 	}
 	for _, name := range names {
-		if committed, _ := os.ReadFile(name); !bytes.Equal(committed, files[name]) {
+		committed, _ := os.ReadFile(name)
+		if !bytes.Equal(committed, files[name]) {
 			t.Errorf("%s is not what Prometheus gets; run `make generate`", name)
 		}
 	}
@@ -60,14 +61,16 @@ func TestWithoutASiteFileTheRulesAreThoseCommitted(t *testing.T) {
 
 func TestTheStarterSetsNothingUntilItIsUncommented(t *testing.T) {
 	starter := ThresholdsStarter()
-	if entries, err := readEntries("starter", starter); err != nil || len(entries) != 0 {
+	entries, err := readEntries("starter", starter)
+	if err != nil || len(entries) != 0 {
 		t.Errorf("the starter sets %v, %v", entries, err)
 	}
 	uncommented := regexp.MustCompile(`(?m)^#([a-z])`).ReplaceAll(starter, []byte("$1"))
 	if !bytes.Equal(uncommented, defaultThresholds) {
 		t.Errorf("uncommented, the starter is\n%s", uncommented)
 	}
-	if got, want := thresholdRules(t, siteFile(t, string(uncommented))), thresholdRules(t, ""); got != want {
+	got, want := thresholdRules(t, siteFile(t, string(uncommented))), thresholdRules(t, "")
+	if got != want {
 		t.Errorf("the defaults, as a site's file, give\n%s", got)
 	}
 }
@@ -89,7 +92,8 @@ func TestASiteFileChangesOnlyWhatItSets(t *testing.T) {
 		"a second document":  "---\n# none\n---\ncpu_busy: 70%\n",
 		"a default repeated": "cpu_busy: 70%\ndisk_used_warning: &same 85%\nheap_after_gc: *same\n",
 	} {
-		if got := thresholdRules(t, siteFile(t, content)); got != want {
+		got := thresholdRules(t, siteFile(t, content))
+		if got != want {
 			t.Errorf("%s gives\n%s", name, got)
 		}
 	}
@@ -107,7 +111,8 @@ func TestValuesAreInBaseUnits(t *testing.T) {
 			continue
 		}
 		name, _, _ := strings.Cut(line, ":")
-		if got := list.find(name).Value; got != want {
+		got := list.find(name).Value
+		if got != want {
 			t.Errorf("%s is %v, want %v", line, got, want)
 		}
 	}
@@ -158,7 +163,8 @@ func TestAPercentageIsItsFraction(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(0, 9999).Draw(t, "hundredths of a percent")
 		for _, text := range []string{fmt.Sprintf("%d.%02d%%", n/100, n%100), fmt.Sprintf("0.%04d", n)} {
-			if got, err := parseShare(text); err != nil || got != float64(n)/10000 {
+			got, err := parseShare(text)
+			if err != nil || got != float64(n)/10000 {
 				t.Fatalf("%s is %v, %v", text, got, err)
 			}
 		}

@@ -35,7 +35,8 @@ func parseShare(text string) (float64, error) {
 			number += "e-2"
 		}
 		// A bare 1 is as likely to mean 1% as 100%.
-		if share, err := strconv.ParseFloat(number, 64); err == nil && (share < 1 || share == 1 && isPercentage) {
+		share, err := strconv.ParseFloat(number, 64)
+		if err == nil && (share < 1 || share == 1 && isPercentage) {
 			return share, nil
 		}
 	}
@@ -55,7 +56,8 @@ var spaceBeforeUnit = regexp.MustCompile(`(\d) +([a-z])`)
 func parseSeconds(text string) (float64, error) {
 	text = spaceBeforeUnit.ReplaceAllString(text, "$1$2")
 	// Prometheus's notation has days, and Go's has fractions.
-	if parsed, err := model.ParseDuration(text); err == nil {
+	parsed, err := model.ParseDuration(text)
+	if err == nil {
 		return time.Duration(parsed).Seconds(), nil
 	}
 	if parsed, err := time.ParseDuration(text); err == nil && parsed > 0 {

@@ -92,7 +92,8 @@ func TestTrafficShipsSlowWrongAndOrdinaryRequests(t *testing.T) {
 func TestHugeQueryKeepsItsQTime(t *testing.T) {
 	form := url.Values{"q": {"name_t:numbat"}, "padding": {strings.Repeat("0123456789", 10_000)}}
 	request(t, http.MethodPost, fleet.NodeURLs(demo)[0]+"/products/select", strings.NewReader(form.Encode()), "Content-Type", "application/x-www-form-urlencoded")
-	if found := awaitEvent(t, "numbat is_shard:false"); !found.QTime.Valid || len(found.Message) < 100_000 {
+	found := awaitEvent(t, "numbat is_shard:false")
+	if !found.QTime.Valid || len(found.Message) < 100_000 {
 		t.Errorf("qtime is %v in a message of %d bytes", found.QTime, len(found.Message))
 	}
 }
@@ -100,7 +101,8 @@ func TestHugeQueryKeepsItsQTime(t *testing.T) {
 func TestHostSamplesAreStored(t *testing.T) {
 	for _, query := range []string{"plugin:cpu value:[0.001 TO 100]", "plugin:load dsname:midterm", "plugin:memory type_instance:used", "plugin:df", "type:if_octets"} {
 		await(t, func() error {
-			if count, err := solrCount(storeClient(), "metrics", "{!q.op=AND}cluster:demo "+query); count == 0 {
+			count, err := solrCount(storeClient(), "metrics", "{!q.op=AND}cluster:demo "+query)
+			if count == 0 {
 				return fmt.Errorf("no sample has %s (%w)", query, err)
 			}
 			return nil
@@ -165,7 +167,8 @@ func TestNothingIsOpenBeyondLoopbackOrShowsASecret(t *testing.T) {
 		for _, socket := range append(v4, v6...) {
 			const listening = 0x0A
 			if socket.St == listening && contains(strings.Join(open, " "), fmt.Sprintf("socket:[%d]", socket.Inode)) == nil {
-				if listeners++; !socket.LocalAddr.IsLoopback() {
+				listeners++
+				if !socket.LocalAddr.IsLoopback() {
 					t.Errorf("%v listens on %s:%d", commandLine[0], socket.LocalAddr, socket.LocalPort)
 				}
 			}

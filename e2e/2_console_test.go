@@ -56,7 +56,8 @@ func TestTailShowsEachEventOnceHoweverLateAndAcrossARestart(t *testing.T) {
 			_ = json.Unmarshal([]byte(line), &e)
 			got = append(got, e.ID)
 		}
-		if slices.Sort(got); !slices.Equal(got, want) {
+		slices.Sort(got)
+		if !slices.Equal(got, want) {
 			return fmt.Errorf("the tail has %d lines, which are not the %d events", len(got), len(want))
 		}
 		return nil
@@ -138,7 +139,8 @@ func TestLinesPastedFromSolrsOwnFileFindTheirEvents(t *testing.T) {
 		written, err := os.ReadFile(home.MemberPath("demo", "solr-1", "logs/solr.log"))
 		pasted = nil
 		for line := range strings.Lines(string(written)) {
-			if logger := strings.Index(line, " o.a.s."); logger > 0 && strings.Contains(line, "dunnart") {
+			logger := strings.Index(line, " o.a.s.")
+			if logger > 0 && strings.Contains(line, "dunnart") {
 				pasted = append(pasted, line, line[logger:])
 			}
 		}

@@ -42,7 +42,8 @@ func hasNumber(t *testing.T, query string) error {
 
 func post(t *testing.T, address, body string) {
 	t.Helper()
-	if status, reply := request(t, http.MethodPost, address, strings.NewReader(body), "Content-Type", "application/json"); status != http.StatusOK {
+	status, reply := request(t, http.MethodPost, address, strings.NewReader(body), "Content-Type", "application/json")
+	if status != http.StatusOK {
 		t.Errorf("%s gives %d: %s", address, status, reply)
 	}
 }

@@ -116,7 +116,8 @@ func uploadConfigSet(t *testing.T, node, name, plugins string) {
 	}
 	check(t, archive.Close())
 	address := node + "/solr/admin/configs?action=UPLOAD&overwrite=true&name=" + name
-	if status, reply := request(t, http.MethodPost, address, &zipped, "Content-Type", "application/octet-stream"); status != http.StatusOK {
+	status, reply := request(t, http.MethodPost, address, &zipped, "Content-Type", "application/octet-stream")
+	if status != http.StatusOK {
 		t.Fatalf("%s gives %d: %s", address, status, reply)
 	}
 }

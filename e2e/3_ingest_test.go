@@ -69,7 +69,8 @@ func TestBadMessagesLoseOnlyThemselves(t *testing.T) {
 		stack.Message(oversized...),
 	)
 	awaitLedger(t, "mixed", ledger.Counts{Produced: 5, Indexed: 4, Rejected: 1})
-	if cut := awaitEvent(t, "cluster:mixed truncated:true"); cut.QTime != event.NumberOf(42) || len(cut.Message) > event.MaxTextBytes {
+	cut := awaitEvent(t, "cluster:mixed truncated:true")
+	if cut.QTime != event.NumberOf(42) || len(cut.Message) > event.MaxTextBytes {
 		t.Errorf("the oversized event has qtime %v and %d bytes", cut.QTime, len(cut.Message))
 	}
 	for _, reason := range []string{"nested more than", "ends before its closing bracket", "unpacks to over 32 MiB", "gzip data is damaged"} {

@@ -38,7 +38,8 @@ func interruptBench(t *testing.T, args, cue string, signal os.Signal, meanwhile 
 	progress, err := command.StderrPipe()
 	check(t, errors.Join(err, command.Start()))
 	for lines, sent := bufio.NewScanner(progress), false; lines.Scan(); {
-		if said += lines.Text() + "\n"; !sent && strings.Contains(said, cue) {
+		said += lines.Text() + "\n"
+		if !sent && strings.Contains(said, cue) {
 			meanwhile()
 			sent = true
 			check(t, command.Process.Signal(signal))
@@ -73,7 +74,8 @@ func TestBenchIndexCountsEveryCellAndIsMarked(t *testing.T) {
 func TestBenchQueryReplaysOnlyReads(t *testing.T) {
 	for _, source := range []string{"--from-meta --rates 20", home.MemberPath("demo", "solr-1", "logs") + " --concurrency 2"} {
 		run := benchRun(t, "query --collection products "+source+shortSteps)
-		if step := run.Sweeps[0].Steps[0]; step.Queries == 0 || step.Errors == step.Queries || step.P50MS <= 0 {
+		step := run.Sweeps[0].Steps[0]
+		if step.Queries == 0 || step.Errors == step.Queries || step.P50MS <= 0 {
 			t.Errorf("%s: %+v", source, step)
 		}
 	}
@@ -107,7 +109,8 @@ func TestAnInterruptedBenchKeepsItsResultsAndPutsTheClusterBack(t *testing.T) {
 	check(t, errors.Join(contains(said, "The results so far are kept"), equal("cores", solrCores(t), cores), noScratch(t)))
 	run, err := loadtest.Find(home.Home, out)
 	check(t, err)
-	if first := run.Sweeps[0].Steps[0]; run.Stopped != "interrupted" || first.Rate != 10 || first.Errors > 0 || first.UpdatesPerSecond == 0 {
+	first := run.Sweeps[0].Steps[0]
+	if run.Stopped != "interrupted" || first.Rate != 10 || first.Errors > 0 || first.UpdatesPerSecond == 0 {
 		t.Errorf("%+v", run)
 	}
 

@@ -60,7 +60,8 @@ func kill(t *testing.T, h *stack.Home, clusterName, instance string) {
 
 // eachOnce is the independent count: it reads the messages from Solr, and uses neither ids nor the ledger.
 func eachOnce(solr *solrapi.Client, name string, logged int64) error {
-	if stored, err := solrCount(solr, "logs", "cluster:"+name); err != nil || int64(stored) != logged {
+	stored, err := solrCount(solr, "logs", "cluster:"+name)
+	if err != nil || int64(stored) != logged {
 		return errors.Join(err, equal("events of "+name, int64(stored), logged))
 	}
 	var reply struct {
@@ -74,7 +75,8 @@ func eachOnce(solr *solrapi.Client, name string, logged int64) error {
 		times[document.Message]++
 	}
 	for n := int64(1); n <= logged; n++ {
-		if message := fmt.Sprintf("%s event %d", name, n); times[message] != 1 {
+		message := fmt.Sprintf("%s event %d", name, n)
+		if times[message] != 1 {
 			return fmt.Errorf("%q is stored %d times", message, times[message])
 		}
 	}

@@ -79,7 +79,8 @@ func TestInterruptedCreationIsFinishedByARerun(t *testing.T) {
 	check(t, errors.Join(err, command.Start()))
 	var said string
 	for lines, sent := bufio.NewScanner(progress), false; lines.Scan(); {
-		if said += lines.Text() + "\n"; !sent && strings.HasSuffix(lines.Text(), ": starting") {
+		said += lines.Text() + "\n"
+		if !sent && strings.HasSuffix(lines.Text(), ": starting") {
 			sent = command.Process.Signal(os.Interrupt) == nil
 		}
 	}

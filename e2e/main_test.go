@@ -42,7 +42,8 @@ var (
 
 func TestMain(m *testing.M) {
 	var err error
-	if home, err = stack.NewHome(); err != nil {
+	home, err = stack.NewHome()
+	if err != nil {
 		log.Fatal(err)
 	}
 	temporary := *home
@@ -69,7 +70,8 @@ func startDemo() error {
 		return err
 	}
 	welcome = result.Stdout
-	if meta, err = home.Load("meta"); err != nil {
+	meta, err = home.Load("meta")
+	if err != nil {
 		return err
 	}
 	demo, err = home.Load("demo")

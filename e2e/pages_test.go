@@ -56,7 +56,8 @@ func (p *pager) names(path string) string {
 	defer p.mu.Unlock()
 	var names []string
 	for _, alert := range p.received[path] {
-		if name := alert.Labels["alertname"]; !strings.HasPrefix(name, "Host") && !strings.HasPrefix(name, "MetaDisk") && name != "AlwaysFiring" {
+		name := alert.Labels["alertname"]
+		if !strings.HasPrefix(name, "Host") && !strings.HasPrefix(name, "MetaDisk") && name != "AlwaysFiring" {
 			names = append(names, name)
 		}
 	}

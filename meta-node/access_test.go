@@ -51,7 +51,8 @@ func TestAccessShowsWhereLogstashListensForCollectd(t *testing.T) {
 	} {
 		meta, s, svc := onLogstashRoute(t, settings.Overrides{"public.host": c.publicHost})
 		want := Endpoint{Name: "collectd", URL: fmt.Sprintf("udp://%s:%d", c.shown, svc.Site.Ports["collectd"])}
-		if got := Endpoints(meta, s); !slices.Contains(got, want) || svc.Env["HELIO_BIND"] != c.bound {
+		got := Endpoints(meta, s)
+		if !slices.Contains(got, want) || svc.Env["HELIO_BIND"] != c.bound {
 			t.Errorf("got %v, on %s", got, svc.Env["HELIO_BIND"])
 		}
 	}

@@ -59,10 +59,12 @@ func (b *budget) divide(volume cluster.Volume, s settings.Settings) {
 
 	// spoken is the space that is not for the sizes left to choose, and set is the part of it that settings ask for.
 	spoken, set := min(maxServiceFiles, room/10), uint64(0)
-	if _, hasLogstash := volume.Used["logstash"]; hasLogstash {
+	_, hasLogstash := volume.Used["logstash"]
+	if hasLogstash {
 		spoken += min(logstashQueues, room/10)
 	}
-	if _, hasBroker := volume.Used["rabbitmq"]; hasBroker {
+	_, hasBroker := volume.Used["rabbitmq"]
+	if hasBroker {
 		b.queue = cmp.Or(s.QueueSize, min(maxQueueSize, max(room/40, minShare)))
 		spoken += 2*b.queue + min(brokerLogs, room/10)
 		set += 2 * s.QueueSize

@@ -38,7 +38,8 @@ func TestTheDefaultSizesFitAnyDiskAndKeepTheHistoryThatFits(t *testing.T) {
 func TestTheSharesOfCommonDisks(t *testing.T) {
 	for gigabytes, want := range map[uint64][3]uint64{10: {4350, 1450, 250}, 100: {51975, 17325, 2000}, 1000: {558225, 186075, 2000}} {
 		b := budgetOf(onOneDisk(gigabytes*1e9, 0, 0), settings.Settings{})
-		if got := [3]uint64{b.store / 1e6, b.prometheus / 1e6, b.queue / 1e6}; got != want || b.warnings != nil {
+		got := [3]uint64{b.store / 1e6, b.prometheus / 1e6, b.queue / 1e6}
+		if got != want || b.warnings != nil {
 			t.Errorf("%d GB: got %v MB and %v, want %v", gigabytes, got, b.warnings, want)
 		}
 	}
@@ -71,14 +72,16 @@ func TestAStoreElsewhereTakesNoShareOfTheDisk(t *testing.T) {
 func TestAnotherProgramsFilesCostNoHistory(t *testing.T) {
 	meta := onOneDisk(600e6, 40e9, 10e9)
 	meta.Volumes[0].Size = 100e9
-	if b := budgetOf(meta, settings.Settings{}); b.store != 40e9 || b.prometheus != 10e9 {
+	b := budgetOf(meta, settings.Settings{})
+	if b.store != 40e9 || b.prometheus != 10e9 {
 		t.Errorf("got %+v", b)
 	}
 }
 
 func TestStatusSaysWhenTheLimitsWereMadeForLessRoom(t *testing.T) {
 	m, meta, _ := define(t, nil)
-	if warning := staleBudget(t.Context(), m, meta); warning != "" {
+	warning := staleBudget(t.Context(), m, meta)
+	if warning != "" {
 		t.Errorf("just after it was measured: %s", warning)
 	}
 	meta.Volumes[0].Available /= 3

@@ -92,7 +92,8 @@ func describeGateway(env lifecycle.Environment, site service.Site) (service.Serv
 		Proxies: env.Settings.Proxy.Addresses, UserHeader: env.Settings.Proxy.UserHeader,
 	}}
 	for _, door := range doors {
-		if port := site.Ports[door.name]; port != 0 {
+		port := site.Ports[door.name]
+		if port != 0 {
 			config.Doors = append(config.Doors, gateway.Listener{
 				Name: door.name, Listen: hostPort(env.Settings.PublicBind, port), Target: meta.Member(door.member).URL(), Route: door.route, OwnLogin: door.ownLogin,
 			})
@@ -143,7 +144,8 @@ type Endpoint struct {
 // Endpoints lists the ways into a meta node.
 func Endpoints(meta *cluster.Cluster, s settings.Settings) []Endpoint {
 	ways := tcpEndpoints(meta, s)
-	if address := collectdURL(meta, s); address != "" {
+	address := collectdURL(meta, s)
+	if address != "" {
 		// Its logins are the site's own, in logstash.collectd_auth_file.
 		ways = append(ways, Endpoint{Name: "collectd", URL: address})
 	}
@@ -153,7 +155,8 @@ func Endpoints(meta *cluster.Cluster, s settings.Settings) []Endpoint {
 func tcpEndpoints(meta *cluster.Cluster, s settings.Settings) []Endpoint {
 	producer := fleet.ProducerAccount(meta)
 	ways := []Endpoint{{Name: "console", URL: loopbackURL(meta, "console")}, {Name: "banana", URL: loopbackURL(meta, "banana")}}
-	if address := loopbackURL(meta, "grafana"); address != "" {
+	address := loopbackURL(meta, "grafana")
+	if address != "" {
 		ways = append(ways, Endpoint{"grafana", address, "admin", meta.Secrets[grafanaSecret]})
 	}
 	ways = append(ways, Endpoint{"amqp", "amqp://" + hostPort("127.0.0.1", meta.Member("rabbitmq").Ports["amqp"]), producer.Username, producer.Password})

@@ -36,7 +36,8 @@ func TestOnlyAMetaNodeThatOthersReachWarnsAndLinksThroughItsGateway(t *testing.T
 	} {
 		m, meta, s := define(t, settings.Overrides{"public.host": host})
 		status, err := m.Status(t.Context(), meta)
-		if got := fmt.Sprintf("%d warnings, %s", len(status.Warnings), browserURL(meta, s, "console")); err != nil || !strings.HasPrefix(got, want) {
+		got := fmt.Sprintf("%d warnings, %s", len(status.Warnings), browserURL(meta, s, "console"))
+		if err != nil || !strings.HasPrefix(got, want) {
 			t.Errorf("%q: got %s, %v", host, got, err)
 		}
 		if (meta.Member("gateway").Name != "") != (host != "") {
@@ -66,7 +67,8 @@ func TestABundleHasNoSecretButTheProducersAndOnlyANameThatSolrWouldAccept(t *tes
 			t.Errorf("%s has the mode %o", header.Name, header.Mode)
 		}
 	}
-	if bundle.Host = "other"; !strings.Contains(fmt.Sprint(bundle.Write(io.Discard, meta, s)), "meta.example.com, not other") {
+	bundle.Host = "other"
+	if !strings.Contains(fmt.Sprint(bundle.Write(io.Discard, meta, s)), "meta.example.com, not other") {
 		t.Error("a name that the certificate lacks was taken")
 	}
 }

@@ -27,7 +27,8 @@ func describeClusterExporter(env lifecycle.Environment, site service.Site) (serv
 	if config.Store.CAFile != "" {
 		config.Certificates["store.ca_file"] = config.Store.CAFile
 	}
-	if meta := env.Cluster; meta.Member("gateway").Name != "" {
+	meta := env.Cluster
+	if meta.Member("gateway").Name != "" {
 		own := meta.Certificate(cluster.Authority).Certificate + meta.Certificate("gateway").Certificate + meta.Certificate("rabbitmq").Certificate
 		for _, c := range attached(env) {
 			for _, member := range c.Members {

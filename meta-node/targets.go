@@ -67,7 +67,8 @@ func nearTargets(env lifecycle.Environment) []fleet.ScrapeTarget {
 			continue
 		}
 		for _, node := range c.MembersOf("solr") {
-			if name := fleet.NodeName(node); fleet.HasOwnMetrics(c) {
+			name := fleet.NodeName(node)
+			if fleet.HasOwnMetrics(c) {
 				targets = append(targets, fleet.ScrapeTarget{Targets: exporter, Labels: map[string]string{
 					"job": "solr10", "cluster": c.Name, "host": node.Host, "node": name, "instance": node.HostPort("http"),
 					"__metrics_path__": clusterexporter.RelayPath, "__param_cluster": c.Name, "__param_node": name,

@@ -58,7 +58,8 @@ func TestOnlyTheCachedPagesOfAFileCount(t *testing.T) {
 	defer file.Close()
 	const size = 2*window + 100
 	must(t, file.Truncate(size))
-	if got, cached, err := measureFolder(dir); got != size || cached != 0 || err != nil {
+	got, cached, err := measureFolder(dir)
+	if got != size || cached != 0 || err != nil {
 		t.Fatalf("untouched: %d of %d bytes are cached, %v", cached, got, err)
 	}
 	for _, at := range []int64{0, window - page, window, 2 * window} {
@@ -70,7 +71,8 @@ func TestOnlyTheCachedPagesOfAFileCount(t *testing.T) {
 		t.Errorf("written: %d bytes are cached, %v", cached, err)
 	}
 	var stat unix.Statfs_t
-	if must(t, unix.Statfs(dir, &stat)); stat.Type == unix.TMPFS_MAGIC {
+	must(t, unix.Statfs(dir, &stat))
+	if stat.Type == unix.TMPFS_MAGIC {
 		t.Skip("the temporary folder is in memory, so its pages cannot be evicted")
 	}
 	must(t, file.Sync())

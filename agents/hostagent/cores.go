@@ -26,7 +26,8 @@ func findCores(home string) (cores []core, failures []error) {
 	var visit func(dir string)
 	visit = func(dir string) {
 		resolved, err := filepath.EvalSymlinks(dir)
-		if info, statErr := os.Stat(dir); err != nil || statErr != nil || !info.IsDir() || visited[resolved] {
+		info, statErr := os.Stat(dir)
+		if err != nil || statErr != nil || !info.IsDir() || visited[resolved] {
 			return
 		}
 		visited[resolved] = true

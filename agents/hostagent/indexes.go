@@ -61,7 +61,8 @@ func (w *indexWatcher) scan() time.Duration {
 		}
 		gauge(unmeasured, float64(len(failures)), home.Node)
 		for _, err := range failures {
-			if problems[err.Error()] = true; !w.reported[err.Error()] {
+			problems[err.Error()] = true
+			if !w.reported[err.Error()] {
 				slog.Warn("a core is not measured", "node", home.Node, "error", err)
 			}
 		}
@@ -78,7 +79,8 @@ func (w *indexWatcher) Describe(chan<- *prometheus.Desc) {}
 
 // Collect implements prometheus.Collector.
 func (w *indexWatcher) Collect(out chan<- prometheus.Metric) {
-	if metrics := w.last.Load(); metrics != nil {
+	metrics := w.last.Load()
+	if metrics != nil {
 		for _, metric := range *metrics {
 			out <- metric
 		}

@@ -74,7 +74,8 @@ func measureWindow(file *os.File, offset int64, length int, resident []byte) (ca
 		return 0, fmt.Errorf("mmap: %w", err)
 	}
 	defer func() { _ = unix.Munmap(mapped) }()
-	if _, _, errno := unix.Syscall(unix.SYS_MINCORE, uintptr(unsafe.Pointer(&mapped[0])), uintptr(length), uintptr(unsafe.Pointer(&resident[0]))); errno != 0 {
+	_, _, errno := unix.Syscall(unix.SYS_MINCORE, uintptr(unsafe.Pointer(&mapped[0])), uintptr(length), uintptr(unsafe.Pointer(&resident[0])))
+	if errno != 0 {
 		return 0, fmt.Errorf("mincore: %w", errno)
 	}
 	pageSize := os.Getpagesize()

@@ -22,7 +22,8 @@ var (
 // AtLeast returns the lowest bound that is not below a time, or "+Inf". A request above that bound took longer than the time.
 func (bounds Bounds) AtLeast(seconds float64) string {
 	for _, bound := range bounds {
-		if value, err := strconv.ParseFloat(bound, 64); err == nil && value >= seconds {
+		value, err := strconv.ParseFloat(bound, 64)
+		if err == nil && value >= seconds {
 			return bound
 		}
 	}

@@ -35,7 +35,8 @@ func (m *mailServer) serve(conn net.Conn) {
 	peer := textproto.NewConn(conn)
 	for reply := "220 ready"; peer.PrintfLine("%s", reply) == nil; {
 		channel := "clear"
-		if _, isEncrypted := conn.(*tls.Conn); isEncrypted {
+		_, isEncrypted := conn.(*tls.Conn)
+		if isEncrypted {
 			channel = "encrypted"
 		}
 		line, err := peer.ReadLine()
@@ -117,7 +118,8 @@ func TestAServerWithoutTLSGetsNoPassword(t *testing.T) {
 	t.Parallel()
 	server := alertByMail(t, listen(t), false, false)
 	server.await(t, "closed")
-	if heard := server.matching("clear"); len(heard) > 0 {
+	heard := server.matching("clear")
+	if len(heard) > 0 {
 		t.Errorf("it heard %q", heard)
 	}
 }

@@ -52,7 +52,8 @@ func Gaps(alerting settings.Alerting) (warnings []string) {
 	if alerting.HeartbeatURL == "" {
 		warnings = append(warnings, "no one is paged if this meta node dies; set alerting.heartbeat_url to an outside service that expects a post each minute")
 	}
-	if alerting.HeartbeatURL = ""; !alerting.SendsAnything() {
+	alerting.HeartbeatURL = ""
+	if !alerting.SendsAnything() {
 		warnings = append(warnings, "alerts reach no one; set alerting.webhook_url, slack_url, pagerduty_key or email_to")
 	}
 	return warnings

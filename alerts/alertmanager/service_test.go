@@ -88,7 +88,8 @@ func (i *inbox) takeMail(conn net.Conn) {
 	peer := textproto.NewConn(conn)
 	for reply := "220 ready"; peer.PrintfLine("%s", reply) == nil; {
 		line, err := peer.ReadLine()
-		if reply = "250 ok"; err != nil || line == "QUIT" {
+		reply = "250 ok"
+		if err != nil || line == "QUIT" {
 			_ = peer.PrintfLine("221 bye")
 			return
 		} else if line == "DATA" {
@@ -184,7 +185,8 @@ func TestEachDestinationGetsItsAlertsAndTheirEnd(t *testing.T) {
 	received.await(t, "pagerduty", `"event_action":"resolve"`)
 	received.await(t, "mail", "Subject: [RESOLVED] SolrNodeDown")
 	for to, unwanted := range map[string]string{"pagerduty": "Slow", "webhook": "Watchdog", "heartbeat": "Solr", "slack": "<!channel>"} {
-		if got := received.matching(to, unwanted); len(got) > 0 {
+		got := received.matching(to, unwanted)
+		if len(got) > 0 {
 			t.Errorf("%s got %s", to, got)
 		}
 	}
@@ -228,7 +230,8 @@ func TestEachGapIsNamed(t *testing.T) {
 		{HeartbeatURL: "x"}:               {"reach no one"},
 		{HeartbeatURL: "x", EmailTo: "y"}: nil,
 	} {
-		if got := Gaps(alerting); !slices.EqualFunc(got, want, strings.Contains) {
+		got := Gaps(alerting)
+		if !slices.EqualFunc(got, want, strings.Contains) {
 			t.Errorf("%+v: got %q", alerting, got)
 		}
 	}

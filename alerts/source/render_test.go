@@ -13,11 +13,13 @@ func TestTheCommittedFilesAreThoseOfTheRunbooks(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, fresh := range files {
-		if committed, _ := os.ReadFile(filepath.Join("..", name)); string(committed) != string(fresh) {
+		committed, _ := os.ReadFile(filepath.Join("..", name))
+		if string(committed) != string(fresh) {
 			t.Errorf("%s is out of date; run `make generate`", name)
 		}
 	}
-	if row := "| [HostDown](../alerts/runbooks/HostDown.md) | critical | 30s | Nothing on a host answers. |"; !strings.Contains(string(files[manualPage]), row) {
+	row := "| [HostDown](../alerts/runbooks/HostDown.md) | critical | 30s | Nothing on a host answers. |"
+	if !strings.Contains(string(files[manualPage]), row) {
 		t.Errorf("the manual lacks %s", row)
 	}
 }

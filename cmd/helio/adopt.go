@@ -32,16 +32,19 @@ With --bundle it logs in nowhere, and prints the same files as a tar archive for
 				return usagef("the archive would go to a terminal; add `> agents.tar`")
 			}
 			if address != "" {
-				if request.URL, err = adopt.ParseURL(address); err != nil {
+				request.URL, err = adopt.ParseURL(address)
+				if err != nil {
 					return usageError{err}
 				}
 			}
 			if request.Inventory != "" {
-				if request.Inventory, err = filepath.Abs(request.Inventory); err != nil {
+				request.Inventory, err = filepath.Abs(request.Inventory)
+				if err != nil {
 					return err
 				}
 			}
-			if request.Access, err = solrapi.ReadAccess(username, passwordFile, authorityFile); err != nil {
+			request.Access, err = solrapi.ReadAccess(username, passwordFile, authorityFile)
+			if err != nil {
 				return err
 			}
 			return runAdopt(ctx, m, request)

@@ -40,7 +40,8 @@ With --follow or --console it ships files as they grow, across rotation and its 
 				config.Homes = append(config.Homes, hostagent.SolrHome{Node: node, Dir: dir})
 			}
 			var err error
-			if config.Follow, err = logs.configs(); err != nil {
+			config.Follow, err = logs.configs()
+			if err != nil {
 				return err
 			}
 			if len(homes) == 0 && config.Follow == nil {

@@ -61,14 +61,16 @@ func (f *benchFlags) documents() (workload.Documents, error) {
 		return nil, err
 	}
 	defer in.Close()
-	if info, err := in.Stat(); err == nil && info.Size() > workload.MostFileBytes {
+	info, err := in.Stat()
+	if err == nil && info.Size() > workload.MostFileBytes {
 		return nil, fmt.Errorf("%s: %w", f.file, workload.ErrTooLarge)
 	}
 	file, err := workload.ReadNDJSON(in, filepath.Base(f.file), f.idField)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.file, err)
 	}
-	if note("Read %s.", render.Counted(int(file.Len()), "document")); file.Replaced > 0 {
+	note("Read %s.", render.Counted(int(file.Len()), "document"))
+	if file.Replaced > 0 {
 		note("Left out %s whose id comes again later.", render.Counted(file.Replaced, "line"))
 	}
 	return file, nil
@@ -92,7 +94,8 @@ func (f *benchFlags) bench(m *lifecycle.Manager) (*loadtest.Bench, error) {
 		if err != nil {
 			return nil, err
 		}
-		if b.Cluster, b.Nodes, b.Solr = c, fleet.NodeURLs(c), fleet.Client(c); f.direct {
+		b.Cluster, b.Nodes, b.Solr = c, fleet.NodeURLs(c), fleet.Client(c)
+		if f.direct {
 			b.Solr.Transport.DialContext = cluster.Direct
 		} else if c.HasLogins() {
 			note("The load goes through SSH, which adds latency and CPU. From a machine that reaches the nodes, give --direct.")
@@ -122,7 +125,8 @@ func (f *benchFlags) consent(ctx context.Context, b *loadtest.Bench, what string
 	if f.yes || b.Cluster != nil && !b.Cluster.Adopted {
 		return nil
 	}
-	if note("helio did not create %s. This test %s, and its users may feel that.", b.Name(), what); !confirm(ctx, "Load it?") {
+	note("helio did not create %s. This test %s, and its users may feel that.", b.Name(), what)
+	if !confirm(ctx, "Load it?") {
 		return errors.New("nothing was sent; answer yes, or give --yes")
 	}
 	return nil

@@ -65,7 +65,8 @@ func checkIndexPlan(command *cobra.Command, plan *loadtest.IndexPlan) error {
 	within(r, "duration", plan.Duration, 100*time.Millisecond, longestLoad)
 	within(r, "warm-up", plan.WarmUp, 0, longestLoad)
 	if given("docs") {
-		if within(r, "docs", plan.Count, 1, math.MaxInt32); !given("duration") {
+		within(r, "docs", plan.Count, 1, math.MaxInt32)
+		if !given("duration") {
 			plan.Duration = 0
 		}
 	}

@@ -128,7 +128,8 @@ func (f *benchQueryFlags) run(ctx context.Context, command *cobra.Command, m *li
 	if err != nil {
 		return err
 	}
-	if all := p.Documents.Len(); all > 0 {
+	all := p.Documents.Len()
+	if all > 0 {
 		p.Count = min(cmp.Or(p.Count, all), all)
 	}
 	p.Count = cmp.Or(p.Count, 100_000)
@@ -154,7 +155,8 @@ func (f *benchQueryFlags) run(ctx context.Context, command *cobra.Command, m *li
 // gather reads the searches to replay.
 func (f *benchQueryFlags) gather(ctx context.Context, command *cobra.Command, logs []string) error {
 	replay, span := new(workload.Replay), f.times.span
-	if f.plan.Replay = replay; !f.fromMeta {
+	f.plan.Replay = replay
+	if !f.fromMeta {
 		var files logFiles
 		if err := files.find(logs, f.times.tz.zone()); err != nil {
 			return err

@@ -116,7 +116,8 @@ func (f *fitFlags) run(command *cobra.Command, args []string) error {
 		return writeReport(f.html, fit.WriteHTML)
 	}
 	fmt.Printf("%s\nR² = %.4f, from %d points%s\n", oneLine(fit.Formula()), fit.R2, fit.Points, map[bool]string{true: ", with the offset estimated"}[fit.OffsetEstimated])
-	if answer := fit.Answer(); answer != "" {
+	answer := fit.Answer()
+	if answer != "" {
 		fmt.Println(oneLine(answer))
 	}
 	for _, text := range fit.Warnings {

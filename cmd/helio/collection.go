@@ -114,7 +114,8 @@ func collectionDeleteCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if _, exists := state.Collections[name]; !exists {
+			_, exists := state.Collections[name]
+			if !exists {
 				note("%s has no collection %s, so there is nothing to delete", c.Name, name)
 				return nil
 			}

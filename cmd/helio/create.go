@@ -40,11 +40,13 @@ func newCommand(role cluster.Role, short, example string, wanted *cluster.Cluste
 				return usagef("this helio has no provider %q; use one of %s", wanted.Provider, strings.Join(providers, ", "))
 			}
 			if wanted.Inventory != "" {
-				if wanted.Provider = cmp.Or(wanted.Provider, cluster.OverSSH); wanted.Provider != cluster.OverSSH {
+				wanted.Provider = cmp.Or(wanted.Provider, cluster.OverSSH)
+				if wanted.Provider != cluster.OverSSH {
 					return usagef("--inventory is for --provider ssh")
 				}
 				var err error
-				if wanted.Inventory, err = filepath.Abs(wanted.Inventory); err != nil {
+				wanted.Inventory, err = filepath.Abs(wanted.Inventory)
+				if err != nil {
 					return err
 				}
 			}
@@ -127,7 +129,8 @@ func solrCommand() *cobra.Command {
 
 func attach(ctx context.Context, m *lifecycle.Manager, name, meta string, action lifecycle.Action) error {
 	change := func() error { return fleet.Attach(ctx, m, name, meta) }
-	if c, err := m.Home.Load(name); err == nil {
+	c, err := m.Home.Load(name)
+	if err == nil {
 		return m.Act(ctx, c, action, change)
 	}
 	return change()

@@ -194,7 +194,8 @@ func (f *digestFlags) write(report digest.Report, source string) error {
 		for _, text := range report.Notes {
 			note("%s", text)
 		}
-		if shortfall := report.Shortfall(f.csv); shortfall != "" {
+		shortfall := report.Shortfall(f.csv)
+		if shortfall != "" {
 			note("These are the first rows%s. A higher --limit lists more.", shortfall)
 		}
 		return report.WriteCSV(os.Stdout, f.csv)

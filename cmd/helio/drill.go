@@ -60,7 +60,8 @@ undoes the fault after Ctrl-C too. CAUSE is one of:
 		var outcome drill.Outcome
 		var solr *cluster.Cluster
 		if err := locked(ctx, m, func() error {
-			if solr, err = m.Home.Pick(cluster.Solr, name, "--cluster"); err == nil {
+			solr, err = m.Home.Pick(cluster.Solr, name, "--cluster")
+			if err == nil {
 				err = drill.Check(solr)
 			}
 			if err != nil {
@@ -69,7 +70,8 @@ undoes the fault after Ctrl-C too. CAUSE is one of:
 			if args[0] != drill.Random {
 				note("Drill %s on %s: %s.", plan.Cause, solr.Name, plan.Details)
 			}
-			if outcome, err = drill.Run(ctx, m, solr, plan); ctx.Err() != nil && outcome.Undone {
+			outcome, err = drill.Run(ctx, m, solr, plan)
+			if ctx.Err() != nil && outcome.Undone {
 				// Ctrl-C is how one ends a long drill, once the cause is found.
 				return nil
 			}
@@ -95,14 +97,16 @@ undoes the fault after Ctrl-C too. CAUSE is one of:
 func printNextSteps(home cluster.Home, solr *cluster.Cluster, outcome drill.Outcome, secret bool) {
 	since, until := outcome.Since.Format(time.RFC3339), outcome.Until.Format(time.RFC3339)
 	fmt.Printf("\nThe drill is over and undone. Now have its cause named:\n\n  %s diagnose --since %s --until %s", ownName(), since, until)
-	if meta, err := home.Load(solr.Meta); err == nil {
+	meta, err := home.Load(solr.Meta)
+	if err == nil {
 		fmt.Printf("\n  %s/diagnose?%s", meta.Member("console").URL(), url.Values{"since": {since}, "until": {until}}.Encode())
 	} else {
 		for _, node := range solr.MembersOf("solr") {
 			fmt.Printf(" %q", local.MemberDir(home, solr.Name, node.Name)+"/logs")
 		}
 	}
-	if fmt.Print("\n\n"); secret {
+	fmt.Print("\n\n")
+	if secret {
 		fmt.Printf("`%s drill random --seed %d --dry-run` tells what it was.\n", ownName(), outcome.Seed)
 	}
 }

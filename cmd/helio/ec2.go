@@ -47,7 +47,8 @@ func addEC2Flags(command *cobra.Command, role cluster.Role) (fill func(wanted *c
 				return
 			}
 			// An unset variable must not quietly mean the default.
-			if given = flag; slices.Contains([]string{"", "0", "[]"}, flag.Value.String()) {
+			given = flag
+			if slices.Contains([]string{"", "0", "[]"}, flag.Value.String()) {
 				err = usagef("--%s cannot be empty or 0; leave it out for the default", flag.Name)
 			}
 		})
@@ -86,7 +87,8 @@ It is for a cluster whose record is lost, or whose owner has left it. "helio lis
 				return usageError{err}
 			}
 			recorded, err := m.Home.List()
-			if at := slices.IndexFunc(recorded, func(c *cluster.Cluster) bool { return c.ID == lost.ID }); at >= 0 {
+			at := slices.IndexFunc(recorded, func(c *cluster.Cluster) bool { return c.ID == lost.ID })
+			if at >= 0 {
 				return fmt.Errorf("that is %s, which this home has; run `helio destroy %[1]s`", recorded[at].Name)
 			} else if err != nil {
 				note("warning: %v", err)

@@ -45,7 +45,8 @@ func (f *logFiles) find(paths []string, zone *time.Location) error {
 		return usagef("--start%s", strings.TrimPrefix(err.Error(), "since"))
 	}
 	f.options.Zone, f.options.Start, f.meter = zone, span.Since, new(meter)
-	if f.sets = parse.Find(paths, zone); f.sets == nil {
+	f.sets = parse.Find(paths, zone)
+	if f.sets == nil {
 		return fmt.Errorf("%s has no files; give the folder that has the logs", strings.Join(paths, ", "))
 	}
 	return nil
@@ -92,7 +93,8 @@ func (f *logFiles) merge(ctx context.Context, emit func(*event.Event)) error {
 	f.options.WithoutIDs = true
 	var all parse.Summary
 	err := parse.Merge(ctx, f.sets, f.options, f.meter.add, emit, func(outcome parse.Outcome) {
-		if f.judge(outcome.File, outcome.Err); outcome.Err == nil && (outcome.Skipped > 0 || outcome.Anchor != "") {
+		f.judge(outcome.File, outcome.Err)
+		if outcome.Err == nil && (outcome.Skipped > 0 || outcome.Anchor != "") {
 			f.meter.note("%s: %s", oneLine(outcome.Path), describeSummary(outcome.Summary))
 		}
 		if !errors.Is(outcome.Err, parse.ErrNoLog) {
@@ -140,7 +142,8 @@ func describeSummary(s parse.Summary) string {
 	if s.Other > 0 {
 		text += fmt.Sprintf(", %d blank or detail", s.Other)
 	}
-	if text += fmt.Sprintf(", %d not understood", s.Skipped); s.Skipped > 0 {
+	text += fmt.Sprintf(", %d not understood", s.Skipped)
+	if s.Skipped > 0 {
 		text += fmt.Sprintf(" (the first is line %d)", s.FirstSkipped)
 	}
 	if s.Anchor != "" {

@@ -96,7 +96,8 @@ func readList(ctx context.Context, m *lifecycle.Manager, regions []string, allUs
 			return nil, err
 		}
 		seen := ec2.Recorded(c)
-		if at := slices.IndexFunc(sightings, func(other ec2.ClusterListing) bool { return other.ID == c.ID }); at >= 0 {
+		at := slices.IndexFunc(sightings, func(other ec2.ClusterListing) bool { return other.ID == c.ID })
+		if at >= 0 {
 			seen = sightings[at]
 			sightings = slices.Delete(sightings, at, at+1)
 		}
@@ -156,7 +157,8 @@ func printList(entries []listed, allUsers bool) error {
 	headings := "NAME ROLE PROVIDER UP ZOOKEEPER META OWNER TYPE UPTIME EXPIRES"
 	rows := make([][]any, len(entries))
 	for i, entry := range entries {
-		if rows[i] = entry.row(); allUsers {
+		rows[i] = entry.row()
+		if allUsers {
 			rows[i] = append(rows[i], entry.Region, entry.ID)
 		}
 	}

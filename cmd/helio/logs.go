@@ -87,7 +87,8 @@ func (z *zoneFlag) Set(name string) (err error) {
 	case "utc":
 		z.location = time.UTC
 	default:
-		if z.location, err = time.LoadLocation(name); err != nil {
+		z.location, err = time.LoadLocation(name)
+		if err != nil {
 			return usagef("give a zone such as Europe/Berlin, UTC, local or +05:30")
 		}
 	}
@@ -108,7 +109,8 @@ func (f *spanFlags) addTo(command *cobra.Command, defaultSince string) {
 		if *until != "" && !command.Flags().Changed("since") {
 			*since = ""
 		}
-		if f.span, err = timerange.Parse(*since, *until, time.Now(), f.tz.zone()); err != nil {
+		f.span, err = timerange.Parse(*since, *until, time.Now(), f.tz.zone())
+		if err != nil {
 			return usagef("--%w", err)
 		}
 		return nil

@@ -62,7 +62,8 @@ Imported events keep their own times, and are kept for store.retention_days from
 			case err != nil:
 				return err
 			}
-			if files.meter.print(describeImport(imported, asJSON)); imported.Rejected > 0 {
+			files.meter.print(describeImport(imported, asJSON))
+			if imported.Rejected > 0 {
 				return fmt.Errorf("%d events were rejected; `helio logs rejected` says why", imported.Rejected)
 			}
 			return nil

@@ -101,7 +101,8 @@ func replayRejects(ctx context.Context, meta *cluster.Cluster, ids []string, men
 	var mended []byte
 	if mendedFile != "" {
 		var err error
-		if mended, err = os.ReadFile(mendedFile); err != nil {
+		mended, err = os.ReadFile(mendedFile)
+		if err != nil {
 			return err
 		}
 		if len(bytes.TrimSpace(mended)) == 0 {

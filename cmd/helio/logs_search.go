@@ -49,7 +49,8 @@ A line or a part of one that is pasted from solr.log finds itself.`,
 			if err == nil {
 				fmt.Println(count)
 			}
-			if hints := query.Hints(text); err == nil && count == 0 && hints != nil {
+			hints := query.Hints(text)
+			if err == nil && count == 0 && hints != nil {
 				note("%s", strings.Join(hints, " "))
 			}
 			return err

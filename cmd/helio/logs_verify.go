@@ -120,7 +120,8 @@ func findings(node ledger.Node, times *spanFlags) []string {
 			}
 			found = append(found, text)
 		}
-		if more := stream.GapCount - len(stream.Gaps); more > 0 {
+		more := stream.GapCount - len(stream.Gaps)
+		if more > 0 {
 			found = append(found, fmt.Sprintf("%d more gaps in stream %s; --since and --until show them.", more, stream.ID))
 		}
 	}

@@ -41,7 +41,8 @@ func run() (code int) {
 	// A second Ctrl-C ends the program at once.
 	context.AfterFunc(ctx, stop)
 	defer func() {
-		if fault := recover(); fault != nil {
+		fault := recover()
+		if fault != nil {
 			fmt.Fprintf(os.Stderr, "helio: this is a bug in helio, please report it with the command that you ran: %v\n", fault)
 			code = exitFailed
 		}
@@ -51,7 +52,8 @@ func run() (code int) {
 	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
 	command, err := root.ExecuteContextC(httpapi.OnUnread(ctx, warnOfUnread))
 	_, isUsage := errors.AsType[usageError](err)
-	if refused, ok := errors.AsType[*httpapi.Error](err); ok && refused.Status == http.StatusBadRequest {
+	refused, ok := errors.AsType[*httpapi.Error](err)
+	if ok && refused.Status == http.StatusBadRequest {
 		isUsage = true
 	}
 	if code, own := errors.AsType[exitWith](err); own {

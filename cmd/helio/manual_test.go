@@ -39,7 +39,8 @@ func TestTheManualShowsOnlyCommandsAndFlagsThatExist(t *testing.T) {
 			root := newRootCommand()
 			root.InitDefaultCompletionCmd()
 			command, rest, err := root.Find(strings.Fields(line))
-			if checked++; err != nil || command.HasSubCommands() && len(rest) > 0 && !strings.HasPrefix(rest[0], "-") {
+			checked++
+			if err != nil || command.HasSubCommands() && len(rest) > 0 && !strings.HasPrefix(rest[0], "-") {
 				t.Errorf("%s: `helio %s` is no command", path, line)
 				continue
 			}

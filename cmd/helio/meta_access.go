@@ -71,7 +71,8 @@ CLUSTER labels the logs. Every node of that cluster can use the same files.`,
 	command.Flags().StringVar(&bundle.Host, "host", "", "the `NAME` by which Solr reaches the broker (default: public.host)")
 	addLevelFlag(command)
 	return withSettings(command, func(meta *cluster.Cluster, s settings.Settings, args []string) error {
-		if bundle.Dir = path.Clean(bundle.Dir); !path.IsAbs(bundle.Dir) || bundle.Dir == "/" {
+		bundle.Dir = path.Clean(bundle.Dir)
+		if !path.IsAbs(bundle.Dir) || bundle.Dir == "/" {
 			return usagef("--dir is the whole path of a folder, such as %s", metanode.DefaultBundleDir)
 		}
 		if term.IsTerminal(int(os.Stdout.Fd())) {

@@ -30,7 +30,8 @@ func printTable(headings string, rows [][]any) error {
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			if cells[i] = oneLine(fmt.Sprint(cell)); cells[i] == "" {
+			cells[i] = oneLine(fmt.Sprint(cell))
+			if cells[i] == "" {
 				cells[i] = "-"
 			}
 		}

@@ -10,7 +10,8 @@ import (
 
 // checkReportPath keeps a flag that has taken a log's name for its value from overwriting that log.
 func checkReportPath(flag, path, ending string) error {
-	if info, err := os.Stat(path); err == nil && info.Size() > 0 && info.Mode().IsRegular() && !strings.Contains(strings.ToLower(path), strings.TrimSuffix(ending, "l")) {
+	info, err := os.Stat(path)
+	if err == nil && info.Size() > 0 && info.Mode().IsRegular() && !strings.Contains(strings.ToLower(path), strings.TrimSuffix(ending, "l")) {
 		return usagef("--%s would overwrite %s; give it a name that ends in %s", flag, path, ending)
 	}
 	return nil

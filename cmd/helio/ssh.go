@@ -22,7 +22,8 @@ func (e exitWith) Error() string { return fmt.Sprint("exit status ", int(e)) }
 
 // beforeDashes splits arguments at "--", and checks those before it.
 func beforeDashes(command *cobra.Command, args []string, most int) (before, after []string, _ error) {
-	if before = args; command.ArgsLenAtDash() >= 0 {
+	before = args
+	if command.ArgsLenAtDash() >= 0 {
 		before, after = args[:command.ArgsLenAtDash()], args[command.ArgsLenAtDash():]
 	}
 	if err := arguments(1, most)(command, before); err != nil {
@@ -60,7 +61,8 @@ func sshCommand() *cobra.Command {
 		}
 		action := lifecycle.Action{Name: "ssh", Detail: strings.TrimSpace(hosts[0].Name + " " + lifecycle.ProgramOf(words))}
 		err = m.Act(ctx, c, action, func() error { return m.SSH.Host(hosts[0]).Shell(ctx, line) })
-		if exit, ran := errors.AsType[*remote.ExitError](err); ran {
+		exit, ran := errors.AsType[*remote.ExitError](err)
+		if ran {
 			return exitWith(exit.Code)
 		}
 		return err

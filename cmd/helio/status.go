@@ -25,7 +25,8 @@ func readStatuses(ctx context.Context, m *lifecycle.Manager, names []string, wit
 	}
 	statuses := make([]lifecycle.ClusterStatus, len(clusters))
 	for i, c := range clusters {
-		if statuses[i], err = m.Status(ctx, c); err != nil {
+		statuses[i], err = m.Status(ctx, c)
+		if err != nil {
 			return nil, err
 		}
 		if withProblems {

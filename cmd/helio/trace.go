@@ -73,7 +73,8 @@ func traceInFiles(ctx context.Context, id string, files *logFiles, paths []strin
 	}
 	var events []event.Event
 	err := files.merge(ctx, func(e *event.Event) {
-		if enrich.Classify(e); trace.Has(e, id) && times.span.Contains(e.Time) && len(events) < trace.MaxEvents {
+		enrich.Classify(e)
+		if trace.Has(e, id) && times.span.Contains(e.Time) && len(events) < trace.MaxEvents {
 			enrich.Complete(e)
 			events = append(events, *e)
 		}

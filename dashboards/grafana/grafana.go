@@ -73,7 +73,8 @@ var Boards = sync.OnceValue(func() []Board {
 	boards := make([]Board, len(UIDs))
 	for i, uid := range UIDs {
 		var err error
-		if boards[i].JSON, err = generated.ReadFile("json/" + uid + ".json"); err == nil {
+		boards[i].JSON, err = generated.ReadFile("json/" + uid + ".json")
+		if err == nil {
 			err = json.Unmarshal(boards[i].JSON, &boards[i])
 		}
 		if err != nil {
@@ -85,7 +86,8 @@ var Boards = sync.OnceValue(func() []Board {
 
 // Find returns the board that has a uid.
 func Find(uid string) (Board, bool) {
-	if i := slices.Index(UIDs, uid); i >= 0 {
+	i := slices.Index(UIDs, uid)
+	if i >= 0 {
 		return Boards()[i], true
 	}
 	return Board{}, false

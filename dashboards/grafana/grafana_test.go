@@ -37,7 +37,8 @@ func TestQueriesAreFilledIn(t *testing.T) {
 		}
 	}
 	for _, uid := range UIDs {
-		if panels := narrowed[uid]; len(panels) < 5 || panels[0] != "$host" || panels[1] != "$collection" {
+		panels := narrowed[uid]
+		if len(panels) < 5 || panels[0] != "$host" || panels[1] != "$collection" {
 			t.Errorf("%s narrows only %q", uid, panels)
 		}
 	}
@@ -67,7 +68,8 @@ func TestAValueMatchesOnlyItself(t *testing.T) {
 
 func TestAllAndEmptyNarrowNothing(t *testing.T) {
 	selection, err := ReadSelection(url.Values{"var-cluster": {"a", "$__all"}, "var-host": {""}, "var-console": {"x"}})
-	if got := Interpolator(selection, Window{})("$cluster $host $collection"); err != nil || got != ".* .* .*" {
+	got := Interpolator(selection, Window{})("$cluster $host $collection")
+	if err != nil || got != ".* .* .*" {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

@@ -40,7 +40,8 @@ func Queries(cluster string) []Query {
 	var queries []Query
 	for _, board := range Boards() {
 		for _, variable := range board.Templating.List {
-			if selector, label, found := variable.Source(); found {
+			selector, label, found := variable.Source()
+			if found {
 				// Series that lack the label offer no choice, so their group is dropped.
 				expr := fmt.Sprintf(`count by (%s) (%s) unless on (%[1]s) vector(0)`, label, fill(selector))
 				queries = append(queries, Query{board.UID, "$" + variable.Name, expr})

@@ -49,10 +49,12 @@ var (
 // ParseRange reads Grafana's from and to: epoch milliseconds, a time in UTC, or a form such as now-1h or now-1d/d.
 // The range ends at now at the latest.
 func ParseRange(fromText, toText string, now time.Time) (from, to time.Time, err error) {
-	if from, err = parseTime(fromText, now, false); err != nil {
+	from, err = parseTime(fromText, now, false)
+	if err != nil {
 		return from, to, fmt.Errorf("from: %w", err)
 	}
-	if to, err = parseTime(toText, now, true); err != nil {
+	to, err = parseTime(toText, now, true)
+	if err != nil {
 		return from, to, fmt.Errorf("to: %w", err)
 	}
 	if to.After(now) {
@@ -80,7 +82,8 @@ func parseTime(text string, now time.Time, isEnd bool) (time.Time, error) {
 
 func parseAbsolute(text string) (time.Time, bool) {
 	for _, layout := range timeLayouts {
-		if at, err := time.Parse(layout, text); err == nil {
+		at, err := time.Parse(layout, text)
+		if err == nil {
 			return at.UTC(), true
 		}
 	}
@@ -121,7 +124,8 @@ func shift(at time.Time, count int, unit string) time.Time {
 
 // startOf starts weeks on Monday, as the boards tell Grafana to.
 func startOf(at time.Time, unit string) time.Time {
-	if months, found := unitMonths[unit]; found {
+	months, found := unitMonths[unit]
+	if found {
 		return time.Date(at.Year(), at.Month()-(at.Month()-1)%time.Month(months), 1, 0, 0, 0, 0, time.UTC)
 	}
 	return at.Truncate(unitLengths[unit])

@@ -25,7 +25,8 @@ func TestGrafanasTimesAreRead(t *testing.T) {
 	} {
 		fromText, toText, _ := strings.Cut(text, " ")
 		from, to, err := ParseRange(fromText, toText, now)
-		if got := from.Format(time.DateTime) + " " + to.Format(time.DateTime); err != nil || got != want {
+		got := from.Format(time.DateTime) + " " + to.Format(time.DateTime)
+		if err != nil || got != want {
 			t.Errorf("%s: got %s, %v; want %s", text, got, err, want)
 		}
 	}
@@ -67,8 +68,10 @@ func FuzzParseRange(f *testing.F) {
 	f.Add("now-1M/M", "now/fy")
 	f.Add("1767225600000", "2026-01-01T12:00:00+01:00")
 	f.Fuzz(func(t *testing.T, fromText, toText string) {
-		if from, to, err := ParseRange(fromText, toText, now); err == nil {
-			if points := NewWindow(from, to, 15*time.Second).Points(); to.After(now) || points < 2 || points > MaxPoints {
+		from, to, err := ParseRange(fromText, toText, now)
+		if err == nil {
+			points := NewWindow(from, to, 15*time.Second).Points()
+			if to.After(now) || points < 2 || points > MaxPoints {
 				t.Errorf("%s to %s has %d points", from, to, points)
 			}
 		}

@@ -55,7 +55,8 @@ type finished struct {
 func finish(command *exec.Cmd) (finished, error) {
 	started := time.Now()
 	output, err := command.Output()
-	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
+	exit, failed := errors.AsType[*exec.ExitError](err)
+	if failed {
 		return finished{}, fmt.Errorf("%s: %w: %.2000s", command.Path, err, exit.Stderr)
 	} else if err != nil {
 		return finished{}, err

@@ -46,7 +46,8 @@ func (b *bench) runFrozenBroker(solr *solrapi.Client) error {
 }
 
 func (b *bench) withBroker(frozen bool, work func() error) error {
-	if pid := b.home.PID("meta", "rabbitmq"); frozen && pid != 0 {
+	pid := b.home.PID("meta", "rabbitmq")
+	if frozen && pid != 0 {
 		if err := syscall.Kill(pid, syscall.SIGSTOP); err != nil {
 			return err
 		}

@@ -72,13 +72,14 @@ func (b *bench) runHelio() error {
 		bodies := encode(g, count, batchSize, appenderMessage)
 		total += count
 		compiling = -threadSeconds(pids[2], "compiler")
-		if cpu, err = cpuOf(b.ctx, pids, func() error {
+		cpu, err = cpuOf(b.ctx, pids, func() error {
 			defer func(started time.Time) { took = time.Since(started) }(time.Now())
 			if err := publisher.Publish(b.ctx, bodies...); err != nil {
 				return err
 			}
 			return b.awaitCount(b.store(), "logs", total)
-		}); err != nil {
+		})
+		if err != nil {
 			return err
 		}
 	}
@@ -96,14 +97,16 @@ func (b *bench) runHelio() error {
 	}
 	b.report("indexer, peak memory", fmt.Sprintf("%d MB", peak/1e6), "", "", "under 150 MB", peak < 150e6)
 
-	if b.helio.bytesPerEvent, err = b.storeBytes(); err != nil {
+	b.helio.bytesPerEvent, err = b.storeBytes()
+	if err != nil {
 		return err
 	}
 	b.helio.bytesPerEvent /= float64(total)
 	b.report("disk an event", fmt.Sprintf("%.1f B", b.helio.bytesPerEvent), "", "", "", true)
 	b.helio.queries = map[string]timing{}
 	for _, s := range searches {
-		if b.helio.queries[s.name], err = timeQuery(func() (int64, error) { return b.askConsole(s) }); err != nil {
+		b.helio.queries[s.name], err = timeQuery(func() (int64, error) { return b.askConsole(s) })
+		if err != nil {
 			return err
 		}
 		log.Printf("%s: %+v", s.name, b.helio.queries[s.name])

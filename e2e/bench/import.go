@@ -34,7 +34,8 @@ func (b *bench) runImport() error {
 	var log logFile
 	var ours, theirs finished
 	for i, name := range []string{"warmup", "imported"} {
-		if log, err = b.writeLog(name, []int{20e6, 100e6}[i], unchanged); err != nil {
+		log, err = b.writeLog(name, []int{20e6, 100e6}[i], unchanged)
+		if err != nil {
 			return err
 		}
 		if _, err := cpuOf(b.ctx, pids, func() (err error) {
@@ -53,7 +54,8 @@ func (b *bench) runImport() error {
 		}
 	}
 	console := metanode.Console(b.meta)
-	if count, err := console.Count(b.ctx, "cluster:imported", timerange.Range{}); err != nil || count != int64(log.events) {
+	count, err := console.Count(b.ctx, "cluster:imported", timerange.Range{})
+	if err != nil || count != int64(log.events) {
 		return fmt.Errorf("%d of %d events are imported (%w)", count, log.events, err)
 	}
 	kept, err := fleet.Client(posted).Count(b.ctx, "logs", map[string][]string{"q": {"file_s:*imported.log"}})

@@ -84,7 +84,8 @@ func (b *bench) watchProbes(ctx context.Context, probes string, from, to time.Ti
 			return nil, err
 		}
 		for _, probe := range reply.Response.Docs {
-			if seen = probe.Seq; probe.Logged.After(to) {
+			seen = probe.Seq
+			if probe.Logged.After(to) {
 				return delays, nil
 			} else if probe.Logged.After(from) {
 				delays = append(delays, time.Since(probe.Logged).Seconds())

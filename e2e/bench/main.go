@@ -62,7 +62,8 @@ func run(events int, only string, keep bool) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	b := &bench{ctx: ctx, events: events, start: time.Now().Add(-corpusSpan)}
-	if b.home, err = stack.NewHome(); err != nil {
+	b.home, err = stack.NewHome()
+	if err != nil {
 		return err
 	}
 	defer func() {

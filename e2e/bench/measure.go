@@ -18,7 +18,8 @@ const slowestStep = 40 * time.Minute
 
 func cpuModel() string {
 	proc, _ := procfs.NewDefaultFS()
-	if cpus, _ := proc.CPUInfo(); len(cpus) > 0 {
+	cpus, _ := proc.CPUInfo()
+	if len(cpus) > 0 {
 		return cpus[0].ModelName
 	}
 	return "an unknown processor"
@@ -43,7 +44,8 @@ func threadSeconds(pid int, name string) float64 {
 	threads, _ := procfs.AllThreads(pid)
 	var total float64
 	for _, thread := range threads {
-		if stat, err := thread.Stat(); err == nil && strings.Contains(strings.ToLower(stat.Comm), name) {
+		stat, err := thread.Stat()
+		if err == nil && strings.Contains(strings.ToLower(stat.Comm), name) {
 			total += stat.CPUTime()
 		}
 	}
@@ -63,7 +65,8 @@ func cpuOf(ctx context.Context, pids []int, work func() error) ([]float64, error
 	err := stack.Await(slowestStep, func() error {
 		before := cpuSeconds(pids...)
 		time.Sleep(time.Second)
-		if busy := cpuSeconds(pids...) - before; busy > idleShare && ctx.Err() == nil {
+		busy := cpuSeconds(pids...) - before
+		if busy > idleShare && ctx.Err() == nil {
 			return fmt.Errorf("%.2f cores are busy", busy)
 		}
 		return nil
@@ -121,7 +124,8 @@ func timeQuery(query func() (int64, error)) (timing, error) {
 		if err != nil {
 			return result, err
 		}
-		if result.matches = matches; started.Sub(began) > warmUp {
+		result.matches = matches
+		if started.Sub(began) > warmUp {
 			times = append(times, float64(time.Since(started).Microseconds())/1000)
 		}
 	}

@@ -89,7 +89,8 @@ func (b *bench) promQL(format string, args ...any) (model.Vector, error) {
 	defer cancel()
 	query := fmt.Sprintf(format, args...)
 	value, _, _, err := v1.NewAPI(client).Query(ctx, query, time.Now())
-	if vector, _ := value.(model.Vector); len(vector) > 0 || err != nil {
+	vector, _ := value.(model.Vector)
+	if len(vector) > 0 || err != nil {
 		return vector, err
 	}
 	return nil, fmt.Errorf("%s gives nothing", query)

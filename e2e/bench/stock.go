@@ -99,14 +99,16 @@ func (b *bench) relay(solr *solrapi.Client, count int) error {
 				continue
 			}
 			count--
-			if batch = append(batch, delivery.Body); len(batch) < stockBatch && count > 0 {
+			batch = append(batch, delivery.Body)
+			if len(batch) < stockBatch && count > 0 {
 				continue
 			}
 			body := fmt.Appendf(nil, "[%s]", bytes.Join(batch, []byte(",")))
 			if err := solr.Do(b.ctx, solrapi.Request{Path: "events/update", Params: url.Values{}, Body: body}, nil); err != nil {
 				return err
 			}
-			if batch = nil; delivery.Ack(true) != nil {
+			batch = nil
+			if delivery.Ack(true) != nil {
 				return amqp.ErrClosed
 			}
 		}

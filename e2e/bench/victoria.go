@@ -81,7 +81,8 @@ func (b *bench) runVictoria() error {
 		}
 		b.victoria.cpuPerMillion = cpu[0] / float64(count) * 1e6
 	}
-	if stored, err := v.ask(search{text: "*", histogram: true}); err != nil || stored != int64(b.events+warmUpEvents) {
+	stored, err := v.ask(search{text: "*", histogram: true})
+	if err != nil || stored != int64(b.events+warmUpEvents) {
 		return fmt.Errorf("VictoriaLogs has %d events (%w)", stored, err)
 	}
 	// It keeps recent data in memory for five seconds.
@@ -97,7 +98,8 @@ func (b *bench) runVictoria() error {
 		if err != nil {
 			return err
 		}
-		if ours := b.helio.queries[s.name]; b.helio.queries != nil && (ours.matches != theirs.matches || ours.matches == 0) {
+		ours := b.helio.queries[s.name]
+		if b.helio.queries != nil && (ours.matches != theirs.matches || ours.matches == 0) {
 			return fmt.Errorf("%s: we find %d and VictoriaLogs %d", s.name, ours.matches, theirs.matches)
 		}
 		b.reportRatio(s.name+", against VictoriaLogs", "ms", b.helio.queries[s.name].ms, theirs.ms, s.atMost)

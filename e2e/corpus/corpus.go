@@ -80,7 +80,8 @@ func (g *Generator) Batches(count, size int, emit func([]event.Event)) {
 	waiting := map[string][]event.Event{}
 	for range count {
 		e := g.Next()
-		if waiting[e.Stream] = append(waiting[e.Stream], e); len(waiting[e.Stream]) == size {
+		waiting[e.Stream] = append(waiting[e.Stream], e)
+		if len(waiting[e.Stream]) == size {
 			emit(waiting[e.Stream])
 			delete(waiting, e.Stream)
 		}

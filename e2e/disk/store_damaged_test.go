@@ -114,7 +114,8 @@ func TestDamagedPartsStopNothingElseAndCanBeSetAside(t *testing.T) {
 	if _, err := os.Stat(folder); err == nil {
 		t.Error("the deleted part's files are still there")
 	}
-	if listed := helio(t, "logs", "damaged").Stdout; strings.Contains(listed, "logs_overflow") || !strings.Contains(listed, "set aside") {
+	listed := helio(t, "logs", "damaged").Stdout
+	if strings.Contains(listed, "logs_overflow") || !strings.Contains(listed, "set aside") {
 		t.Errorf("the list is:\n%s", listed)
 	}
 }

@@ -59,7 +59,8 @@ func main() {
 		trials, err = runAll(ctx, home, strings.Split(*only, ","), *rounds, *seed, *folder)
 		err = errors.Join(err, score(trials, *seed), temporary.Remove())
 	}
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		log.Fatal(err)
 	}
 }
@@ -125,11 +126,13 @@ func score(trials []trial, seed uint64) error {
 		fmt.Printf("| %s | %s | %s | %s |\n", t.name, t.details, strings.Join(t.found, ", "), map[bool]string{true: "right", false: "**wrong**"}[t.passed()])
 		switch {
 		case t.cause == "":
-			if quiet++; t.passed() {
+			quiet++
+			if t.passed() {
 				silent++
 			}
 		case t.passed():
-			if faults, first = faults+1, first+1; len(t.found) == 1 {
+			faults, first = faults+1, first+1
+			if len(t.found) == 1 {
 				alone++
 			}
 		default:

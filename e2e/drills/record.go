@@ -24,10 +24,12 @@ func record(ctx context.Context, home *stack.Home, t trial, folder string) error
 		return err
 	}
 	source := evidence.Meta{Queries: diagnose.Queries()}
-	if source.Logs, err = store.Open(store.Config{URLs: []string{meta.Member("store").URL() + "/solr"}}); err != nil {
+	source.Logs, err = store.Open(store.Config{URLs: []string{meta.Member("store").URL() + "/solr"}})
+	if err != nil {
 		return err
 	}
-	if source.Metrics, err = promapi.NewClient(meta.Member("prometheus").URL()); err != nil {
+	source.Metrics, err = promapi.NewClient(meta.Member("prometheus").URL())
+	if err != nil {
 		return err
 	}
 	found, err := source.Gather(ctx, "demo", t.span)

@@ -54,7 +54,8 @@ func TestComposeFileHasAServiceForEachDescriptionAndEveryFileThatItMounts(t *tes
 	folders, err := compose.Folders()
 	check(t, err)
 	for _, folder := range folders {
-		if name := filepath.Base(folder); name != "data" && services[name].WorkingDir != folder {
+		name := filepath.Base(folder)
+		if name != "data" && services[name].WorkingDir != folder {
 			t.Errorf("no service runs in %s", folder)
 		}
 	}
@@ -77,7 +78,8 @@ func TestComposeFileHasAServiceForEachDescriptionAndEveryFileThatItMounts(t *tes
 	_, err = os.Stat(filepath.Join(services["helio"].Build.Context, services["helio"].Build.Dockerfile))
 	check(t, err)
 	for name, image := range map[string]string{"logstash": "logstash:" + component.Logstash.Version, "grafana": "grafana/grafana:" + component.Grafana.Version} {
-		if svc := services[name]; svc.Image != image || !svc.Volumes[0].ReadOnly || svc.Scale != nil {
+		svc := services[name]
+		if svc.Image != image || !svc.Volumes[0].ReadOnly || svc.Scale != nil {
 			t.Errorf("%s is %+v", name, svc)
 		}
 	}
@@ -118,7 +120,8 @@ func TestOnlyPortsWithTLSLeaveLoopbackAndOnlyByASetting(t *testing.T) {
 	services := resolve(t, p)
 	env := services["helio"].Environment
 	check(t, stack.Equal("helio's settings", [...]string{env["HELIO_STORE_HEAP"], env["HELIO_ROUTE"], env["HELIO_PUBLIC_BIND"]}, [...]string{"2GiB", "direct", "0.0.0.0"}))
-	if logstash := services["logstash"]; logstash.Scale == nil || *logstash.Scale != 0 || strings.Contains(logstash.Image, "logstash") {
+	logstash := services["logstash"]
+	if logstash.Scale == nil || *logstash.Scale != 0 || strings.Contains(logstash.Image, "logstash") {
 		t.Errorf("the direct route has %+v", logstash)
 	}
 }

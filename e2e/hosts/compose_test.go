@@ -140,7 +140,8 @@ func (c composed) guardsItsDoors(t *testing.T) {
 	trust.RootCAs.AppendCertsFromPEM([]byte(access.CA))
 	passed := 0
 	for _, way := range access.Entrances {
-		if rest, secured := strings.CutPrefix(way.URL, "https://"); secured && way.Name != "grafana" {
+		rest, secured := strings.CutPrefix(way.URL, "https://")
+		if secured && way.Name != "grafana" {
 			method := map[bool]string{true: http.MethodPost, false: http.MethodGet}[way.Name == "ingest"]
 			check(t, errors.Join(stack.Contains(c.call(trust, method, way.URL), "401 "), stack.Contains(c.call(nil, method, way.URL), "unknown authority")))
 			if way.Username != "" {

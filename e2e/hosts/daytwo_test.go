@@ -68,7 +68,8 @@ func (s shell) watch(t *testing.T, args ...string) *watched {
 func (w *watched) awaitLine(t *testing.T, part string) string {
 	t.Helper()
 	for w.lines.Scan() {
-		if w.seen += w.lines.Text() + "\n"; strings.Contains(w.lines.Text(), part) {
+		w.seen += w.lines.Text() + "\n"
+		if strings.Contains(w.lines.Text(), part) {
 			return w.lines.Text()
 		}
 	}
@@ -245,7 +246,8 @@ func badPatchIsRolledBack(t *testing.T, n *network) {
 	before := n.pids(t, "shop")
 	n.refused(t, "patch shop "+emptyJar(t, "solr-core-0.jar"), "The patch was rolled back")
 	check(t, stack.Equal("the jars after a bad patch", jars(), patched))
-	if after := n.pids(t, "shop"); (after["solr-1"] == before["solr-1"]) == (after["solr-2"] == before["solr-2"]) {
+	after := n.pids(t, "shop")
+	if (after["solr-1"] == before["solr-1"]) == (after["solr-2"] == before["solr-2"]) {
 		t.Errorf("the bad patch should reach one node; the processes were %v, and are %v", before, after)
 	}
 
@@ -260,7 +262,8 @@ func loadTestHoldsCores(t *testing.T, n *network) {
 	before := n.helio(t, "exec shop --", allowed)
 	var run loadtest.Run
 	check(t, json.Unmarshal([]byte(n.helio(t, "bench query --cluster shop --collection products --cores 1 --rates 10 --warm-up 1s --duration 3s --json")), &run))
-	if step := run.Sweeps[0].Steps[0]; step.Errors > 0 || !step.Usage.Measured || step.Usage.SolrCPU == 0 {
+	step := run.Sweeps[0].Steps[0]
+	if step.Errors > 0 || !step.Usage.Measured || step.Usage.SolrCPU == 0 {
 		t.Errorf("the step is %+v", step)
 	}
 	check(t, errors.Join(stack.Contains(before, "Cpus_allowed_list"), stack.Equal("the cores", n.helio(t, "exec shop --", allowed), before)))

@@ -190,7 +190,8 @@ func comeBackAfterReboot(t, whole *testing.T, n *network) {
 	n.awaitUp(t)
 	n.awaitWell(t, "shop")
 	check(t, stack.Contains(n.helio(t, "collection list shop"), "healthy", "4/4"))
-	if status := n.helio(t, "status --json"); strings.Contains(status, "outdated") {
+	status := n.helio(t, "status --json")
+	if strings.Contains(status, "outdated") {
 		t.Errorf("a start would restart what the boot has started: %s", status)
 	}
 }

@@ -69,7 +69,8 @@ func (m *machine) boot(t *testing.T, flags ...string) {
 	})
 	await(t, func() error {
 		child, err := m.try("pgrep", "--parent", fmt.Sprint(pid), "--exact", "systemd")
-		if m.init = strings.TrimSpace(child); err != nil {
+		m.init = strings.TrimSpace(child)
+		if err != nil {
 			return err
 		}
 		// "degraded" is as usual in a container, and exits 1.

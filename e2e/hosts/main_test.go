@@ -106,7 +106,8 @@ func (s shell) daemon(t *testing.T, args ...string) (pid int, stop func()) {
 		_ = command.Wait()
 	}
 	t.Cleanup(func() {
-		if stop(); t.Failed() {
+		stop()
+		if t.Failed() {
 			t.Logf("%s wrote:\n%s", strings.Join(args, " "), tail(output.String()))
 		}
 	})

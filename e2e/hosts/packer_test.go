@@ -77,7 +77,8 @@ source "null" "host" {
 	check(t, stack.Equal("secrets and identities in the image", shell{dir: m.root}.run(t, "find", "etc", "home", "root", "var/lib/helio", "tmp",
 		"-name", "ssh_host_*", "-o", "-name", "authorized_keys", "-o", "-name", "secrets.json", "-o", "-name", "*.deb"), ""))
 	m.boot(t, "--private-network")
-	if after := strings.Split(m.inside(t, identity), "\n"); after[0] == before[0] || after[1] == before[1] {
+	after := strings.Split(m.inside(t, identity), "\n")
+	if after[0] == before[0] || after[1] == before[1] {
 		t.Errorf("the machine kept its identity: %q", after)
 	}
 	check(t, stack.Equal("what listens, which is sshd alone", fmt.Sprint(m.openPorts(t)), "[] 1"))

@@ -44,7 +44,8 @@ func portsRefuseStrangers(t *testing.T, n *network) {
 			case 9100, 9101, 9404, 9470, 9471, 8443, 8444:
 				refusal(t, address, get("https://%s/metrics", address), "401 ")
 				refusal(t, address, get("https://prometheus:guess@%s/metrics", address), "401 ")
-				if plain := get("http://%s/metrics", address); strings.HasPrefix(plain, "200") {
+				plain := get("http://%s/metrics", address)
+				if strings.HasPrefix(plain, "200") {
 					t.Errorf("%s answers without TLS", address)
 				}
 			case 8445:
@@ -54,7 +55,8 @@ func portsRefuseStrangers(t *testing.T, n *network) {
 				refusal(t, address, fmt.Sprint(err), "Exception (403)")
 			case 2181, 2888, 3888:
 				refusal(t, address, n.askZooKeeper(address, trustingAnyone, ""), "remote error: tls: certificate required")
-				if plain := n.askZooKeeper(address, nil, "srvr"); strings.Contains(plain, "Mode") {
+				plain := n.askZooKeeper(address, nil, "srvr")
+				if strings.Contains(plain, "Mode") {
 					t.Errorf("%s answers without TLS", address)
 				}
 			default:

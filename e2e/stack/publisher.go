@@ -55,7 +55,8 @@ func (p *Publisher) Publish(ctx context.Context, bodies ...[]byte) error {
 			confirmations = append(confirmations, confirmation)
 		}
 		for _, confirmation := range confirmations {
-			if taken, err := confirmation.WaitContext(ctx); err != nil {
+			taken, err := confirmation.WaitContext(ctx)
+			if err != nil {
 				return err
 			} else if !taken {
 				return ErrRefused

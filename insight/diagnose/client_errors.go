@@ -44,7 +44,8 @@ func findClientErrors(in *incident) (all []*Finding) {
 			}
 		}
 		for _, when := range joinClose(steps, aftermath) {
-			if bad, reasons := refused.during(when), errors.during(when); bad.count() >= leastBurstTotal && len(reasons) > 0 {
+			bad, reasons := refused.during(when), errors.during(when)
+			if bad.count() >= leastBurstTotal && len(reasons) > 0 {
 				all = append(all, in.describeBurst(collection, bad, reasons, own.during(bad.period())))
 			}
 		}
@@ -59,7 +60,8 @@ func usualCount(all lines, step, whole time.Duration) float64 {
 		counts = append(counts, own.count())
 	}
 	slices.Sort(counts)
-	if middle := len(counts) - 1 - int(whole/step)/2; middle >= 0 {
+	middle := len(counts) - 1 - int(whole/step)/2
+	if middle >= 0 {
 		return counts[middle]
 	}
 	return 0

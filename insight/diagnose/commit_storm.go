@@ -61,7 +61,8 @@ func stormsOf(core lines) (storms []period) {
 	}
 	storms = append(storms, slices.DeleteFunc(joinClose(steps, 1), func(p period) bool { return p.length() < shortestStorm })...)
 	for _, burst := range opened.where(func(l *line) bool { return warmupMS(l) >= 200 }).bursts(time.Minute) {
-		if p := burst.period(); len(burst) >= 5 && p.length() >= shortestStorm && burst[1:].sum(warmupMS) >= stormWarming*float64(p.length().Milliseconds()) {
+		p := burst.period()
+		if len(burst) >= 5 && p.length() >= shortestStorm && burst[1:].sum(warmupMS) >= stormWarming*float64(p.length().Milliseconds()) {
 			storms = append(storms, p)
 		}
 	}
@@ -75,7 +76,8 @@ func commits(l *line) bool {
 
 func (in *incident) describeStorm(collection string, all lines) *Finding {
 	f := &Finding{Collection: collection, when: all.period(), Summary: fmt.Sprintf("The searchers of %s opened faster than they warmed.", collection)}
-	if opened := all.where(func(l *line) bool { return !isOverlap(l) }); len(opened) > 0 {
+	opened := all.where(func(l *line) bool { return !isOverlap(l) })
+	if len(opened) > 0 {
 		core := opened.largest(1, byCore, lines.count)[0]
 		f.Summary = fmt.Sprintf("A core of %s opened %.0f searchers a minute. Each one throws the caches away, and none lived long enough to use them.", collection, 60*core.rate())
 		if core.rate() < stormRate {
@@ -84,11 +86,13 @@ func (in *incident) describeStorm(collection string, all lines) *Finding {
 		longest := core.most(warmupMS)
 		f.Evidence = append(f.Evidence, in.cite(longest, "%s opened %s in %s, which took up to %s to warm.", longest.Core, counted(core.count(), "searcher"), lasting(core.period().length()), millis(warmupMS(longest))))
 	}
-	if overlaps := all.where(isOverlap); len(overlaps) > 0 {
+	overlaps := all.where(isOverlap)
+	if len(overlaps) > 0 {
 		f.Evidence = append(f.Evidence, in.cite(overlaps[0], "Solr gave %s that they overlap.", counted(overlaps.count(), "warning")))
 	}
 	f.Advice = "Make autoSoftCommit, and any commitWithin, several times as long as a warm-up, or lower the caches' autowarmCount."
-	if asked := in.of(evidence.Update).in(collection).during(f.when).where(commits); asked.count() >= leastOverlaps {
+	asked := in.of(evidence.Update).in(collection).during(f.when).where(commits)
+	if asked.count() >= leastOverlaps {
 		f.Evidence = append(f.Evidence, in.cite(asked[0], "Clients asked for %s.", counted(asked.count(), "commit")))
 		f.Advice = "Stop clients from sending commit=true or softCommit=true, and leave it to autoSoftCommit. IgnoreCommitOptimizeUpdateProcessorFactory in the update chain enforces that."
 	}

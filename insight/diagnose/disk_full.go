@@ -36,7 +36,8 @@ func findDiskFull(in *incident) (all []*Finding) {
 		host, mount := left.Labels["host"], left.Labels["mountpoint"]
 		for _, spell := range in.spells(left, 1, anyPoint) {
 			fact := in.charted("hosts", spell, "%s had %s left.", mount, humanize.Bytes(uint64(left.mean(spell))))
-			if at := slices.IndexFunc(all, func(f *Finding) bool { return f.Host == host && f.when.overlaps(spell.widened(aftermath)) }); at >= 0 {
+			at := slices.IndexFunc(all, func(f *Finding) bool { return f.Host == host && f.when.overlaps(spell.widened(aftermath)) })
+			if at >= 0 {
 				all[at].Evidence = append(all[at].Evidence, fact)
 			} else if spell.length() > 0 {
 				all = append(all, &Finding{Host: host, about: mount, when: spell, Summary: fmt.Sprintf("%s on %s was full.", mount, host), Evidence: []Fact{fact}, Advice: diskFullAdvice})

@@ -30,7 +30,8 @@ func findDiskSaturated(in *incident) (all []*Finding) {
 		latency, host, device := in.like(busy, diskLatency, "host", "device"), busy.Labels["host"], busy.Labels["device"]
 		for _, spell := range in.freshSpells(busy, 2, func(p evidence.Point) bool { return p.Value >= saturatedDisk && latency.at(p.Time) >= slowDiskSeconds }) {
 			when := in.measured(spell)
-			if s, slowed := in.slowdownIn(when); slowed {
+			s, slowed := in.slowdownIn(when)
+			if slowed {
 				all = append(all, &Finding{
 					Host: host, about: device, when: when,
 					Summary: fmt.Sprintf("The disk %s of %s was saturated for %s, and queries were slow meanwhile.", device, host, lasting(when.length())),

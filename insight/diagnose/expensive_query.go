@@ -69,7 +69,8 @@ func suspectOf(fingerprint string, quick []string) *trait {
 		{filterField, "a filter on %s, which is probably not indexed", "Check /schema/fields/%s?showDefaults=true. With indexed=false Solr reads the docValues of every document: set indexed=true and index again."},
 	} {
 		for _, found := range use.pattern.FindAllStringSubmatch(fingerprint, -1) {
-			if field := strings.Join(found[1:], ""); !otherCost.MatchString(fingerprint) && !slices.ContainsFunc(quick, func(other string) bool { return strings.Contains(other, found[0]) }) {
+			field := strings.Join(found[1:], "")
+			if !otherCost.MatchString(fingerprint) && !slices.ContainsFunc(quick, func(other string) bool { return strings.Contains(other, found[0]) }) {
 				return &trait{fmt.Sprintf(use.name, field), fmt.Sprintf(use.advice, field)}
 			}
 		}
@@ -89,7 +90,8 @@ func findExpensiveQuery(in *incident) (all []*Finding) {
 	for collection, queries := range in.of(evidence.Query).where(func(l *line) bool { return !period{l.Start(), l.Time}.overlapsAny(outages) }).by(byCollection) {
 		for _, alike := range queries.largest(10, sortOf, lines.totalMS) {
 			for _, burst := range alike.bursts(2 * time.Minute) {
-				if f := in.judgeCost(burst, queries); f != nil {
+				f := in.judgeCost(burst, queries)
+				if f != nil {
 					f.Collection, all = collection, append(all, f)
 				}
 			}

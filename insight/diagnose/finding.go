@@ -84,7 +84,8 @@ func mergeRepeats(all []*Finding) (kept []*Finding) {
 	first := map[[3]string]*Finding{}
 	for _, f := range all {
 		key := [3]string{f.Cause, f.Where(), f.about}
-		if same := first[key]; same != nil {
+		same := first[key]
+		if same != nil {
 			whole := period{same.Since, same.Until}.joined(f.when)
 			same.Since, same.Until, same.Times = whole.from, whole.to, same.Times+1
 		} else {
@@ -104,7 +105,8 @@ func lasting(length time.Duration) string {
 func millis(value float64) string { return render.Millis(int64(value + 0.5)) }
 
 func counted(count float64, noun string) string {
-	if whole := int64(count + 0.5); whole != 1 {
+	whole := int64(count + 0.5)
+	if whole != 1 {
 		return render.Count(whole) + " " + noun + "s"
 	}
 	return "1 " + noun

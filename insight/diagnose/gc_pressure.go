@@ -67,10 +67,12 @@ func findGCPressure(in *incident) (all []*Finding) {
 				}
 			}
 			// A node that was busy to the last has no silence to show, but still loses its session.
-			if lost := in.of(evidence.SessionExpired).on(node).during(period{longest.Start(), longest.Time.Add(5*time.Second + longest.Time.Sub(longest.Start()))}); len(lost) > 0 && pauseMS(longest) >= 5*veryLongPauseMS {
+			lost := in.of(evidence.SessionExpired).on(node).during(period{longest.Start(), longest.Time.Add(5*time.Second + longest.Time.Sub(longest.Start()))})
+			if len(lost) > 0 && pauseMS(longest) >= 5*veryLongPauseMS {
 				suffered, f.Summary = true, f.Summary+" That cost it its ZooKeeper session."
 			}
-			if f.Advice = gcAdvice(longest); suffered {
+			f.Advice = gcAdvice(longest)
+			if suffered {
 				all = append(all, f)
 			}
 		}
@@ -79,7 +81,8 @@ func findGCPressure(in *incident) (all []*Finding) {
 }
 
 func gcAdvice(longest *line) string {
-	if forced := forcedPause.FindString(longest.Message); forced != "" {
+	forced := forcedPause.FindString(longest.Message)
+	if forced != "" {
 		return fmt.Sprintf("The collections were asked for (%s), not needed. Find the tool or job that runs jmap, jcmd or System.gc() against this node, and stop it.", forced)
 	}
 	return "If the heap stays nearly full after a collection, shrink the caches (maxRamMB), give docValues to the fields that are sorted or faceted on, or raise solr.heap. " +

@@ -52,7 +52,8 @@ func findHeavyMerge(in *incident) (all []*Finding) {
 		for _, freed := range in.metric(mergedAway) {
 			ended := freed.during(instant(s.to).widened(aftermath))
 			// A replica that copies its leader's index also drops the old one.
-			if core := freed.Labels["core"]; len(ended) > 0 && len(in.of(evidence.Recovering).during(s.widened(aftermath))) == 0 {
+			core := freed.Labels["core"]
+			if len(ended) > 0 && len(in.of(evidence.Recovering).during(s.widened(aftermath))) == 0 {
 				add(freed.Labels["collection"], s.period, fmt.Sprintf("Queries were slow until a very large merge in %s ended.", core),
 					"Lower maxMergedSegmentMB in the merge policy and maxThreadCount in the merge scheduler, or serve queries from PULL replicas, which do not merge.",
 					in.charted("indexing", s.period, "Its index then shrank by %s, and lost no documents.", humanize.Bytes(uint64(ended[0].Value))))

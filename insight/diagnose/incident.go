@@ -32,7 +32,8 @@ func newIncident(ev *evidence.Evidence) *incident {
 		in.kinds[l.Is] = append(in.kinds[l.Is], l)
 	}
 	for _, action := range in.actions() {
-		if command, _, _ := strings.Cut(action[0].Field("action"), " "); slices.Contains(restarting, command) {
+		command, _, _ := strings.Cut(action[0].Field("action"), " ")
+		if slices.Contains(restarting, command) {
 			in.planned = append(in.planned, in.periodOf(action).widened(5*time.Second))
 		}
 	}
@@ -113,7 +114,8 @@ func (in *incident) cite(l *line, format string, args ...any) Fact {
 		headline += " " + strings.ReplaceAll(l.Stack, "\n", " ")
 	}
 	fact := Fact{Text: fmt.Sprintf(format, args...), Time: l.Time, Quote: event.Cut(headline, 500), Link: in.logs(instant(l.Time), "id:"+query.Quote(l.ID))}
-	if file := l.Field("file"); file != "" && l.Stream == "" {
+	file := l.Field("file")
+	if file != "" && l.Stream == "" {
 		fact.Line = fmt.Sprint(file, ":", l.Seq)
 	}
 	return fact
@@ -161,7 +163,8 @@ func (in *incident) lacks() []string {
 		lacks = append(lacks, fmt.Sprintf("As few as 1 in %.0f queries were read, so counts are estimates and a short incident can be missed. A shorter time range reads more of them.", weight))
 	}
 	nodes := lines(in.Lines).where(func(l *line) bool { return l.Source == "solr" }).distinct(byNode)
-	if nodes = slices.DeleteFunc(nodes, in.hasGCLog); len(nodes) > 0 {
+	nodes = slices.DeleteFunc(nodes, in.hasGCLog)
+	if len(nodes) > 0 {
 		lacks = append(lacks, fmt.Sprintf("There is no GC log of %s, so pauses there are unknown.", listed(nodes)))
 	}
 	if in.FromFiles && len(in.of(evidence.Ensemble)) == 0 {

@@ -87,7 +87,8 @@ func (all lines) steps(length time.Duration) iter.Seq2[period, lines] {
 			from := rest[0].Time.Truncate(length)
 			step := period{from, from.Add(length - 1)}
 			own := rest.during(step)
-			if rest = rest[len(own):]; !yield(step, own) {
+			rest = rest[len(own):]
+			if !yield(step, own) {
 				return
 			}
 		}
@@ -118,7 +119,8 @@ func (all lines) quantile(share float64, value func(*line) float64) float64 {
 	sorted := slices.SortedFunc(slices.Values(all), func(a, b *line) int { return cmp.Compare(value(a), value(b)) })
 	left := share * all.count()
 	for i, l := range sorted {
-		if left -= l.Weight; left <= 0 || i == len(sorted)-1 {
+		left -= l.Weight
+		if left <= 0 || i == len(sorted)-1 {
 			return value(l)
 		}
 	}

@@ -38,7 +38,8 @@ func findNodeLost(in *incident) (all []*Finding) {
 			f.Summary = fmt.Sprintf("%s died, and had not come back after %s.", o.node, lasting(o.length()))
 			f.Advice = "Start it with `helio start`. " + f.Advice
 		}
-		if own := crashes.on(o.node).during(o.widened(aftermath)); len(own) > 0 {
+		own := crashes.on(o.node).during(o.widened(aftermath))
+		if len(own) > 0 {
 			f.Evidence, f.Advice = append(f.Evidence, in.cite(own[0], "Its JVM crashed.")), crashAdvice
 			crashes = crashes.where(func(l *line) bool { return !slices.Contains(own, l) })
 		}
@@ -70,7 +71,8 @@ func (in *incident) addShards(f *Finding, o *outage) {
 	}
 	shards := map[string]bool{}
 	for shard, elected := range in.of(evidence.Elected).during(after).by(shardOf) {
-		if shards[shard] = true; len(shards) <= 6 {
+		shards[shard] = true
+		if len(shards) <= 6 {
 			f.Evidence = append(f.Evidence, in.cite(elected[0], "%s had no leader for %s, and took no updates.", shard, lasting(elected[0].Time.Sub(o.from))))
 		}
 	}
@@ -78,14 +80,17 @@ func (in *incident) addShards(f *Finding, o *outage) {
 		shards[shard] = true
 	}
 	for _, short := range in.metric(shortShards) {
-		if name := short.Labels["collection"] + "/" + short.Labels["shard"]; len(short.during(o.period)) > 0 {
+		name := short.Labels["collection"] + "/" + short.Labels["shard"]
+		if len(short.during(o.period)) > 0 {
 			shards[name] = true
-			if dead := in.like(short, deadShards, "collection", "shard").during(after); len(dead) > 0 {
+			dead := in.like(short, deadShards, "collection", "shard").during(after)
+			if len(dead) > 0 {
 				f.Evidence = append(f.Evidence, in.charted("cluster", o.period, "%s had no replica that could serve for about %s.", name, lasting(time.Duration(len(dead))*in.Step)))
 			}
 		}
 	}
-	if delete(shards, ""); len(shards) > 0 {
+	delete(shards, "")
+	if len(shards) > 0 {
 		f.Summary += " It had replicas of " + listed(slices.Sorted(maps.Keys(shards))) + "."
 	}
 }

@@ -32,7 +32,8 @@ func findOutOfMemory(in *incident) (all []*Finding) {
 			}
 			f.Advice = "Solr logs a request when it ends, so the one that took the memory may be missing: look for it in the clients' logs. " +
 				"If none stands out, compare the heap after GC with its limit, and shrink the caches (maxRamMB) or raise solr.heap."
-			if reason := crash.Message + crash.Stack; strings.Contains(reason, "native") || strings.Contains(reason, "Native") || strings.Contains(reason, "Map failed") {
+			reason := crash.Message + crash.Stack
+			if strings.Contains(reason, "native") || strings.Contains(reason, "Native") || strings.Contains(reason, "Map failed") {
 				f.Advice = "It was not the heap: the system refused a thread or a mapping. Raise the limits on processes and vm.max_map_count (`helio doctor` checks them), or lower solr.heap."
 			}
 			in.addLastRequests(f, crash)
@@ -54,8 +55,10 @@ func (in *incident) addLastRequests(f *Finding, crash *line) {
 		}
 		shown[key] = true
 		text := fmt.Sprintf("A request %s before", lasting(max(crash.Time.Sub(l.Time), 0)))
-		if trait := traitOf(l); trait != nil {
-			if text += ", with " + trait.name; len(shown) == 1 {
+		trait := traitOf(l)
+		if trait != nil {
+			text += ", with " + trait.name
+			if len(shown) == 1 {
 				f.Summary = fmt.Sprintf("%s ran out of memory just after a query with %s: %s", f.Node, trait.name, l.Fingerprint)
 				f.Advice = trait.advice + " " + f.Advice
 			}

@@ -59,7 +59,8 @@ func (in *incident) stoppedCleanly(node string, by time.Time) bool {
 // silenceAt is the node's silence that holds a time.
 func (in *incident) silenceAt(node string, p period) (evidence.Silence, period, bool) {
 	for _, s := range in.Silences {
-		if own := (period{s.From, cmp.Or(s.To, in.Span.Until)}); s.Node == node && own.overlaps(p) && own.length() > 0 {
+		own := (period{s.From, cmp.Or(s.To, in.Span.Until)})
+		if s.Node == node && own.overlaps(p) && own.length() > 0 {
 			return s, own, true
 		}
 	}
@@ -77,7 +78,8 @@ func (in *incident) uncleanRestarts() (all []*outage) {
 			known := found && s.From.After(in.Span.Since.Add(2*time.Minute-evidence.LookBack))
 			if known && (s.Serving || len(served.during(period{earlierStart, s.From})) > 0) && !in.stoppedCleanly(node, s.From) {
 				o := &outage{period: quiet, node: node, died: true}
-				if joined := in.of(evidence.Joined).on(node).during(period{start.Time, start.Time.Add(10 * time.Minute)}); len(joined) > 0 {
+				joined := in.of(evidence.Joined).on(node).during(period{start.Time, start.Time.Add(10 * time.Minute)})
+				if len(joined) > 0 {
 					o.to = joined[0].Time
 				}
 				o.facts = []Fact{in.cite(start, "Its log breaks off with no shutdown, and it starts again %s later.", lasting(quiet.length()))}
@@ -92,7 +94,8 @@ func (in *incident) uncleanRestarts() (all []*outage) {
 var unheardFor = regexp.MustCompile(`from server in (\d{1,12})ms`)
 
 func unheardMS(l *line) (millis float64) {
-	if found := unheardFor.FindStringSubmatch(l.Message); found != nil {
+	found := unheardFor.FindStringSubmatch(l.Message)
+	if found != nil {
 		millis, _ = strconv.ParseFloat(found[1], 64)
 	}
 	return millis
@@ -121,7 +124,8 @@ func (in *incident) freezes() (all []*outage) {
 			o.facts = append(o.facts, in.cite(expired[0], "Its session had expired meanwhile."))
 		}
 		for _, expiry := range in.of(evidence.Ensemble).during(quiet) {
-			if _, session, named := strings.Cut(unheard.Message, "session id "); named && strings.Contains(expiry.Message, session) {
+			_, session, named := strings.Cut(unheard.Message, "session id ")
+			if named && strings.Contains(expiry.Message, session) {
 				o.facts = append(o.facts, in.cite(expiry, "ZooKeeper was up, and ended that session."))
 			}
 		}
@@ -139,7 +143,8 @@ var (
 // refusedBy names the node that an error says cannot be reached.
 func refusedBy(l *line) string {
 	text := l.Message + " " + l.Stack
-	if peer := peerURL.FindStringSubmatch(text); peer != nil && unreachable.MatchString(text) && peer[1]+"_solr" != l.Node {
+	peer := peerURL.FindStringSubmatch(text)
+	if peer != nil && unreachable.MatchString(text) && peer[1]+"_solr" != l.Node {
 		return peer[1] + "_solr"
 	}
 	return ""
@@ -167,7 +172,8 @@ func (in *incident) refusals() (all []*outage) {
 				continue
 			}
 			o := &outage{period: period{first, in.Span.Until}, node: peer, died: true, open: true}
-			if back := changes.during(period{next[0].Time, in.Span.Until}).where(func(l *line) bool { return liveNodesChange(l) > 0 }); len(back) > 0 {
+			back := changes.during(period{next[0].Time, in.Span.Until}).where(func(l *line) bool { return liveNodesChange(l) > 0 })
+			if len(back) > 0 {
 				o.to, o.open = back[0].Time, false
 			}
 			o.facts = []Fact{

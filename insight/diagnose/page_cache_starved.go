@@ -53,9 +53,11 @@ func findPageCacheStarved(in *incident) (all []*Finding) {
 			f.Summary = fmt.Sprintf("The indexes on %s take %s, and only %s of that is in memory, so queries read the disk.", host, size(index), render.Percent(cached.mean(spell)/index.mean(spell)))
 			f.Evidence = []Fact{in.charted("hosts", when, "The page cache can have %s, and there were %.0f major faults a second.", size(available), faults.mean(spell))}
 			f.Advice = "Add memory, or move replicas to more hosts."
-			if taken, live := of(heapTaken), of(heapLive); taken.mean(spell) > 0 {
+			taken, live := of(heapTaken), of(heapLive)
+			if taken.mean(spell) > 0 {
 				f.Evidence = append(f.Evidence, in.charted("jvm", when, "Solr's heap takes %s there, and %s of it outlives a collection.", size(taken), size(live)))
-				if needed := max(heapOverLiveData*live.mean(spell), leastHeap); needed < 0.8*taken.mean(spell) {
+				needed := max(heapOverLiveData*live.mean(spell), leastHeap)
+				if needed < 0.8*taken.mean(spell) {
 					f.Advice = fmt.Sprintf("Give %s of heap back to the page cache: lower solr.heap until the host's nodes have %s between them. If that is not enough, add memory or hosts.",
 						humanize.IBytes(uint64(taken.mean(spell)-needed)), humanize.IBytes(uint64(needed)))
 				} else {

@@ -33,7 +33,8 @@ func (p period) overlapsAny(others []period) bool { return slices.ContainsFunc(o
 // joinClose joins the periods, which are in order, that are at most gap apart.
 func joinClose(periods []period, gap time.Duration) (joined []period) {
 	for _, p := range periods {
-		if last := len(joined) - 1; last >= 0 && p.from.Sub(joined[last].to) <= gap {
+		last := len(joined) - 1
+		if last >= 0 && p.from.Sub(joined[last].to) <= gap {
 			joined[last] = joined[last].joined(p)
 		} else {
 			joined = append(joined, p)

@@ -41,7 +41,8 @@ func TestRecordedDrillsHaveTheirCauseFirstAndQuietRunsNone(t *testing.T) {
 			var recorded evidence.Evidence
 			check(t, json.NewDecoder(plain).Decode(&recorded))
 			report := Diagnose(&recorded)
-			if first, _, _ := strings.Cut(causesOf(report), " "); first != name && (first != "" || slices.Contains(Causes(), name)) {
+			first, _, _ := strings.Cut(causesOf(report), " ")
+			if first != name && (first != "" || slices.Contains(Causes(), name)) {
 				t.Error(textOf(t, report))
 			} else {
 				t.Log(textOf(t, report))

@@ -134,7 +134,8 @@ func (s *scene) metric(name string, usual, from, to, value float64) {
 		"host": "b", "node": "b:8983_solr", "collection": "books", "core": "core_b", "cache": "filterCache", "device": "sda", "mountpoint": "/var", "alertname": "HostCpuHigh",
 	}}
 	s.every(0, sceneSeconds, 15, func(at float64) {
-		if v := map[bool]float64{true: value, false: usual}[from <= at && at < to]; v != absent {
+		v := map[bool]float64{true: value, false: usual}[from <= at && at < to]
+		if v != absent {
 			own.Points = append(own.Points, evidence.Point{Time: second(at), Value: v})
 		}
 	})
@@ -175,7 +176,8 @@ func textOf(t *testing.T, report Report) string {
 func expect(t *testing.T, report Report, causes string, says ...string) {
 	t.Helper()
 	text := textOf(t, report)
-	if got := causesOf(report); got != causes {
+	got := causesOf(report)
+	if got != causes {
 		t.Fatalf("the causes are %q, not %q:\n%s", got, causes, text)
 	}
 	for _, part := range says {

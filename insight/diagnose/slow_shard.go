@@ -31,8 +31,10 @@ func findSlowShard(in *incident) (all []*Finding) {
 	for collection, requests := range searches.by(byCollection) {
 		for core, own := range requests.by(byCore) {
 			for _, slow := range own.where(func(l *line) bool { return qtime(l) >= slowCoreMS }).bursts(10 * time.Second) {
-				if when := slow.period(); len(slow) >= leastSlowRequests && when.length() >= shortestSlowCore && !in.isCold(own[0].Node, when) {
-					if f := in.judgeCore(own.during(when), requests.during(when)); f != nil {
+				when := slow.period()
+				if len(slow) >= leastSlowRequests && when.length() >= shortestSlowCore && !in.isCold(own[0].Node, when) {
+					f := in.judgeCore(own.during(when), requests.during(when))
+					if f != nil {
 						f.Collection, f.about, all = collection, core, append(all, f)
 					}
 				}

@@ -52,7 +52,8 @@ func (in *incident) findSlowdowns() (all []slowdown) {
 		limit := min(max(slowdownFactor*usual, usual+slowdownMarginMS), alwaysSlowMS)
 		var slow []period
 		for step, own := range queries.steps(length) {
-			if over := own.where(func(l *line) bool { return qtime(l) > limit }); len(over) >= 3 && over.count() >= own.count()/4 && !step.overlapsAny(expected) {
+			over := own.where(func(l *line) bool { return qtime(l) > limit })
+			if len(over) >= 3 && over.count() >= own.count()/4 && !step.overlapsAny(expected) {
 				slow = append(slow, step)
 			}
 		}

@@ -46,7 +46,8 @@ func (in *incident) assignSymptoms(findings []*Finding) (unexplained []Fact) {
 		}
 		for _, alert := range in.metric(firingAlerts) {
 			name := alert.Labels["alertname"]
-			if firing := alert.during(period{f.when.from, f.when.to.Add(alertDelay)}); len(firing) > 0 && slices.Contains(f.rule.alerts, name) {
+			firing := alert.during(period{f.when.from, f.when.to.Add(alertDelay)})
+			if len(firing) > 0 && slices.Contains(f.rule.alerts, name) {
 				f.Symptoms = append(f.Symptoms, Fact{Text: "The alert " + name + " fired.", Time: firing[0].Time, Link: "/runbooks/" + name})
 			}
 		}
@@ -75,14 +76,16 @@ func (in *incident) damageOf(f *Finding, all []*Finding, during period) func(*li
 func isError(l *line) bool { return l.Is == evidence.ServerError || l.Is == evidence.NoSpace }
 
 func (in *incident) describeDamage(own lines) (facts []Fact) {
-	if errors := own.where(isError); len(errors) > 0 {
+	errors := own.where(isError)
+	if len(errors) > 0 {
 		facts = append(facts, in.describeErrors(errors))
 	}
 	for _, sort := range []struct {
 		kind       evidence.Kind
 		what, noun string
 	}{{evidence.Elected, "elected", "leader"}, {evidence.Recovering, "had to recover", "replica"}} {
-		if found := own.where(func(l *line) bool { return l.Is == sort.kind }); len(found) > 0 {
+		found := own.where(func(l *line) bool { return l.Is == sort.kind })
+		if len(found) > 0 {
 			text := counted(float64(len(found.distinct(byCore))), sort.noun) + " " + sort.what + "."
 			facts = append(facts, Fact{Text: text, Time: found[0].Time, Link: in.logs(found.period(), evidence.Search(sort.kind))})
 		}
@@ -103,13 +106,16 @@ func reasonOf(l *line) string {
 	if class == "" {
 		reason = l.Message
 	}
-	if _, relayed, found := strings.Cut(reason, "Error from server at "); found {
+	_, relayed, found := strings.Cut(reason, "Error from server at ")
+	if found {
 		_, own, _ := strings.Cut(relayed, ": ")
-		if class, reason = "", own; own == "" || own == "null" {
+		class, reason = "", own
+		if own == "" || own == "null" {
 			return "another node failed a request"
 		}
 	}
-	if class = render.Class(class); class == "SolrException" {
+	class = render.Class(class)
+	if class == "SolrException" {
 		class = ""
 	}
 	return strings.Trim(class+": "+event.Cut(enrich.Pattern(reason), 200), ": ")

@@ -149,7 +149,8 @@ func (in *incident) alertMarks() (marks []Mark) {
 	for _, alert := range in.metric(firingAlerts) {
 		name, tone := alert.Labels["alertname"], map[bool]string{true: "error", false: "warn"}[alert.Labels["severity"] == "critical"]
 		for _, spell := range in.spells(alert, 1, anyPoint) {
-			if from := later(spell.from, in.Span.Since); !spell.to.Before(from) {
+			from := later(spell.from, in.Span.Since)
+			if !spell.to.Before(from) {
 				marks = append(marks, Mark{Fact: Fact{Text: name, Time: from, Link: "/runbooks/" + name}, Until: spell.to, Count: 1, Tone: tone})
 			}
 		}
@@ -159,7 +160,8 @@ func (in *incident) alertMarks() (marks []Mark) {
 
 func (in *incident) actionMarks() (marks []Mark) {
 	for _, action := range in.actions() {
-		if p, last := in.periodOf(action), action[len(action)-1]; !p.to.Before(in.Span.Since) {
+		p, last := in.periodOf(action), action[len(action)-1]
+		if !p.to.Before(in.Span.Since) {
 			fact := Fact{Text: last.Message, Time: later(p.from, in.Span.Since), Link: in.logs(p, "kind:action")}
 			marks = append(marks, Mark{Fact: fact, Until: p.to, Count: 1, Tone: "info"})
 		}

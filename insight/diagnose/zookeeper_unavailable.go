@@ -34,7 +34,8 @@ func findZooKeeperUnavailable(in *incident) (all []*Finding) {
 		if loss.open {
 			f.Summary += " It had not come back."
 		}
-		if own := in.of(evidence.Ensemble).during(loss.widened(aftermath)).where(func(l *line) bool { return !strings.Contains(l.Message, "Expiring") }); len(own) > 0 {
+		own := in.of(evidence.Ensemble).during(loss.widened(aftermath)).where(func(l *line) bool { return !strings.Contains(l.Message, "Expiring") })
+		if len(own) > 0 {
 			f.Evidence = append(f.Evidence, in.cite(own[0], "Its servers held an election."))
 		}
 		f.Advice = "Get a majority of its servers running and in touch with each other: `helio status` shows which are down. Then look in their logs for slow fsyncs, " +
@@ -79,7 +80,8 @@ func (in *incident) allCutOff() (all []quorumLoss) {
 				continue
 			}
 			cut := cutOff{period{l.Time, in.Span.Until}, l}
-			if end := slices.IndexFunc(own[i:], func(l *line) bool { return l.Is != evidence.SessionSuspended }); end >= 0 {
+			end := slices.IndexFunc(own[i:], func(l *line) bool { return l.Is != evidence.SessionSuspended })
+			if end >= 0 {
 				cut.to = own[i+end].Time
 			}
 			if cut.length() >= shortestQuorumLoss {
@@ -102,7 +104,8 @@ func (in *incident) allCutOff() (all []quorumLoss) {
 			!slices.ContainsFunc(all, func(loss quorumLoss) bool { return loss.overlaps(shared) }) {
 			fact := in.cite(cut.first, "%s could reach none of its servers, and no node is known that could.", listed(nodes))
 			// Servers that hang are given up only after a while.
-			if unheard := in.of(evidence.SessionUnheard).during(instant(cut.from).widened(2 * time.Second)); len(unheard) > 0 {
+			unheard := in.of(evidence.SessionUnheard).during(instant(cut.from).widened(2 * time.Second))
+			if len(unheard) > 0 {
 				cut.from = cut.from.Add(-time.Duration(unheardMS(unheard[0])) * time.Millisecond)
 			}
 			all = append(all, quorumLoss{period{cut.from, shared.to}, shared.to.Equal(in.Span.Until), []Fact{fact}})

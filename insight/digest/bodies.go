@@ -37,12 +37,14 @@ type shardLine struct {
 }
 
 func (b *bodies) group(id string, size int) *lineGroup {
-	if b.bytes += size; b.bytes > generationBytes || b.young == nil {
+	b.bytes += size
+	if b.bytes > generationBytes || b.young == nil {
 		b.retire()
 	}
 	group := b.young[id]
 	if group == nil {
-		if group = b.old[id]; group == nil {
+		group = b.old[id]
+		if group == nil {
 			b.groups++
 			group = &lineGroup{number: b.groups, shards: make([]shardLine, 0, 4)}
 		}
@@ -54,8 +56,10 @@ func (b *bodies) group(id string, size int) *lineGroup {
 
 func (b *bodies) addShardLine(e *event.Event) {
 	const overhead = 300
-	if id := trace.IDOf(e); id != "" {
-		if group := b.group(id, overhead+len(e.Message)); len(group.shards) < mostLinesOfAnID {
+	id := trace.IDOf(e)
+	if id != "" {
+		group := b.group(id, overhead+len(e.Message))
+		if len(group.shards) < mostLinesOfAnID {
 			group.shards = append(group.shards, shardLine{e.Time.UnixMilli(), e.Cluster, e.Message})
 		}
 	}
@@ -68,7 +72,8 @@ func (b *bodies) addQuery(e *event.Event) {
 		return
 	}
 	group := b.group(id, 2*e.Size())
-	if group.queries = append(group.queries, *e); len(group.queries) == mostLinesOfAnID {
+	group.queries = append(group.queries, *e)
+	if len(group.queries) == mostLinesOfAnID {
 		b.resolve(group)
 		*group = lineGroup{number: group.number}
 	}
@@ -86,7 +91,8 @@ func (b *bodies) retire() {
 	for _, group := range waiting {
 		b.resolve(group)
 	}
-	if clear(b.old); b.old == nil {
+	clear(b.old)
+	if b.old == nil {
 		b.old = map[string]*lineGroup{}
 	}
 	b.young, b.old, b.bytes = b.old, b.young, 0
@@ -102,7 +108,8 @@ func (b *bodies) resolve(group *lineGroup) {
 			}
 			line := event.Event{Time: timeOf(kept.millis), Cluster: kept.cluster, Message: kept.message, IsShard: true}
 			params := enrich.Params(&line)
-			if owner := trace.Owner(group.queries, &line); owner >= 0 && chosen[owner] == "" && (takesAny || shape.Param(params, "ids") == "") {
+			owner := trace.Owner(group.queries, &line)
+			if owner >= 0 && chosen[owner] == "" && (takesAny || shape.Param(params, "ids") == "") {
 				chosen[owner] = enrich.Mask("{" + params)[1:]
 			}
 		}

@@ -94,11 +94,13 @@ func (d *Digest) Add(e *event.Event) {
 	}
 	switch {
 	case e.Kind == "query" && e.IsShard:
-		if d.bodies.addShardLine(e); !enrich.IsSlowCopy(e) {
+		d.bodies.addShardLine(e)
+		if !enrich.IsSlowCopy(e) {
 			d.shardRequests++
 		}
 	case e.Kind == "query":
-		if enrich.Complete(e); strings.HasSuffix(e.Fingerprint, shape.NotLogged) {
+		enrich.Complete(e)
+		if strings.HasSuffix(e.Fingerprint, shape.NotLogged) {
 			d.bodies.addQuery(e)
 		} else if e.Fingerprint != "" {
 			d.workloadOf(e).add(e, enrich.Params(e), false)
@@ -111,7 +113,8 @@ func (d *Digest) Add(e *event.Event) {
 
 // workload is the slow log only where there is nothing else, as it repeats the ordinary one.
 func (d *Digest) workload() *workload {
-	if d.bodies.flush(); d.ordinary.all.count == 0 {
+	d.bodies.flush()
+	if d.ordinary.all.count == 0 {
 		return d.slow
 	}
 	return d.ordinary

@@ -41,7 +41,8 @@ func TestPercentilesAreWithinTwoPercentOfExact(t *testing.T) {
 		slices.Sort(times)
 		q := d.Report(1).Queries[0]
 		for percent, got := range map[int]int64{50: q.P50MS, 95: q.P95MS, 99: q.P99MS} {
-			if want := float64(times[(percent*len(times)+99)/100-1]); math.Abs(float64(got)-want) > 0.02*want || q.TotalMS != int64(total) {
+			want := float64(times[(percent*len(times)+99)/100-1])
+			if math.Abs(float64(got)-want) > 0.02*want || q.TotalMS != int64(total) {
 				t.Fatalf("p%d is %d, not %v, or the total %d is not %d", percent, got, want, q.TotalMS, total)
 			}
 		}
@@ -57,16 +58,19 @@ func TestAQueryCountsOnce(t *testing.T) {
 	report := digestOf(slow(), request(5, "q=a:1&isShard=true&rid=r", "status=0 QTime=4"), request(9, "q=a:1", "rid=r hits=0 status=0 QTime=9"),
 		request(20, "q=a:2", "hits=8 status=0 QTime=1"), request(30, "q=a:3", "status=500 QTime=2")).Report(9)
 	q, totals := report.Queries[0], report.Totals
-	if got := fmt.Sprint(len(report.Queries), q.Count, q.TotalMS, q.MeanHits, q.ZeroHitShare, q.Errors, q.Example.ID, totals.ShardRequests, totals.SlowCopies); got != "1 3 12 4 0.5 1r1 1" {
+	got := fmt.Sprint(len(report.Queries), q.Count, q.TotalMS, q.MeanHits, q.ZeroHitShare, q.Errors, q.Example.ID, totals.ShardRequests, totals.SlowCopies)
+	if got != "1 3 12 4 0.5 1r1 1" {
 		t.Errorf("got %s", got)
 	}
-	if alone := digestOf(slow()).Report(9); alone.Totals.Queries != 1 || !strings.Contains(alone.Notes[0], "slow log") {
+	alone := digestOf(slow()).Report(9)
+	if alone.Totals.Queries != 1 || !strings.Contains(alone.Notes[0], "slow log") {
 		t.Errorf("the slow log alone gives %+v", alone)
 	}
 }
 
 func TestAnEmptyDigestSaysWhatToCheck(t *testing.T) {
-	if notes := digestOf().Report(9).Notes; len(notes) != 1 || !strings.Contains(notes[0], "cluster's name and the time range") {
+	notes := digestOf().Report(9).Notes
+	if len(notes) != 1 || !strings.Contains(notes[0], "cluster's name and the time range") {
 		t.Errorf("with no event: %q", notes)
 	}
 	notice := &event.Event{Time: time.Unix(1, 0), Level: "WARN", Message: "a warning"}
@@ -110,10 +114,11 @@ func TestFiltersThatSeldomRepeatAreNamed(t *testing.T) {
 	for _, f := range d.Report(9).Filters {
 		got = append(got, fmt.Sprint(f.Fingerprint, " ", f.Count, f.Distinct, " ", f.Rewritten))
 	}
-	if want := []string{
+	want := []string{
 		"at:[? TO *] 200 200 {!cache=false}at:[NOW-1DAY TO *]", "{!frange l=?}p 200 200 {!frange cache=false l=0}p", "{!term f=v v=$v} 200 200 {!term cache=false f=v v=$v}",
 		"cat:? 200 20 ", "day:[? TO *] 200 1 ", "{!cache=false}u:? 200 200 ",
-	}; !slices.Equal(got, want) {
+	}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -133,7 +138,8 @@ func TestErrorsAreGroupedByCauseAndSide(t *testing.T) {
 	for _, e := range report.Errors {
 		got = append(got, fmt.Sprint(e.Side, " ", e.RootCause, " ", e.Reason, " ", e.Count))
 	}
-	if want := []string{"server b.IOException disk ? 2", "client a.SolrException undefined field ? 2"}; !slices.Equal(got, want) {
+	want := []string{"server b.IOException disk ? 2", "client a.SolrException undefined field ? 2"}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -151,7 +157,8 @@ func TestPastItsCapacityATableKeepsItsBound(t *testing.T) {
 		t.Fatalf("%d rows, with an error of %v in %v", len(kept.rows), kept.floor, total)
 	}
 	for key, want := range exact {
-		if r := kept.rows[key]; r == nil && want > kept.floor || r != nil && (r.weight > want || r.weight+r.missed < want || r.exact && r.weight != want) {
+		r := kept.rows[key]
+		if r == nil && want > kept.floor || r != nil && (r.weight > want || r.weight+r.missed < want || r.exact && r.weight != want) {
 			t.Errorf("%s weighs %v, and has %+v", key, want, r)
 		}
 	}
@@ -167,7 +174,8 @@ func TestComparisonIsByTheMinute(t *testing.T) {
 	for _, c := range after.Compare(span(0, time.Minute), before, span(-10*time.Minute, 0), 9).Comparison.Changes {
 		got = append(got, fmt.Sprint(c.Fingerprint, " ", c.Growth()))
 	}
-	if want := []string{"/select q=new:? 70", "/select q=gone:? -5", "/select q=a:? 0"}; !slices.Equal(got, want) {
+	want := []string{"/select q=new:? 70", "/select q=gone:? -5", "/select q=a:? 0"}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -72,7 +72,8 @@ func (f *failures) add(e *event.Event) {
 	}
 	side, pattern := SideOf(e), enrich.Pattern(reason)
 	cause, thread := class+" "+pattern, e.Node+e.Thread
-	if before := f.latest[thread]; before.cause == cause && before.logger != e.Logger && e.Time.Sub(before.at).Abs() < time.Second {
+	before := f.latest[thread]
+	if before.cause == cause && before.logger != e.Logger && e.Time.Sub(before.at).Abs() < time.Second {
 		delete(f.latest, thread)
 		return
 	}
@@ -82,7 +83,8 @@ func (f *failures) add(e *event.Event) {
 	f.latest[strings.Clone(thread)] = logged{cause, strings.Clone(e.Logger), e.Time}
 	f.counts[side]++
 	failure := f.causes.add(side+cause, 1)
-	if failure.Count++; failure.Count == 1 {
+	failure.Count++
+	if failure.Count == 1 {
 		headline, _, _ := strings.Cut(e.Stack, "\n")
 		example := exampleOf(e, strings.TrimSuffix(e.Message+"\n"+headline, "\n"))
 		*failure = Failure{Side: side, RootCause: strings.Clone(class), Reason: pattern, Count: 1, First: e.Time, Last: e.Time, Example: example}

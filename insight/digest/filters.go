@@ -66,7 +66,8 @@ func (w *workload) addFilters(e *event.Event, params string) {
 		if name != "fq" {
 			continue
 		}
-		if value = strings.TrimSpace(shape.Decode(value)); value == "" {
+		value = strings.TrimSpace(shape.Decode(value))
+		if value == "" {
 			continue
 		}
 		t := w.filters.add(shape.Filter(value), 1)
@@ -79,7 +80,8 @@ func (w *workload) addFilters(e *event.Event, params string) {
 		identity := []byte(value)
 		if hasUnroundedNow(value) {
 			t.moving++
-			if now := shape.Param(params, "NOW"); now != "" {
+			now := shape.Param(params, "NOW")
+			if now != "" {
 				identity = append(identity, now...)
 			} else {
 				identity = strconv.AppendInt(identity, e.Time.UnixMilli()-int64(e.QTime.Value), 10)
@@ -103,7 +105,8 @@ func filterOf(r *row[filterTally]) Filter {
 	f.RepeatShare = 1 - ratio(f.Distinct, f.Count)
 	rewritten, cached := shape.Uncached(t.example)
 	seldom := f.Count >= leastUses && 1-f.RepeatShare >= nearlyAll || f.Distinct > stockCacheSize && f.RepeatShare <= 0.5
-	if f.Cached = cached; !cached || !seldom {
+	f.Cached = cached
+	if !cached || !seldom {
 		return f
 	}
 	f.Rewritten = rewritten

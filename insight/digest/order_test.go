@@ -42,7 +42,8 @@ func TestAShortListHasTheGreatestOfAllShapes(t *testing.T) {
 		slices.Sort(want)
 		slices.Reverse(want)
 		d.Sort = orderOf(t, name)
-		if got := figures(d.Report(3)); !slices.Equal(got, want[:min(3, len(want))]) {
+		got := figures(d.Report(3))
+		if !slices.Equal(got, want[:min(3, len(want))]) {
 			t.Fatalf("got %v of %v", got, want)
 		}
 	})
@@ -79,7 +80,8 @@ func TestAListThatIsCutSaysSo(t *testing.T) {
 	for limit, want := range map[int]string{2: " (2 of 3)", 3: ""} {
 		report := d.Compare(timerange.Range{}, New(), timerange.Range{}, limit)
 		for _, table := range Tables {
-			if got := report.Shortfall(table); got != want {
+			got := report.Shortfall(table)
+			if got != want {
 				t.Errorf("%s: got %q, want %q", table, got, want)
 			}
 		}

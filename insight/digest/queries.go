@@ -82,10 +82,12 @@ func (w *workload) add(e *event.Event, params string, fromShards bool) {
 	if t.count == 0 || e.QTime.Value > t.max {
 		t.example = exampleOf(e, e.Message)
 	}
-	if t.add(e); fromShards {
+	t.add(e)
+	if fromShards {
 		t.fromShards++
 	}
-	if name := collectionOf(e); name != "" && len(t.collections) < mostCollections && !slices.Contains(t.collections, name) {
+	name := collectionOf(e)
+	if name != "" && len(t.collections) < mostCollections && !slices.Contains(t.collections, name) {
 		t.collections = append(t.collections, strings.Clone(event.Cut(name, 200)))
 	}
 	if strings.HasSuffix(e.Fingerprint, shape.NotLogged) {
@@ -106,13 +108,15 @@ func collectionOf(e *event.Event) string {
 }
 
 func (t *queryTally) add(e *event.Event) {
-	if t.count++; e.QTime.Valid {
+	t.count++
+	if e.QTime.Valid {
 		t.latencies.add(max(e.QTime.Value, 0))
 	}
 	if e.Status.Value != 0 {
 		t.errors++
 	} else if e.Hits.Valid {
-		if t.answered, t.hits = t.answered+1, t.hits+e.Hits.Value; e.Hits.Value == 0 {
+		t.answered, t.hits = t.answered+1, t.hits+e.Hits.Value
+		if e.Hits.Value == 0 {
 			t.empty++
 		}
 	}

@@ -44,7 +44,8 @@ func (t *timeline) add(e *event.Event) {
 		t.lengthen()
 	}
 	step := t.at(at)
-	if step.count, step.total = step.count+1, step.total+int64(e.QTime.Value); e.Status.Value != 0 {
+	step.count, step.total = step.count+1, step.total+int64(e.QTime.Value)
+	if e.Status.Value != 0 {
 		step.errors++
 	}
 }

@@ -72,7 +72,8 @@ func newLine(e *event.Event, kind Kind, weight float64) *Line {
 	line := &Line{Event: *e, Is: kind, Weight: weight}
 	headline, rest, _ := strings.Cut(e.Stack, "\n")
 	line.Stack = event.Cut(headline, mostTextBytes)
-	if at := strings.LastIndex(rest, "Caused by: "); at >= 0 {
+	at := strings.LastIndex(rest, "Caused by: ")
+	if at >= 0 {
 		cause, _, _ := strings.Cut(rest[at:], "\n")
 		line.Stack += "\n" + event.Cut(cause, mostTextBytes)
 	}
@@ -137,7 +138,8 @@ func (ev *Evidence) finish() {
 	for _, lines := range [][]*Line{ev.Lines, ev.LastRequests} {
 		slices.SortStableFunc(lines, func(a, b *Line) int { return a.Time.Compare(b.Time) })
 		for _, line := range lines {
-			if enrich.Complete(&line.Event); line.Collection == "" {
+			enrich.Complete(&line.Event)
+			if line.Collection == "" {
 				line.Collection = line.Core
 			}
 		}

@@ -69,7 +69,8 @@ func (r *Reader) Add(e *event.Event) {
 	if !inRange && (!r.wanted.Contains(e.Time.Add(LookBack)) || e.Time.After(r.wanted.Since)) {
 		return
 	}
-	if span := &r.evidence.Span; inRange {
+	span := &r.evidence.Span
+	if inRange {
 		if span.Since.IsZero() || e.Time.Before(span.Since) {
 			span.Since = e.Time
 		}
@@ -103,7 +104,8 @@ func (r *Reader) label(e *event.Event) {
 		return
 	}
 	key := [2]string{1: e.Host}
-	if at := slices.IndexFunc(e.Extra, func(field event.Field) bool { return field.Name == "file" }); at >= 0 {
+	at := slices.IndexFunc(e.Extra, func(field event.Field) bool { return field.Name == "file" })
+	if at >= 0 {
 		key[0] = string(e.Extra[at].JSON)
 	}
 	if r.nodes[key] == "" {
@@ -119,7 +121,8 @@ func (r *Reader) offer(s *sample, most int, e *event.Event, kind Kind) {
 	if r.random.IntN(s.weight) != 0 {
 		return
 	}
-	if s.lines = append(s.lines, newLine(e, kind, 0)); len(s.lines) > most {
+	s.lines = append(s.lines, newLine(e, kind, 0))
+	if len(s.lines) > most {
 		s.lines, s.weight = slices.DeleteFunc(s.lines, func(*Line) bool { return r.random.IntN(2) == 0 }), 2*s.weight
 	}
 }
@@ -133,7 +136,8 @@ func (r *Reader) follow(e *event.Event, kind Kind) {
 		w = &writer{last: e.Time}
 		r.writers[e.Node] = w
 	}
-	if gap := e.Time.Sub(w.last); gap > wakingTime || kind == Started && gap > 0 {
+	gap := e.Time.Sub(w.last)
+	if gap > wakingTime || kind == Started && gap > 0 {
 		w.silence = Silence{Node: e.Node, From: w.last, To: e.Time, Serving: w.serving}
 	}
 	if (kind == Started || kind == SessionUnheard) && e.Time.Sub(w.silence.To) <= wakingTime && len(r.evidence.Silences) < mostSilences {
@@ -150,7 +154,8 @@ func (r *Reader) follow(e *event.Event, kind Kind) {
 
 // keepLastRequests takes every node's, as it is not yet known whose crash this is.
 func (r *Reader) keepLastRequests() {
-	if r.crashes++; r.crashes > mostCrashes {
+	r.crashes++
+	if r.crashes > mostCrashes {
 		return
 	}
 	for _, node := range slices.Sorted(maps.Keys(r.writers)) {

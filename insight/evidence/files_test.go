@@ -26,7 +26,8 @@ func TestAFloodIsSampledAndWhatIsRareStays(t *testing.T) {
 	var count, slow float64
 	lines := reader.Evidence().Lines
 	for _, line := range lines {
-		if count += line.Weight; line.QTime.Value == 1000 && line.Weight == 1 {
+		count += line.Weight
+		if line.QTime.Value == 1000 && line.Weight == 1 {
 			slow++
 		}
 	}
@@ -52,7 +53,8 @@ func TestAGCLogIsOfTheNodeWhoseLogLiesNearest(t *testing.T) {
 	for _, line := range reader.Evidence().Lines {
 		nodes[line.Is] = append(nodes[line.Is], line.Node)
 	}
-	if got := fmt.Sprint(nodes[Searcher], nodes[Pause]); got != "[host1 host10] [host10 host1 elsewhere/gc.log]" {
+	got := fmt.Sprint(nodes[Searcher], nodes[Pause])
+	if got != "[host1 host10] [host10 host1 elsewhere/gc.log]" {
 		t.Error(got)
 	}
 }

@@ -50,7 +50,8 @@ func (m Meta) Gather(ctx context.Context, name string, span timerange.Range) ([]
 		for _, s := range scopes {
 			known = append(known, s.cluster)
 		}
-		if scopes = slices.DeleteFunc(scopes, func(s scope) bool { return s.cluster != name && s.ensemble != name }); len(scopes) == 0 {
+		scopes = slices.DeleteFunc(scopes, func(s scope) bool { return s.cluster != name && s.ensemble != name })
+		if len(scopes) == 0 {
 			if unread := cmp.Or(metricsErr, logsErr); unread != nil {
 				return nil, fmt.Errorf("nothing of %.60q was found in this time range, but not all could be read: %w", name, unread)
 			}
@@ -116,7 +117,8 @@ func (m Meta) scopes(ctx context.Context, span timerange.Range) (scopes []scope,
 		logged, logsErr = m.Logs.TopValues(ctx, search, []string{"cluster"}, "")
 	}
 	for _, value := range logged.Fields["cluster"] {
-		if logged.Total -= value.Count; !slices.ContainsFunc(scopes, func(s scope) bool { return s.cluster == value.Value || s.ensemble == value.Value }) {
+		logged.Total -= value.Count
+		if !slices.ContainsFunc(scopes, func(s scope) bool { return s.cluster == value.Value || s.ensemble == value.Value }) {
 			scopes = append(scopes, scope{cluster: value.Value})
 		}
 	}

@@ -33,7 +33,8 @@ func (m Meta) readLines(ctx context.Context, s scope, ev *Evidence) error {
 			}
 			events, total, err := m.Logs.Sample(groupCtx, search)
 			for j := range events {
-				if e, kind := &events[j], KindOf(&events[j]); stratum.holds(e, kind) {
+				e, kind := &events[j], KindOf(&events[j])
+				if stratum.holds(e, kind) {
 					e.Node = writerOf(e)
 					found[i] = append(found[i], newLine(e, kind, max(float64(total)/float64(len(events)), 1)))
 				}
@@ -79,7 +80,8 @@ func (m Meta) readSurroundings(ctx context.Context, s scope, ev *Evidence) error
 		case SessionUnheard:
 			probes = append(probes, probe{line.Node, own, line.Time.Add(-wakingTime)})
 		case OutOfMemory:
-			if crashes++; crashes <= mostCrashes {
+			crashes++
+			if crashes <= mostCrashes {
 				if err := m.readLastRequests(ctx, s, ev, line); err != nil {
 					return err
 				}
@@ -88,7 +90,8 @@ func (m Meta) readSurroundings(ctx context.Context, s scope, ev *Evidence) error
 	}
 	for _, series := range ev.Metrics[unansweredAt] {
 		for i, point := range series.Points {
-			if node := series.Labels["node"]; i == 0 || point.Time.Sub(series.Points[i-1].Time) > ev.Step {
+			node := series.Labels["node"]
+			if i == 0 || point.Time.Sub(series.Points[i-1].Time) > ev.Step {
 				probes = append(probes, probe{node, "source:solr node:" + query.Quote(node), time.UnixMilli(int64(1000*point.Value) + 1000)})
 			}
 		}

@@ -58,7 +58,8 @@ func (m Meta) readMetrics(ctx context.Context, s scope, ev *Evidence) error {
 					series.Labels[string(label)] = string(value)
 				}
 				for _, sample := range stream.Values {
-					if value := float64(sample.Value); !math.IsNaN(value) && !math.IsInf(value, 0) {
+					value := float64(sample.Value)
+					if !math.IsNaN(value) && !math.IsInf(value, 0) {
 						series.Points = append(series.Points, Point{sample.Timestamp.Time().UTC(), value})
 					}
 				}

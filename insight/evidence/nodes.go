@@ -38,7 +38,8 @@ func (ev *Evidence) nameNodes() {
 		if line.Is == Joined {
 			found = ownName.FindStringSubmatch(line.Message)
 		}
-		if names[line.Node] = cmp.Or(names[line.Node], line.Node[len(unnamed):]); found != nil {
+		names[line.Node] = cmp.Or(names[line.Node], line.Node[len(unnamed):])
+		if found != nil {
 			names[line.Node] = found[1]
 		}
 	}

@@ -28,8 +28,10 @@ func Distance(request, line *event.Event) (distance time.Duration, fits bool) {
 		return 0, false
 	}
 	start := startOf(request)
-	if now, err := strconv.ParseInt(shape.Param(enrich.Params(line), "NOW"), 10, 64); err == nil && line.IsShard {
-		if distance = start.Sub(time.UnixMilli(now)).Abs(); distance < slack {
+	now, err := strconv.ParseInt(shape.Param(enrich.Params(line), "NOW"), 10, 64)
+	if err == nil && line.IsShard {
+		distance = start.Sub(time.UnixMilli(now)).Abs()
+		if distance < slack {
 			return distance, true
 		}
 	}
@@ -42,7 +44,8 @@ func Distance(request, line *event.Event) (distance time.Duration, fits bool) {
 func Owner(requests []event.Event, line *event.Event) int {
 	owner, least := -1, time.Duration(0)
 	for i := range requests {
-		if distance, fits := Distance(&requests[i], line); fits && (owner < 0 || distance < least) {
+		distance, fits := Distance(&requests[i], line)
+		if fits && (owner < 0 || distance < least) {
 			owner, least = i, distance
 		}
 	}

@@ -75,7 +75,8 @@ func Build(id string, events []event.Event) Report {
 		if owner < 0 {
 			owner, heads, own = len(heads), append(heads, standIn(line)), append(own, nil)
 		}
-		if head := &heads[owner]; owner >= logged && line.Time.After(head.Time) {
+		head := &heads[owner]
+		if owner >= logged && line.Time.After(head.Time) {
 			head.QTime, head.Time = event.NumberOf(float64(line.Time.Sub(startOf(head)).Milliseconds())), line.Time
 		}
 		own[owner] = append(own[owner], line)
@@ -93,7 +94,8 @@ func withoutCopies(events []event.Event) (kept []event.Event) {
 	seen := map[string]bool{}
 	for _, e := range events {
 		key := fmt.Sprint(e.Thread, e.Core, strings.Replace(e.Message, "slow: ", "", 1))
-		if at := e.Time.Unix(); !seen[fmt.Sprint(at, key)] && !seen[fmt.Sprint(at-1, key)] {
+		at := e.Time.Unix()
+		if !seen[fmt.Sprint(at, key)] && !seen[fmt.Sprint(at-1, key)] {
 			seen[fmt.Sprint(at, key)], kept = true, append(kept, e)
 		}
 	}
@@ -137,7 +139,8 @@ func assemble(head *event.Event, lines []event.Event, partial bool) Request {
 		}
 		step := stepOf(&line, start)
 		step.Phase = phaseOf(&line)
-		if r.Steps = append(r.Steps, step); line.Fingerprint != "" && (r.Fingerprint == "" || strings.HasSuffix(r.Fingerprint, shape.NotLogged)) {
+		r.Steps = append(r.Steps, step)
+		if line.Fingerprint != "" && (r.Fingerprint == "" || strings.HasSuffix(r.Fingerprint, shape.NotLogged)) {
 			r.Fingerprint = shape.ShardRequest(line.Path, enrich.Params(&line))
 		}
 	}

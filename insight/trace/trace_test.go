@@ -35,9 +35,10 @@ func TestRequestsThatShareAnIDStayApart(t *testing.T) {
 	for _, r := range report.Requests {
 		got = append(got, fmt.Sprint(r.Fingerprint, ", ", len(r.Steps), len(r.Events), ": ", r.Verdict))
 	}
-	if want := `/select q=?, 3 0: The slowest was s2 on node-s2, in the phase "top ids": 390 of 430 ms.
+	want := `/select q=?, 3 0: The slowest was s2 on node-s2, in the phase "top ids": 390 of 430 ms.
 /select q=?, 1 0: 790 of 800 ms went by outside the logged shard requests: on node-s2, on the network, or on a node whose log is missing. The slowest was s1 on node-s1, in the phase "top ids + facets": 10 ms.
-/select q=?, 2 1: The line of the node that took it is missing. The slowest was s1 on node-s1, in the phase "top ids": 40 ms.`; strings.Join(got, "\n") != want {
+/select q=?, 2 1: The line of the node that took it is missing. The slowest was s1 on node-s1, in the phase "top ids": 40 ms.`
+	if strings.Join(got, "\n") != want {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))
 	}
 }
@@ -48,7 +49,8 @@ func TestAnUpdateIsFollowedToItsReplicas(t *testing.T) {
 		line(90, "s2", "path=/update params={update.distrib=TOLEADER}{add=[1]} 0 85"),
 		line(100, "s1", "path=/update params={}{add=[1]} 0 100"),
 	}).Requests[0]
-	if got := fmt.Sprint(r.Steps[0].Phase, ", ", r.Steps[1].Phase, ", ", r.OutsideMS); got != "to the leader, to a replica, 15" {
+	got := fmt.Sprint(r.Steps[0].Phase, ", ", r.Steps[1].Phase, ", ", r.OutsideMS)
+	if got != "to the leader, to a replica, 15" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -36,10 +36,12 @@ func (s Stack) Clusters() []*cluster.Cluster {
 
 // Start creates the demo, or finishes or confirms it.
 func Start(ctx context.Context, m *lifecycle.Manager) (stack Stack, err error) {
-	if stack.Meta, err = metanode.Define(ctx, m, cluster.Cluster{Name: MetaName}); err != nil {
+	stack.Meta, err = metanode.Define(ctx, m, cluster.Cluster{Name: MetaName})
+	if err != nil {
 		return stack, err
 	}
-	if stack.ZooKeeper, stack.Solr, err = DefineFleet(ctx, m, cluster.Cluster{}); err != nil {
+	stack.ZooKeeper, stack.Solr, err = DefineFleet(ctx, m, cluster.Cluster{})
+	if err != nil {
 		return stack, err
 	}
 	if err := m.Start(ctx, stack.Clusters()...); err != nil {
@@ -54,7 +56,8 @@ func Start(ctx context.Context, m *lifecycle.Manager) (stack Stack, err error) {
 
 // DefineFleet records the demo's ensemble, and its Solr cluster with whatever wanted adds.
 func DefineFleet(ctx context.Context, m *lifecycle.Manager, wanted cluster.Cluster) (ensemble, solr *cluster.Cluster, err error) {
-	if ensemble, err = fleet.DefineZooKeeper(ctx, m, cluster.Cluster{Name: ZooKeeperName, Provider: wanted.Provider}); err != nil {
+	ensemble, err = fleet.DefineZooKeeper(ctx, m, cluster.Cluster{Name: ZooKeeperName, Provider: wanted.Provider})
+	if err != nil {
 		return nil, nil, err
 	}
 	wanted.Name, wanted.ZooKeeper, wanted.Meta = SolrName, ZooKeeperName, MetaName
@@ -78,7 +81,8 @@ func Load(ctx context.Context, m *lifecycle.Manager) error {
 
 func load(ctx context.Context, solr *solrapi.Client) error {
 	const batchSize = 2000
-	if count, err := solr.Count(ctx, Collection, url.Values{"q": {"*:*"}}); err != nil || count >= productCount {
+	count, err := solr.Count(ctx, Collection, url.Values{"q": {"*:*"}})
+	if err != nil || count >= productCount {
 		return err
 	}
 	for first := 0; first < productCount; first += batchSize {

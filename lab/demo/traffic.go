@@ -43,7 +43,8 @@ func RunTraffic(ctx context.Context, config TrafficConfig) error {
 	failing := false
 	for count := 0; ; count++ {
 		err := send(ctx, nodes[random.IntN(len(nodes))], random, count%round, config.SlowMS)
-		if failed := err != nil && solrapi.StatusOf(err) != http.StatusBadRequest; failed && !failing && ctx.Err() == nil {
+		failed := err != nil && solrapi.StatusOf(err) != http.StatusBadRequest
+		if failed && !failing && ctx.Err() == nil {
 			slog.Warn("a request failed; more failures in this round are not logged", "error", err)
 			failing = true
 		} else if count%round == 0 {

@@ -27,7 +27,8 @@ func TestASeedDecidesThePlanAndSeedsVaryIt(t *testing.T) {
 		var plans []string
 		for seed := range uint64(20) {
 			plan, _ := Choose(name, seed, 0)
-			if again, _ := Choose(name, seed, 0); again.Details != plan.Details || name == Random && plan.Cause == Quiet {
+			again, _ := Choose(name, seed, 0)
+			if again.Details != plan.Details || name == Random && plan.Cause == Quiet {
 				t.Errorf("%s with the seed %d is %+v, and then %+v", name, seed, plan, again)
 			}
 			plans = append(plans, plan.Details+plan.fault.lasts.String())
@@ -55,7 +56,8 @@ func TestAFrozenProcessRunsAgainAfterwards(t *testing.T) {
 	awaitState := func(want string) {
 		for range 3000 {
 			process, _ := procfs.NewProc(sleeper.Process.Pid)
-			if stat, _ := process.Stat(); stat.State == want {
+			stat, _ := process.Stat()
+			if stat.State == want {
 				return
 			}
 			time.Sleep(10 * time.Millisecond)

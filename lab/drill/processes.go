@@ -71,7 +71,8 @@ func planGCPressure(random *rand.Rand) fault {
 		for ctx.Err() == nil {
 			command := exec.CommandContext(context.WithoutCancel(ctx), jcmd, strconv.Itoa(s.nodePIDs[node]), "-f", os.Stdin.Name())
 			command.Stdin = strings.NewReader(strings.Repeat("GC.class_histogram\n", inARow))
-			if output, err := command.CombinedOutput(); err != nil && ctx.Err() == nil {
+			output, err := command.CombinedOutput()
+			if err != nil && ctx.Err() == nil {
 				return fmt.Errorf("jcmd: %w: %.300s", err, output)
 			}
 		}

@@ -46,13 +46,15 @@ func openStage(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, se
 		s.nodes = append(s.nodes, solrapi.New(address))
 	}
 	var err error
-	if s.ensemble, err = m.Home.LoadAs(cluster.ZooKeeper, c.ZooKeeper); err != nil {
+	s.ensemble, err = m.Home.LoadAs(cluster.ZooKeeper, c.ZooKeeper)
+	if err != nil {
 		return nil, err
 	}
 	if s.ensemble.Provider != lifecycle.DefaultProvider {
 		return nil, fmt.Errorf("the ensemble %s is not on this machine, and a drill harms no other; `helio demo` makes a whole local stack", s.ensemble.Name)
 	}
-	if s.nodePIDs, s.serverPIDs, err = s.processes(ctx); err != nil {
+	s.nodePIDs, s.serverPIDs, err = s.processes(ctx)
+	if err != nil {
 		return nil, fmt.Errorf("%w; a drill needs a healthy cluster, so run `helio start` first", err)
 	}
 	collections, err := fleet.ListCollections(ctx, s.solr)
@@ -91,7 +93,8 @@ func (s *stage) scratch() fleet.Scratch {
 func (s *stage) set(ctx context.Context, l layout) error {
 	const usualDocuments, batchSize = 10_000, 2000
 	wanted := fleet.NewCollection{Name: s.collection, Shards: 2, Replicas: 2}
-	if s.documents = max(l.documents, usualDocuments); l.skewed {
+	s.documents = max(l.documents, usualDocuments)
+	if l.skewed {
 		wanted.Shards, wanted.Replicas = 4, 1
 	}
 	err := s.scratch().Create(ctx, s.m, s.cluster, wanted)
@@ -102,7 +105,8 @@ func (s *stage) set(ctx context.Context, l layout) error {
 	for first := 0; first < s.documents && err == nil; first += batchSize {
 		batch := make([]document, batchSize)
 		for i := range batch {
-			if batch[i] = newDocument(first + i); l.skewed && i%50 != 0 {
+			batch[i] = newDocument(first + i)
+			if l.skewed && i%50 != 0 {
 				batch[i].ID = "acme!" + batch[i].ID
 			}
 		}

@@ -129,14 +129,16 @@ func (b *Bench) marked(ctx context.Context, test func(context.Context) error) er
 		for ; ; mark.Ended = !delay.For(running, indexer.MarkLease/3) {
 			sending, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 			unmarked = client.Mark(sending, mark)
-			if cancel(); mark.Ended {
+			cancel()
+			if mark.Ended {
 				return
 			}
 		}
 	})
 	err = b.Manager.Act(ctx, b.Cluster, lifecycle.Action{Name: "bench " + b.run.Kind, Detail: b.run.ID}, func() error { return test(ctx) })
 	end()
-	if marking.Wait(); unmarked != nil {
+	marking.Wait()
+	if unmarked != nil {
 		b.run.warn("The run is not marked on the dashboards: %v", unmarked)
 	}
 	return err

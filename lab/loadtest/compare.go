@@ -91,7 +91,8 @@ func Compare(before, after *Run) (Comparison, error) {
 	if before.Workload != after.Workload {
 		c.Warnings = append(c.Warnings, fmt.Sprintf("The workloads differ. Before: %s. After: %s.", before.Workload, after.Workload))
 	}
-	if alone := len(earlier) + len(later) - 2*len(c.Changes); alone > 0 {
+	alone := len(earlier) + len(later) - 2*len(c.Changes)
+	if alone > 0 {
 		c.Warnings = append(c.Warnings, fmt.Sprintf("Left out, as only one run has them: %s.", render.Counted(alone, "figure")))
 	}
 	return c, nil

@@ -12,7 +12,8 @@ import (
 func (r *Run) findings() []string {
 	found := []string{}
 	for _, sweep := range r.Sweeps {
-		if text := sweep.finding(*r.Target); text != "" && len(r.Sweeps) > 1 {
+		text := sweep.finding(*r.Target)
+		if text != "" && len(r.Sweeps) > 1 {
 			found = append(found, sweep.Setup.String()+": "+text)
 		} else if text != "" {
 			found = append(found, text)
@@ -24,7 +25,8 @@ func (r *Run) findings() []string {
 	best := r.fastest()
 	found = append(found, fmt.Sprintf("The fastest is %s documents a second, with %s. %s", render.Figure(best.PerSecond), best.Shape, best.Bottleneck.Why))
 	for _, dimension := range dimensions {
-		if text := r.effect(best.Shape, dimension.of); text != "" {
+		text := r.effect(best.Shape, dimension.of)
+		if text != "" {
 			found = append(found, "Changing only the "+dimension.name+" from "+text+".")
 		}
 	}

@@ -48,7 +48,8 @@ func (b *Bench) Index(ctx context.Context, plan IndexPlan) (*Run, error) {
 		b.run.Workload, b.run.MaxCPU = plan.Documents.String(), plan.MaxCPU
 		if plan.MaxCPU > 0 {
 			before := b.probe.Hosts().Read(ctx)
-			if delay.For(ctx, time.Second); !b.probe.Hosts().Read(ctx).Since(before).Measured {
+			delay.For(ctx, time.Second)
+			if !b.probe.Hosts().Read(ctx).Since(before).Measured {
 				return fmt.Errorf("--max-cpu needs the hosts' CPU, and no exporter of %s answers; `helio attach` or `helio adopt` installs them", b.Name())
 			}
 		}
@@ -74,10 +75,12 @@ func (b *Bench) indexCell(ctx context.Context, plan IndexPlan, shape Shape) erro
 		if err := b.inScratch(ctx, shape.Shards, shape.Replicas, func(collection string) (err error) {
 			b.say("  warming up for %s", plan.WarmUp)
 			warming := load
-			if warming.Repeat = true; governor == nil {
+			warming.Repeat = true
+			if governor == nil {
 				warming.Batch = max(shape.Batch, 20)
 			}
-			if warming.Router, err = b.router(ctx, collection); err == nil {
+			warming.Router, err = b.router(ctx, collection)
+			if err == nil {
 				_, err = b.send(ctx, warming, plan.WarmUp, governor)
 			}
 			return err
@@ -90,10 +93,12 @@ func (b *Bench) indexCell(ctx context.Context, plan IndexPlan, shape Shape) erro
 	}
 	return b.inScratch(ctx, shape.Shards, shape.Replicas, func(collection string) (err error) {
 		cell := Cell{Shape: shape}
-		if load.Router, err = b.router(ctx, collection); err != nil {
+		load.Router, err = b.router(ctx, collection)
+		if err != nil {
 			return err
 		}
-		if cell.Ceiling, err = load.Ceiling(ctx); err != nil {
+		cell.Ceiling, err = load.Ceiling(ctx)
+		if err != nil {
 			return err
 		}
 		if err := b.measureCell(ctx, &cell, collection, load, plan.Duration, governor); err != nil {
@@ -114,7 +119,8 @@ func (b *Bench) send(ctx context.Context, load drive.Indexing, length time.Durat
 	if length > 0 {
 		defer time.AfterFunc(length, stop).Stop()
 	}
-	if load.Taken = new(atomic.Int64); governor != nil {
+	load.Taken = new(atomic.Int64)
+	if governor != nil {
 		load.Pacer = governor.Pacer
 		governing.Go(func() { b.govern(sending, governor, load.Taken) })
 	}
@@ -135,7 +141,8 @@ func (b *Bench) govern(ctx context.Context, governor *drive.Governor, taken *ato
 	hosts := b.probe.Hosts()
 	for before, since, counted := hosts.Read(ctx), time.Now(), int64(0); delay.For(ctx, time.Second); {
 		now, total := hosts.Read(ctx), taken.Load()
-		if used := now.Since(before); used.Measured {
+		used := now.Since(before)
+		if used.Measured {
 			governor.Adjust(used.CPU, float64(total-counted)/time.Since(since).Seconds())
 		}
 		before, since, counted = now, time.Now(), total

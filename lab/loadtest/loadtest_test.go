@@ -35,7 +35,8 @@ func TestASearchFindsTheHighestRateAndTheKnee(t *testing.T) {
 		capacity := rapid.Float64Range(150, 50_000).Draw(t, "capacity")
 		sweep := sweepOf(QueryPlan{}, capacity, capacity*rapid.Float64Range(0.3, 1.2).Draw(t, "guess"))
 		// In such a queue, throughput over latency peaks at half the capacity.
-		if highest := capacity - 4600/usual.MS; sweep.Highest > highest || sweep.Highest < 0.87*highest || sweep.Knee < 0.38*capacity || sweep.Knee > 0.62*capacity {
+		highest := capacity - 4600/usual.MS
+		if sweep.Highest > highest || sweep.Highest < 0.87*highest || sweep.Knee < 0.38*capacity || sweep.Knee > 0.62*capacity {
 			t.Errorf("the highest rate is %g, and the knee %g", sweep.Highest, sweep.Knee)
 		}
 		if len(sweep.Steps) > 11 || sweep.Bottleneck.Name != "cpu" {
@@ -50,15 +51,18 @@ func TestASweepSaysWhereItEnded(t *testing.T) {
 		"is 50 queries a second. The knee is at 50 a second. At 90 a second it is slow. The CPU":      sweepOf(QueryPlan{Rates: []float64{10, 50, 90}}, 100, 0),
 		"The lightest step, 1 a second, is already slow":                                              sweepOf(QueryPlan{}, 20, 10),
 	} {
-		if got := sweep.finding(usual); !strings.Contains(got, want) {
+		got := sweep.finding(usual)
+		if !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
-	if steps := sweepOf(QueryPlan{Rates: []float64{50, 110, 120, 130}}, 100, 0).Steps; len(steps) != 3 {
+	steps := sweepOf(QueryPlan{Rates: []float64{50, 110, 120, 130}}, 100, 0).Steps
+	if len(steps) != 3 {
 		t.Errorf("it goes on after two unstable steps: %+v", steps)
 	}
 	var cut Sweep
-	if cut.add(Step{Rate: 5, WithinTarget: true, Partial: true}); cut.Highest != 0 {
+	cut.add(Step{Rate: 5, WithinTarget: true, Partial: true})
+	if cut.Highest != 0 {
 		t.Error("a step that was cut short counts")
 	}
 }
@@ -88,10 +92,12 @@ func queryRun(capacity float64) *Run {
 
 func TestAMatrixSaysWhatEachDimensionGains(t *testing.T) {
 	run := indexRun(100)
-	if got := run.findings()[1:]; !slices.Equal(got, []string{"Changing only the batch size from 1 to 10 gives 10.00×.", "Changing only the replicas from 1 to 2 gives 0.50×."}) || run.Failed() {
+	got := run.findings()[1:]
+	if !slices.Equal(got, []string{"Changing only the batch size from 1 to 10 gives 10.00×.", "Changing only the replicas from 1 to 2 gives 0.50×."}) || run.Failed() {
 		t.Errorf("got %q", got)
 	}
-	if run.addCell(Cell{Shape: Shape{1, 1, 1, 5}, Expected: 10, Found: 9, Seconds: 20}); !run.Failed() || !strings.Contains(run.Warnings[0], "took 10 documents, and has 9") {
+	run.addCell(Cell{Shape: Shape{1, 1, 1, 5}, Expected: 10, Found: 9, Seconds: 20})
+	if !run.Failed() || !strings.Contains(run.Warnings[0], "took 10 documents, and has 9") {
 		t.Errorf("a lost document gives %q", run.Warnings)
 	}
 }
@@ -102,18 +108,21 @@ func TestSavedRunsAreFoundAndCompared(t *testing.T) {
 		if err := run.Save(filepath.Join(Dir(home), name)); err != nil {
 			t.Fatal(err)
 		}
-		if report, _ := os.ReadFile(filepath.Join(Dir(home), name, ReportFile)); !strings.Contains(string(report), "<svg") || strings.Contains(string(report), "<script") || strings.Contains(string(report), "<b>") {
+		report, _ := os.ReadFile(filepath.Join(Dir(home), name, ReportFile))
+		if !strings.Contains(string(report), "<svg") || strings.Contains(string(report), "<script") || strings.Contains(string(report), "<b>") {
 			t.Errorf("the report of %s has no chart, or markup from outside", name)
 		}
 	}
 	for pair, want := range map[[2]string]float64{{"a", "b"}: 1.5, {"c", "d"}: 2, {"a", "c"}: 0} {
 		before, _ := Find(home, pair[0])
 		after, _ := Find(home, filepath.Join(Dir(home), pair[1], RunFile))
-		if compared, err := Compare(before, after); (err != nil) != (want == 0) || err == nil && compared.Changes[0].Ratio != want {
+		compared, err := Compare(before, after)
+		if (err != nil) != (want == 0) || err == nil && compared.Changes[0].Ratio != want {
 			t.Errorf("%s: got %+v, %v", pair, compared, err)
 		}
 	}
-	if table, leftOut, _ := queryRun(120).Settled(); leftOut != 1 || strings.Count(table, "\n") != 3 {
+	table, leftOut, _ := queryRun(120).Settled()
+	if leftOut != 1 || strings.Count(table, "\n") != 3 {
 		t.Errorf("%d left out of %s", leftOut, table)
 	}
 }
@@ -128,7 +137,8 @@ func FuzzRun(f *testing.F) {
 		if json.Unmarshal(content, run) != nil || !run.isWhole() {
 			return
 		}
-		if compared, err := Compare(run, run); run.Headline() == "" || run.WriteHTML(io.Discard) != nil || err == nil && compared.WriteHTML(io.Discard) != nil {
+		compared, err := Compare(run, run)
+		if run.Headline() == "" || run.WriteHTML(io.Discard) != nil || err == nil && compared.WriteHTML(io.Discard) != nil {
 			t.Error("it cannot be shown")
 		}
 	})

@@ -90,7 +90,8 @@ func (b *Bench) Query(ctx context.Context, plan QueryPlan) (*Run, error) {
 		if len(plan.Heaps) > 0 {
 			given, wasGiven := b.Manager.Overrides[heapSetting]
 			defer func() {
-				if b.Manager.Overrides[heapSetting] = given; !wasGiven {
+				b.Manager.Overrides[heapSetting] = given
+				if !wasGiven {
 					delete(b.Manager.Overrides, heapSetting)
 				}
 				b.say("Putting the heap back ...")

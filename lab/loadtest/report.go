@@ -46,7 +46,8 @@ func (g *gallery) draw(like render.Plot, line string, point render.Point) {
 		at, *g = len(*g), append(*g, like)
 	}
 	plot := &(*g)[at]
-	if at = slices.IndexFunc(plot.Lines, func(l render.Line) bool { return l.Name == line }); at < 0 {
+	at = slices.IndexFunc(plot.Lines, func(l render.Line) bool { return l.Name == line })
+	if at < 0 {
 		at, plot.Lines = len(plot.Lines), append(plot.Lines, render.Line{Name: line})
 	}
 	plot.Lines[at].Points = append(plot.Lines[at].Points, point)
@@ -69,7 +70,8 @@ func charts(runs ...*Run) (drawn []template.HTML) {
 		for _, line := range plot.Lines {
 			all = append(all, line.Points...)
 		}
-		if byX := func(a, b render.Point) int { return cmp.Compare(a.X, b.X) }; i == 0 && runs[0].Target != nil {
+		byX := func(a, b render.Point) int { return cmp.Compare(a.X, b.X) }
+		if i == 0 && runs[0].Target != nil {
 			plot.Lines = append(plot.Lines, render.Line{Name: "target", Style: render.Dashed, Points: []render.Point{
 				{X: slices.MinFunc(all, byX).X, Y: runs[0].Target.MS}, {X: slices.MaxFunc(all, byX).X, Y: runs[0].Target.MS},
 			}})
@@ -90,7 +92,8 @@ func (g *gallery) drawCells(cells []Cell, prefix string) {
 		draw := func(title string, y float64) {
 			g.draw(render.Plot{Title: title, XName: axis.name, LogX: axis.name == dimensions[0].name}, prefix+rest.String(), render.Point{X: x, Y: y, Bad: !cell.CountOK})
 		}
-		if draw("Documents a second", cell.PerSecond); cell.Usage.Measured {
+		draw("Documents a second", cell.PerSecond)
+		if cell.Usage.Measured {
 			draw("CPU of the busiest host, %", 100*cell.Usage.CPU)
 			draw("Time in garbage collection, %", 100*cell.Usage.GC)
 			draw("Busiest disk, %", 100*cell.Usage.Disk)

@@ -61,7 +61,8 @@ func NewRun(kind, clusterName string) *Run {
 }
 
 func (r *Run) warn(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(r.Warnings, text) {
+	text := fmt.Sprintf(format, args...)
+	if !slices.Contains(r.Warnings, text) {
 		r.Warnings = append(r.Warnings, text)
 	}
 }
@@ -89,7 +90,8 @@ func (r *Run) Save(dir string) error {
 // Find reads a run, given its id, its folder or its run.json.
 func Find(home cluster.Home, name string) (*Run, error) {
 	for _, path := range []string{filepath.Join(name, RunFile), name, filepath.Join(Dir(home), name, RunFile)} {
-		if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		info, err := os.Stat(path)
+		if err == nil && !info.IsDir() {
 			return load(path)
 		}
 	}
@@ -128,7 +130,8 @@ func List(home cluster.Home, skipped func(error)) (runs []*Run, _ error) {
 		return nil, err
 	}
 	for _, entry := range entries {
-		if run, err := load(filepath.Join(Dir(home), entry.Name(), RunFile)); err == nil {
+		run, err := load(filepath.Join(Dir(home), entry.Name(), RunFile))
+		if err == nil {
 			runs = append(runs, run)
 		} else if entry.IsDir() && !errors.Is(err, fs.ErrNotExist) {
 			skipped(err)

@@ -28,8 +28,10 @@ var targetForm = regexp.MustCompile(`^(?:(mean|p50|p95|p99)[<=:]=?)?([\d.]+[a-zÂ
 func (t *Target) Set(text string) error {
 	parts := targetForm.FindStringSubmatch(strings.ToLower(strings.ReplaceAll(text, " ", "")))
 	if parts != nil {
-		if length, err := time.ParseDuration(parts[2]); err == nil && length >= time.Microsecond {
-			if *t = (Target{parts[1], float64(length.Microseconds()) / 1000}); t.Measure == "" {
+		length, err := time.ParseDuration(parts[2])
+		if err == nil && length >= time.Microsecond {
+			*t = (Target{parts[1], float64(length.Microseconds()) / 1000})
+			if t.Measure == "" {
 				t.Measure = "p99"
 			}
 			return nil
@@ -112,14 +114,16 @@ func (s *Sweep) add(step Step) {
 	s.Highest, s.Knee = 0, 0
 	whole := s.whole()
 	for _, step := range whole {
-		if s.Bottleneck = step.Bottleneck; !step.WithinTarget {
+		s.Bottleneck = step.Bottleneck
+		if !step.WithinTarget {
 			break
 		}
 		s.Highest = max(s.Highest, step.carried())
 	}
 	peak, power := -1, 0.0
 	for i, step := range whole {
-		if own := step.PerSecond / max(step.MeanMS, 0.001); !step.Unstable && own > power {
+		own := step.PerSecond / max(step.MeanMS, 0.001)
+		if !step.Unstable && own > power {
 			peak, power = i, own
 		}
 	}

@@ -28,7 +28,8 @@ type sweeper struct {
 
 func (s *sweeper) prepare(ctx context.Context) (err error) {
 	p := s.plan
-	if refusal, ok := errors.AsType[*solrapi.Error](s.Solr.Select(ctx, s.collection, workload.Asking("*:*", 0), &struct{}{})); ok && refusal.Status == http.StatusNotFound && p.Replay == nil {
+	refusal, ok := errors.AsType[*solrapi.Error](s.Solr.Select(ctx, s.collection, workload.Asking("*:*", 0), &struct{}{}))
+	if ok && refusal.Status == http.StatusNotFound && p.Replay == nil {
 		return fmt.Errorf("%s has no collection or alias %q with a /select handler; check --collection", s.Name(), s.collection)
 	}
 	s.load = drive.Querying{Addresses: s.addresses(ctx, s.collection), Next: new(atomic.Int64), WarmUp: p.WarmUp, Duration: p.Duration, Timeout: p.Timeout, Seed: p.Seed}
@@ -106,7 +107,8 @@ func (s *sweeper) measure(ctx context.Context, step *Step) error {
 	shown()
 	stop()
 	helpers.Wait()
-	if step.Partial = ctx.Err() != nil; step.Queries == 0 {
+	step.Partial = ctx.Err() != nil
+	if step.Queries == 0 {
 		return cmp.Or(ctx.Err(), fmt.Errorf("no query was due in %s at %s; give a longer --duration", load.Duration, step.load()))
 	}
 	if updates != nil {
@@ -146,7 +148,8 @@ func (s *sweeper) update(ctx context.Context) (perSecond float64, failure error)
 		Count: s.plan.Count, Repeat: true, Pacer: drive.NewPacer(s.plan.Updates),
 	}.Run(ctx, s.sender)
 	perSecond = float64(sent.Documents) / time.Since(began).Seconds()
-	if committing.Wait(); sent.Errors > 0 {
+	committing.Wait()
+	if sent.Errors > 0 {
 		failure = errors.New(sent.FirstError)
 	}
 	return perSecond, failure
@@ -158,7 +161,8 @@ func (s *sweeper) drain(ctx context.Context) {
 	lone := s.load
 	lone.Clients, lone.WarmUp, lone.Duration = 1, 0, 500*time.Millisecond
 	for try := 0; try < mostTries && ctx.Err() == nil; try++ {
-		if timing := lone.Run(ctx, s.sender); timing.Errors == 0 && timing.MeanMS < s.plan.Target.MS {
+		timing := lone.Run(ctx, s.sender)
+		if timing.Errors == 0 && timing.MeanMS < s.plan.Target.MS {
 			return
 		}
 	}

@@ -94,7 +94,8 @@ func (r *Run) Table() Table { return tableOf(r.rows()) }
 func tableOf(rows [][]entry) (t Table) {
 	t.Rows = make([][]string, len(rows))
 	for column := 0; len(rows) > 0 && column < len(rows[0]); column++ {
-		if heading := rows[0][column].heading; heading != "" && slices.ContainsFunc(rows, func(row []entry) bool { return row[column].shown != "" }) {
+		heading := rows[0][column].heading
+		if heading != "" && slices.ContainsFunc(rows, func(row []entry) bool { return row[column].shown != "" }) {
 			t.Headings = append(t.Headings, heading)
 			for i, row := range rows {
 				t.Rows[i] = append(t.Rows[i], row[column].shown)

@@ -116,7 +116,8 @@ func completeSpans(stream ledger.Stream) (spans []timerange.Range) {
 		if !gap.After.IsZero() {
 			spans = append(spans, timerange.Range{Since: since.Add(margin), Until: gap.After.Add(-margin)})
 		}
-		if since = gap.Before; since.IsZero() {
+		since = gap.Before
+		if since.IsZero() {
 			return spans
 		}
 	}

@@ -72,7 +72,8 @@ func (r *Recogniser) Filter(ctx context.Context, events []event.Event) ([]event.
 	}
 	// Lines before the first that was found go with that one.
 	for i, shipped := range copies {
-		if _, known := r.latest[events[i].Host]; !known && shipped != nil {
+		_, known := r.latest[events[i].Host]
+		if !known && shipped != nil {
 			r.latest[events[i].Host] = *r.writerOf(producerOf(shipped))
 		}
 	}
@@ -113,7 +114,8 @@ func (r *Recogniser) writerOf(producer store.Producer) *Writer {
 func (r *Recogniser) recognise(ctx context.Context, events, stored []event.Event) error {
 	byNode := map[store.Producer][]event.Event{}
 	for _, e := range stored {
-		if producer := producerOf(&e); r.writerOf(producer) == nil {
+		producer := producerOf(&e)
+		if r.writerOf(producer) == nil {
 			byNode[producer] = append(byNode[producer], e)
 		}
 	}

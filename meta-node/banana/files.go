@@ -72,7 +72,8 @@ func pageFiles() (fs.FS, error) {
 	files := fstest.MapFS{}
 	add := func(from fs.FS, name, as string) {
 		content, readErr := fs.ReadFile(from, name)
-		if files[as] = (&fstest.MapFile{Data: content}); err == nil {
+		files[as] = (&fstest.MapFile{Data: content})
+		if err == nil {
 			err = readErr
 		}
 	}

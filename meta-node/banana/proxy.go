@@ -99,13 +99,15 @@ func selectParams(family store.Family, rawQuery string) (url.Values, error) {
 	}
 	for name, values := range params {
 		for _, value := range values {
-			if allowed := allowedParams[name]; allowed == nil || !allowed.MatchString(value) {
+			allowed := allowedParams[name]
+			if allowed == nil || !allowed.MatchString(value) {
 				return nil, fmt.Errorf("the parameter %.40s=%.40s is not allowed here", name, value)
 			}
 		}
 	}
 	for _, name := range []string{"rows", "start", "group.limit"} {
-		if rows, _ := strconv.Atoi(params.Get(name)); rows > maxRows {
+		rows, _ := strconv.Atoi(params.Get(name))
+		if rows > maxRows {
 			return nil, fmt.Errorf("%s can be at most %d", name, maxRows)
 		}
 	}

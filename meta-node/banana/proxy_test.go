@@ -14,7 +14,8 @@ func TestFiltersReachSolrAsText(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, want := range map[string]string{"q": "a;b", "fq": "{!edismax v=$filter0}", "filter0": "{!xcjf}x", "defType": "edismax", "expandMacros": "false"} {
-		if got := params.Get(name); got != want {
+		got := params.Get(name)
+		if got != want {
 			t.Errorf("%s: got %q, want %q", name, got, want)
 		}
 	}
@@ -26,7 +27,8 @@ func TestTheProxyRefusesAllButSearches(t *testing.T) {
 	proxy{}.register(mux)
 	check := func(method, path string, want int) {
 		response := httptest.NewRecorder()
-		if mux.ServeHTTP(response, httptest.NewRequestWithContext(t.Context(), method, path, nil)); response.Code != want {
+		mux.ServeHTTP(response, httptest.NewRequestWithContext(t.Context(), method, path, nil))
+		if response.Code != want {
 			t.Errorf("%s %s: got %d, want %d", method, path, response.Code, want)
 		}
 	}

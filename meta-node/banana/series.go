@@ -86,7 +86,8 @@ func (p proxy) facet(ctx context.Context, family store.Family, scope url.Values,
 // stepFor is a round length, of which the span holds at most maxSteps.
 func stepFor(span time.Duration) time.Duration {
 	for _, unit := range []time.Duration{time.Second, 10 * time.Second, time.Minute, 10 * time.Minute} {
-		if count := span/maxSteps/unit + 1; count < 6 {
+		count := span/maxSteps/unit + 1
+		if count < 6 {
 			return count * unit
 		}
 	}

@@ -111,7 +111,8 @@ func newHandler(config Config) (http.Handler, error) {
 		}
 		solr.forgetAllBut(fleet.Solr)
 		name := r.FormValue("name")
-		if cluster, known := fleet.Solr[name]; known {
+		cluster, known := fleet.Solr[name]
+		if known {
 			collectSolr(cluster, solr.survey(r.Context(), name, cluster, patience), out)
 		} else if servers, known := fleet.ZooKeeper[name]; known {
 			dial, err := ensembleDial(fleet.ZooKeeperTLS[name])
@@ -125,7 +126,8 @@ func newHandler(config Config) (http.Handler, error) {
 		return nil
 	}))
 	mux.HandleFunc("GET "+OverviewPath, func(w http.ResponseWriter, r *http.Request) {
-		if fleet, err := readFleet(config.FleetFile); err != nil {
+		fleet, err := readFleet(config.FleetFile)
+		if err != nil {
 			httpapi.Fail(w, http.StatusInternalServerError, err)
 		} else {
 			httpapi.Reply(w, http.StatusOK, solr.overview(r.Context(), fleet))

@@ -38,7 +38,8 @@ func expect(t *testing.T, handler http.Handler, path string, lines ...string) {
 	reply := httptest.NewRecorder()
 	handler.ServeHTTP(reply, httptest.NewRequestWithContext(t.Context(), http.MethodGet, path, nil))
 	for _, line := range lines {
-		if text, absent := strings.CutPrefix(line, "!"); strings.Contains("\n"+reply.Body.String(), "\n"+text) == absent {
+		text, absent := strings.CutPrefix(line, "!")
+		if strings.Contains("\n"+reply.Body.String(), "\n"+text) == absent {
 			t.Errorf("want %s in:\n%s", line, reply.Body)
 		}
 	}

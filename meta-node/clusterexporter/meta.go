@@ -63,7 +63,8 @@ func storeServes(survey solrapi.Survey) bool {
 		if !store.Owns(collection) || store.IsSetAside(collection) || store.IsDamaged(collection) {
 			continue
 		}
-		if health := survey.Health(name); health != solrapi.Healthy && health != solrapi.Degraded {
+		health := survey.Health(name)
+		if health != solrapi.Healthy && health != solrapi.Degraded {
 			return false
 		}
 	}
@@ -81,7 +82,8 @@ func (m metaNode) storeCertificates(ctx context.Context, patience time.Duration)
 		node := solrapi.New(address)
 		node.Transport.TLSClientConfig, node.Transport.DisableKeepAlives = m.store.Transport.TLSClientConfig, true
 		response, err := node.Open(ctx, solrapi.Request{Path: "admin/info/health"})
-		if refused, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		refused, ok := errors.AsType[*tls.CertificateVerificationError](err)
+		if ok {
 			found = append(found, refused.UnverifiedCertificates...)
 		} else if err == nil {
 			if response.TLS != nil {
@@ -96,7 +98,8 @@ func (m metaNode) storeCertificates(ctx context.Context, patience time.Duration)
 func parseCertificates(content []byte) (found []*x509.Certificate) {
 	content = []byte(strings.TrimPrefix(string(content), "\ufeff"))
 	for block, rest := pem.Decode(content); block != nil; block, rest = pem.Decode(rest) {
-		if certificate, err := x509.ParseCertificate(block.Bytes); err == nil {
+		certificate, err := x509.ParseCertificate(block.Bytes)
+		if err == nil {
 			found = append(found, certificate)
 		}
 	}

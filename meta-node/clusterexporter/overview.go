@@ -75,7 +75,8 @@ func clusterHealth(name string, cluster SolrCluster, survey solrapi.Survey) Clus
 		} else if !survey.Fresh || !slices.Contains(survey.LiveNodes, node.Name) {
 			state = "disconnected"
 		}
-		if c.Nodes = append(c.Nodes, NodeHealth{node.Name, node.Host, state}); state != "up" {
+		c.Nodes = append(c.Nodes, NodeHealth{node.Name, node.Host, state})
+		if state != "up" {
 			c.Health = solrapi.Degraded
 		}
 	}

@@ -79,7 +79,8 @@ func collectEnsemble(ctx context.Context, dial cluster.Dial, servers []Server, p
 		out.flag(serverUp, server.serves(), server.Host, server.Name)
 		out.flag(serverLeads, server.leads(), server.Host, server.Name)
 		for name, figure := range monitorFigures {
-			if value, err := strconv.ParseFloat(server.figures[name], 64); err == nil {
+			value, err := strconv.ParseFloat(server.figures[name], 64)
+			if err == nil {
 				out.add(figure.metric, value*figure.scale, server.Host, server.Name)
 			}
 		}
@@ -109,7 +110,8 @@ func parseMonitor(reply string) map[string]string {
 	figures := map[string]string{}
 	for line := range strings.Lines(reply) {
 		// A line with no end may have lost digits.
-		if name, value, found := strings.Cut(line, "\t"); found && strings.HasSuffix(value, "\n") {
+		name, value, found := strings.Cut(line, "\t")
+		if found && strings.HasSuffix(value, "\n") {
 			figures[name] = strings.TrimSpace(value)
 		}
 	}

@@ -73,7 +73,8 @@ func forgetStoppedDemo(ctx context.Context, m *lifecycle.Manager) error {
 			return err
 		}
 		for _, member := range c.Members {
-			if process, err := container.NewRunner(m.Home, c, m.Report).Process(ctx, member); err != nil || process.Started {
+			process, err := container.NewRunner(m.Home, c, m.Report).Process(ctx, member)
+			if err != nil || process.Started {
 				return err
 			}
 		}

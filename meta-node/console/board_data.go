@@ -52,7 +52,8 @@ type series struct {
 type point float64
 
 func (p point) MarshalJSON() ([]byte, error) {
-	if value := float64(p); !math.IsNaN(value) && !math.IsInf(value, 0) {
+	value := float64(p)
+	if !math.IsNaN(value) && !math.IsInf(value, 0) {
 		return strconv.AppendFloat(nil, value, 'g', 12, 64), nil
 	}
 	return []byte("null"), nil
@@ -74,7 +75,8 @@ func (q boardQueries) run(ctx context.Context, board grafana.Board) (boardData, 
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelQueries)
 	for _, variable := range board.Templating.List {
-		if selector, label, found := variable.Source(); found {
+		selector, label, found := variable.Source()
+		if found {
 			result := &variableData{Name: variable.Name}
 			data.Variables = append(data.Variables, result)
 			group.Go(func() (err error) {
@@ -126,7 +128,8 @@ func spread(samples []model.SamplePair, window grafana.Window) []point {
 		points[i] = point(math.NaN())
 	}
 	for _, sample := range samples {
-		if i := int(sample.Timestamp.Time().Sub(window.Start) / window.Step); i >= 0 && i < len(points) {
+		i := int(sample.Timestamp.Time().Sub(window.Start) / window.Step)
+		if i >= 0 && i < len(points) {
 			points[i] = point(sample.Value)
 		}
 	}

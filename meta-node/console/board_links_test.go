@@ -18,7 +18,8 @@ func TestABoardsLinkCoversTheLinesBehindIt(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := [2]string{landing.Query().Get("q"), landing.Query().Get("since")}; got != want {
+		got := [2]string{landing.Query().Get("q"), landing.Query().Get("since")}
+		if got != want {
 			t.Errorf("%s: got %q, want %q", link, got, want)
 		}
 	}
@@ -26,7 +27,8 @@ func TestABoardsLinkCoversTheLinesBehindIt(t *testing.T) {
 
 func TestADayThatNeverWasIsRefused(t *testing.T) {
 	for _, path := range []string{"/logs?from=20260231", "/logs?from=2026-02-31", searchPath + "?since=2026-02-31"} {
-		if reply := get(t, "", path); reply.Code != http.StatusBadRequest {
+		reply := get(t, "", path)
+		if reply.Code != http.StatusBadRequest {
 			t.Errorf("%s: got %d, %s", path, reply.Code, reply.Body)
 		}
 	}

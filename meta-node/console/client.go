@@ -43,7 +43,8 @@ func (c Client) Search(ctx context.Context, text string, span timerange.Range, l
 				return false, err
 			}
 		}
-		if limit -= len(page.Events); limit <= 0 || page.Next == "" {
+		limit -= len(page.Events)
+		if limit <= 0 || page.Next == "" {
 			return page.Next != "", nil
 		}
 		params.Set("cursor", page.Next)

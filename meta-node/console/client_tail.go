@@ -43,7 +43,8 @@ func (c Client) Tail(ctx context.Context, text string, span timerange.Range, bac
 			if err := json.Unmarshal(raw, &line); err != nil {
 				return err
 			}
-			if report(line.Error); !line.Resume.IsZero() {
+			report(line.Error)
+			if !line.Resume.IsZero() {
 				params.Set("resume", line.Resume.Format(time.RFC3339))
 			}
 			if len(line.Events) == 0 {

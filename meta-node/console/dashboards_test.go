@@ -57,7 +57,8 @@ func TestABoardRunsOnlyItsOwnQueries(t *testing.T) {
 	defer upstream.Close()
 	const cluster = `a"} or up{b="`
 	params := url.Values{"var-cluster": {cluster}, "query": {"up"}, "step": {"1"}, "from": {"2026-01-01T09:00:00Z"}, "to": {"2026-01-01T09:30:00Z"}}
-	if reply := get(t, upstream.URL, boardsPath+"/helio-caches/data?"+params.Encode()); reply.Code != http.StatusOK {
+	reply := get(t, upstream.URL, boardsPath+"/helio-caches/data?"+params.Encode())
+	if reply.Code != http.StatusOK {
 		t.Fatal(reply.Body)
 	}
 	const loadTests = `helio_bench_running{cluster=~"a\"\\} or up\\{b=\""}`
@@ -68,7 +69,8 @@ func TestABoardRunsOnlyItsOwnQueries(t *testing.T) {
 		}
 	}
 	slices.Sort(want)
-	if slices.Sort(fake.queries); !slices.Equal(fake.queries, want) {
+	slices.Sort(fake.queries)
+	if !slices.Equal(fake.queries, want) {
 		t.Errorf("it ran %q, and not %q", fake.queries, want)
 	}
 }
@@ -84,7 +86,8 @@ func TestGapsAreNullAndAFailureStaysInItsPanel(t *testing.T) {
 	if err := json.Unmarshal(reply.Body.Bytes(), &data); err != nil {
 		t.Fatal(err, reply.Body)
 	}
-	if want := `{"name":"host","choices":["a","b"]}`; !strings.Contains(string(data.Variables), want) {
+	want := `{"name":"host","choices":["a","b"]}`
+	if !strings.Contains(string(data.Variables), want) {
 		t.Errorf("the variables are %s", data.Variables)
 	}
 	board, _ := grafana.Find("helio-queries")
@@ -94,7 +97,8 @@ func TestGapsAreNullAndAFailureStaysInItsPanel(t *testing.T) {
 		"Errors":  `{"series":[],"error":"the query failed in Prometheus: too many samples"}`,
 	} {
 		id := board.Panels[slices.IndexFunc(board.Panels, func(p grafana.Panel) bool { return p.Title == title })].ID
-		if got := string(data.Panels[id]); got != want {
+		got := string(data.Panels[id])
+		if got != want {
 			t.Errorf("%s: got %s, want %s", title, got, want)
 		}
 	}
@@ -110,7 +114,8 @@ func TestFailuresSayWhy(t *testing.T) {
 		"/jvm":                         "404 .*choose one of helio-overview",
 	} {
 		reply := get(t, stopped.URL, boardsPath+path)
-		if got := fmt.Sprint(reply.Code, " ", reply.Body); !regexp.MustCompile(want).MatchString(got) {
+		got := fmt.Sprint(reply.Code, " ", reply.Body)
+		if !regexp.MustCompile(want).MatchString(got) {
 			t.Errorf("%s: got %s", path, got)
 		}
 	}
@@ -133,7 +138,8 @@ func TestTheViewerKnowsEveryPanelTypeUnitAndColour(t *testing.T) {
 			}
 			for _, match := range matches {
 				// Rows are headings, and "text" is the page's own colour.
-				if name := match[1]; name != "row" && name != "text" && !strings.Contains(string(viewer), fmt.Sprintf(c.known, name)) {
+				name := match[1]
+				if name != "row" && name != "text" && !strings.Contains(string(viewer), fmt.Sprintf(c.known, name)) {
 					t.Errorf("%s uses %s, which %s lacks", board.UID, name, c.file)
 				}
 			}

@@ -34,7 +34,8 @@ func (d Diagnosis) View(zone *time.Location) diagnose.View {
 
 func (s *server) diagnosisOf(r *http.Request) (Diagnosis, error) {
 	span, err := readSpan(r)
-	if now := time.Now().UTC().Truncate(time.Millisecond); span.Until.IsZero() || span.Until.After(now) {
+	now := time.Now().UTC().Truncate(time.Millisecond)
+	if span.Until.IsZero() || span.Until.After(now) {
 		span.Until = now
 	}
 	switch span.Since = cmp.Or(span.Since, span.Until.Add(-time.Hour)); {

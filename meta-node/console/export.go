@@ -56,7 +56,8 @@ func (s *server) export(w http.ResponseWriter, r *http.Request) {
 		write, finish = sheet.Write, sheet.Close
 	}
 	// Twice the limit leaves room for what has arrived since the count.
-	if more, err := s.store.Searcher().Search(ctx, queryText(r), search.Span, 2*mostExported, write); more || err != nil || finish() != nil {
+	more, err := s.store.Searcher().Search(ctx, queryText(r), search.Span, 2*mostExported, write)
+	if more || err != nil || finish() != nil {
 		// A broken connection makes the download fail, where an end would pass a part for the whole.
 		panic(http.ErrAbortHandler)
 	}

@@ -22,7 +22,8 @@ var (
 // redirectToLogs turns a dashboard's link, with Grafana's from, to and var-NAME, into a search on the logs page.
 func (s *server) redirectToLogs(w http.ResponseWriter, r *http.Request) {
 	link, now := r.URL.Query(), time.Now()
-	if board, found := grafana.Find(link.Get("board")); found {
+	board, found := grafana.Find(link.Get("board"))
+	if found {
 		fitToBoard(link, board, s.scrapeInterval(), now)
 	}
 	view, err := logsView(link, now)
@@ -71,11 +72,13 @@ func logsView(link url.Values, now time.Time) (url.Values, error) {
 	}
 	var terms []string
 	for _, name := range grafana.VariableNames {
-		if values := selection[name]; len(values) > 0 {
+		values := selection[name]
+		if len(values) > 0 {
 			terms = append(terms, termFor(name, values))
 		}
 	}
-	if text := strings.TrimSpace(strings.Join(append(terms, link.Get("q")), " ")); text != "" {
+	text := strings.TrimSpace(strings.Join(append(terms, link.Get("q")), " "))
+	if text != "" {
 		view.Set("q", text)
 	}
 	return view, nil

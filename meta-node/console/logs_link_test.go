@@ -25,7 +25,8 @@ func TestALinkFromGrafanaBecomesASearch(t *testing.T) {
 	} {
 		params, _ := url.ParseQuery(link)
 		view, err := logsView(params, now)
-		if got := [3]string{view.Get("q"), view.Get("since"), view.Get("until")}; err != nil || got != want {
+		got := [3]string{view.Get("q"), view.Get("since"), view.Get("until")}
+		if err != nil || got != want {
 			t.Errorf("%s: got %q, %v; want %q", link, got, err, want)
 		}
 		if _, err := timerange.Parse(view.Get("since"), view.Get("until"), now, time.UTC); err != nil {
@@ -57,7 +58,8 @@ func TestEachBoardsLinksLeadToASearchOfItsView(t *testing.T) {
 }
 
 func TestABadLinkSaysWhy(t *testing.T) {
-	if reply := get(t, "", "/logs?from=soon"); reply.Code != http.StatusBadRequest || !strings.Contains(reply.Body.String(), `"soon" is not a time`) {
+	reply := get(t, "", "/logs?from=soon")
+	if reply.Code != http.StatusBadRequest || !strings.Contains(reply.Body.String(), `"soon" is not a time`) {
 		t.Errorf("got %d, %s", reply.Code, reply.Body)
 	}
 }

@@ -42,7 +42,8 @@ func queryText(r *http.Request) string {
 
 // readScope reads the query and the time range.
 func readScope(r *http.Request) (search store.Search, err error) {
-	if search.Query, err = query.Parse(queryText(r)); err == nil {
+	search.Query, err = query.Parse(queryText(r))
+	if err == nil {
 		search.Span, err = readSpan(r)
 	}
 	return search, err
@@ -50,7 +51,8 @@ func readScope(r *http.Request) (search store.Search, err error) {
 
 func readSearch(r *http.Request) (store.Search, error) {
 	search, err := readScope(r)
-	if search.Cursor = r.FormValue("cursor"); err == nil {
+	search.Cursor = r.FormValue("cursor")
+	if err == nil {
 		search.Limit, err = readLimit(r)
 	}
 	return search, err

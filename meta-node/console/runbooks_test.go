@@ -11,7 +11,8 @@ import (
 func TestARunbookIsAPageWithItsTables(t *testing.T) {
 	for _, path := range []string{"/runbooks/HostCpuHigh", "/runbooks/HostCpuHigh.md"} {
 		reply := get(t, "", path)
-		if page := reply.Body.String(); reply.Code != http.StatusOK || !strings.Contains(page, "<h1>HostCpuHigh</h1>") || !strings.Contains(page, "<table>") {
+		page := reply.Body.String()
+		if reply.Code != http.StatusOK || !strings.Contains(page, "<h1>HostCpuHigh</h1>") || !strings.Contains(page, "<table>") {
 			t.Errorf("%s: got %d, %s", path, reply.Code, page)
 		}
 	}
@@ -19,7 +20,8 @@ func TestARunbookIsAPageWithItsTables(t *testing.T) {
 
 func TestAnUnknownRunbookListsTheKnownOnes(t *testing.T) {
 	for _, name := range []string{"Nothing", "..%2Frunbooks%2FHostCpuHigh"} {
-		if reply := get(t, "", "/runbooks/"+name); reply.Code != http.StatusNotFound || !strings.Contains(reply.Body.String(), `href="/runbooks/HostCpuHigh"`) {
+		reply := get(t, "", "/runbooks/"+name)
+		if reply.Code != http.StatusNotFound || !strings.Contains(reply.Body.String(), `href="/runbooks/HostCpuHigh"`) {
 			t.Errorf("%s: got %d, %s", name, reply.Code, reply.Body)
 		}
 	}
@@ -29,7 +31,8 @@ func TestMarkupInARunbookIsNotPassedOn(t *testing.T) {
 	request, reply := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/", nil), httptest.NewRecorder()
 	request.SetPathValue("name", "A")
 	runbooks{fstest.MapFS{"runbooks/A.md": {Data: []byte("`a<b` <img src=x> [c](javascript:d)")}}}.ServeHTTP(reply, request)
-	if page := reply.Body.String(); !strings.Contains(page, "<code>a&lt;b</code>") || strings.Contains(page, "<img") || strings.Contains(page, "javascript:") {
+	page := reply.Body.String()
+	if !strings.Contains(page, "<code>a&lt;b</code>") || strings.Contains(page, "<img") || strings.Contains(page, "javascript:") {
 		t.Error(page)
 	}
 }

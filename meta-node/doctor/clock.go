@@ -24,7 +24,8 @@ func checkClocks(ctx context.Context, p *patient) []Finding {
 	reference, referenceName := reading{}, "this machine"
 	if p.meta != nil && p.meta.Remote() && p.meta != p.Cluster {
 		var err error
-		if reference, err = (&patient{Cluster: p.meta, manager: p.manager}).readClock(ctx, p.meta.Member("rabbitmq")); err != nil {
+		reference, err = (&patient{Cluster: p.meta, manager: p.manager}).readClock(ctx, p.meta.Member("rabbitmq"))
+		if err != nil {
 			return []Finding{unchecked(p.meta.Name, err)}
 		}
 		referenceName = p.meta.Name

@@ -78,15 +78,18 @@ func Examine(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster) (fin
 	}
 	for name, used := range map[string]**cluster.Cluster{c.Meta: &p.meta, c.ZooKeeper: &p.ensemble} {
 		if name != "" {
-			if *used, err = m.Home.Load(name); err != nil {
+			*used, err = m.Home.Load(name)
+			if err != nil {
 				return nil, err
 			}
 		}
 	}
-	if p.services, err = m.Describe(c); err != nil {
+	p.services, err = m.Describe(c)
+	if err != nil {
 		return nil, err
 	}
-	if p.status, err = m.Status(ctx, c); err != nil {
+	p.status, err = m.Status(ctx, c)
+	if err != nil {
 		return nil, err
 	}
 	for _, check := range checks {

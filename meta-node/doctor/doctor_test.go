@@ -19,7 +19,8 @@ func TestAClockIsBlamedOnlyBeyondTheDoubtOfItsReading(t *testing.T) {
 		{reading{0, ms}, reading{2000 * ms, ms}, "warning it is 2s behind meta"},
 		{reading{time.Minute, ms}, reading{}, "failed it is 1m0s ahead of meta"},
 	} {
-		if got := judgeClock("h", c.own, c.reference, "meta"); fmt.Sprint(got.Result, " ", got.Detail) != c.want {
+		got := judgeClock("h", c.own, c.reference, "meta")
+		if fmt.Sprint(got.Result, " ", got.Detail) != c.want {
 			t.Errorf("%v against %v: got %+v, want %s", c.own, c.reference, got, c.want)
 		}
 	}
@@ -35,7 +36,8 @@ func TestLimits(t *testing.T) {
 		"65536 unlimited 262144\n104857600 1024":      "failed its disk has 1.0 MiB free",
 		"cat: /proc/7/limits: No such file or folder": "failed it could not be checked",
 	} {
-		if got := judgeLimits("solr-1", true, output); len(got) != 1 || !strings.HasPrefix(fmt.Sprint(got[0].Result, " ", got[0].Detail), want) {
+		got := judgeLimits("solr-1", true, output)
+		if len(got) != 1 || !strings.HasPrefix(fmt.Sprint(got[0].Result, " ", got[0].Detail), want) {
 			t.Errorf("%q: got %+v, want %s", output, got, want)
 		}
 	}

@@ -74,7 +74,8 @@ func (p *patient) provoke(ctx context.Context, node cluster.Member, word string)
 // whereItStopped names the first stage on an event's way that is not working.
 func (p *patient) whereItStopped(ctx context.Context, node cluster.Member, searchErr error) (where, advice string) {
 	mendMeta := fmt.Sprintf("see `helio doctor %s`", p.meta.Name)
-	if status, err := p.manager.Status(ctx, p.meta); err == nil {
+	status, err := p.manager.Status(ctx, p.meta)
+	if err == nil {
 		for _, stage := range []string{"rabbitmq", "logstash", "store", "indexer", "console"} {
 			for _, svc := range status.Services {
 				if svc.Name == stage && svc.State != lifecycle.Up {

@@ -34,11 +34,13 @@ func TestDoors(t *testing.T) {
 		}
 		method, path, _ := strings.Cut(test.request, " ")
 		request, reply := httptest.NewRequestWithContext(t.Context(), method, "https://meta.example.com"+path, nil), httptest.NewRecorder()
-		if user, password, given := strings.Cut(test.login, ":"); given {
+		user, password, given := strings.Cut(test.login, ":")
+		if given {
 			request.SetBasicAuth(user, password)
 		}
 		handler.ServeHTTP(reply, request)
-		if got := fmt.Sprint(reply.Code, " ", reply.Body); !strings.HasPrefix(got, test.want) {
+		got := fmt.Sprint(reply.Code, " ", reply.Body)
+		if !strings.HasPrefix(got, test.want) {
 			t.Errorf("%s as %q: got %s, want %s", test.request, test.login, got, test.want)
 		}
 	}
@@ -67,7 +69,8 @@ func TestWhoMayPass(t *testing.T) {
 			name, value, _ := strings.Cut(header, "=")
 			request.Header.Set(name, value)
 		}
-		if access.guard(http.NotFoundHandler()).ServeHTTP(reply, request); reply.Code != want {
+		access.guard(http.NotFoundHandler()).ServeHTTP(reply, request)
+		if reply.Code != want {
 			t.Errorf("%s: got %d, want %d", sent, reply.Code, want)
 		}
 	}

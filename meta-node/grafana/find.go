@@ -46,7 +46,8 @@ func Find(home string) (Installation, error) {
 		return found, err
 	}
 	// An archive may have been unpacked in the packages' folder.
-	if plugins, _ := os.ReadDir(found.BundledPlugins); len(plugins) == 0 {
+	plugins, _ := os.ReadDir(found.BundledPlugins)
+	if len(plugins) == 0 {
 		found.BundledPlugins = OnHost(found.Home).BundledPlugins
 	}
 	return found, nil
@@ -60,13 +61,16 @@ func find(home, fallback string) (Installation, error) {
 		}
 		return found, nil
 	}
-	if program, err := exec.LookPath("grafana"); err == nil {
+	program, err := exec.LookPath("grafana")
+	if err == nil {
 		target, _ := filepath.EvalSymlinks(program)
-		if found, err := installedIn(filepath.Dir(filepath.Dir(target))); err == nil {
+		found, err := installedIn(filepath.Dir(filepath.Dir(target)))
+		if err == nil {
 			return found, nil
 		}
 	}
-	if found, err := installedIn(fallback); err == nil {
+	found, err := installedIn(fallback)
+	if err == nil {
 		return found, nil
 	}
 	return Installation{}, ErrNotInstalled

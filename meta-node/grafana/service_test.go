@@ -29,7 +29,8 @@ func TestFind(t *testing.T) {
 	byPackage, _ := find("", home)
 	bySetting, _ := find(home, "/absent")
 	_ = os.Symlink(want.Program, path+"/grafana")
-	if byPath, err := find("", "/absent"); byPath != want || bySetting != want || byPackage != want {
+	byPath, err := find("", "/absent")
+	if byPath != want || bySetting != want || byPackage != want {
 		t.Errorf("got %v, %v and %v, %v", byPath, bySetting, byPackage, err)
 	}
 }
@@ -39,7 +40,8 @@ func TestTheProviderReadsTheFolderOfTheBoardsAndThePasswordStaysInItsFile(t *tes
 	svc := Describe(site, Options{AdminPassword: "hush", Dashboards: map[string][]byte{"helio-overview.json": []byte("{}")}})
 	files := map[string]string{}
 	for _, file := range svc.Files {
-		if files[site.Path(file.Name)] = string(file.Content); strings.Contains(string(file.Content), "hush") != file.Secret {
+		files[site.Path(file.Name)] = string(file.Content)
+		if strings.Contains(string(file.Content), "hush") != file.Secret {
 			t.Errorf("%s has the mode %s", file.Name, file.Mode())
 		}
 	}
@@ -68,7 +70,8 @@ func TestGrafanaIsToldWhereItsPrometheusPluginIs(t *testing.T) {
 	} {
 		site := service.Site{Member: cluster.Member{Ports: map[string]int{"http": 3001}}}
 		config := string(Describe(site, Options{Installation: installation}).Files[0].Content)
-		if paths, _, _ := strings.Cut(config, "[server]"); !strings.Contains(paths, "\nbundled_plugins = "+want+"\n") {
+		paths, _, _ := strings.Cut(config, "[server]")
+		if !strings.Contains(paths, "\nbundled_plugins = "+want+"\n") {
 			t.Errorf("%v: got %s", installation, paths)
 		}
 	}

@@ -74,7 +74,8 @@ func Describe(site service.Site, options Options) service.Service {
 		svc.Command = append(svc.Command, fmt.Sprintf("--storage.tsdb.retention.size=%dB", options.MaxSize))
 	}
 	// Debian's build reads its pages from disk.
-	if root := site.Locate(component.Prometheus).Root; root != "" {
+	root := site.Locate(component.Prometheus).Root
+	if root != "" {
 		svc.Command = append(svc.Command, "--web.local-assets="+root+"/usr/share/prometheus/web/")
 	}
 	// After a failed write Prometheus can stay up and store nothing. It is the last to stop, as the alerts need it.

@@ -103,7 +103,8 @@ func (s Folder) List() ([]Item, error) {
 	paths, err := s.paths()
 	items := []Item{}
 	for _, path := range paths {
-		if item, err := read(path); err == nil {
+		item, err := read(path)
+		if err == nil {
 			items = append(items, item)
 		} else if !errors.Is(err, ErrNoSuchItem) {
 			slog.Warn("left out of the list", "error", err)

@@ -22,7 +22,8 @@ func TestAnyNameIsKeptInsideTheFolder(t *testing.T) {
 		t.Fatal(err)
 	}
 	items, err := s.List()
-	if beside, _ := os.ReadDir(root); err != nil || len(items) != len(names) || items[0].Name != "../up" || items[0].Content != "second" || len(beside) != 1 {
+	beside, _ := os.ReadDir(root)
+	if err != nil || len(items) != len(names) || items[0].Name != "../up" || items[0].Content != "second" || len(beside) != 1 {
 		t.Fatalf("got %v, %v, and %v", items, err, beside)
 	}
 	if err := s.Delete("a/b"); err != nil {

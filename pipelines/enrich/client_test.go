@@ -27,7 +27,8 @@ func TestAClientsRequestIsWhatTheAppenderCounts(t *testing.T) {
 		want := columns[0]
 		e := event.Event{Source: "solr", Level: columns[1], Logger: "org.apache.solr." + columns[2], Message: columns[3]}
 		Apply(&e)
-		if got := countedAs(&e); got != want {
+		got := countedAs(&e)
+		if got != want {
 			t.Errorf("got %q, want %q: %s", got, want, e.Message)
 		}
 		seen[strings.Fields(want)[0]]++

@@ -39,7 +39,8 @@ func TestRequestLines(t *testing.T) {
 	for message, want := range requestLines {
 		got := event.Event{Message: message}
 		Apply(&got)
-		if want.Message, got.Fingerprint, got.Pattern = message, "", ""; !reflect.DeepEqual(got, want) {
+		want.Message, got.Fingerprint, got.Pattern = message, "", ""
+		if !reflect.DeepEqual(got, want) {
 			gotJSON, _ := json.Marshal(got)
 			t.Errorf("got %s", gotJSON)
 		}
@@ -59,7 +60,8 @@ func TestKinds(t *testing.T) {
 		{"", "", ""},
 	} {
 		e := event.Event{Logger: c.logger, Message: c.message}
-		if Apply(&e); e.Kind != c.want {
+		Apply(&e)
+		if e.Kind != c.want {
 			t.Errorf("%s %s: got %q, want %q", c.logger, c.message, e.Kind, c.want)
 		}
 	}
@@ -74,7 +76,8 @@ func TestExceptions(t *testing.T) {
 		"something went wrong": {},
 	} {
 		e := event.Event{Stack: stack}
-		if Apply(&e); [2]string{e.Exception, e.RootCause} != want {
+		Apply(&e)
+		if [2]string{e.Exception, e.RootCause} != want {
 			t.Errorf("%q: got %q and %q", stack, e.Exception, e.RootCause)
 		}
 	}
@@ -86,7 +89,8 @@ func TestWhatTheProducerSetIsKept(t *testing.T) {
 		Kind: "mine", Path: "/p", RID: "a", Hits: n(0), Status: n(0), QTime: n(0), IsShard: true, Exception: "x.Y", RootCause: "x.Z", Pattern: "p",
 	}
 	got := want
-	if Apply(&got); !reflect.DeepEqual(got, want) {
+	Apply(&got)
+	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -99,7 +103,8 @@ func FuzzApply(f *testing.F) {
 		once := event.Event{Logger: logger, Message: message, Stack: stack}
 		Apply(&once)
 		twice := once
-		if Apply(&twice); Mask(message) == message && Mask(stack) == stack && !reflect.DeepEqual(once, twice) {
+		Apply(&twice)
+		if Mask(message) == message && Mask(stack) == stack && !reflect.DeepEqual(once, twice) {
 			t.Fatalf("once %+v, twice %+v", once, twice)
 		}
 		if !strings.Contains(message, once.Path) || !strings.HasPrefix(once.Stack, once.Exception) || !strings.Contains(once.Stack, once.RootCause) {

@@ -24,7 +24,8 @@ func readException(e *event.Event) {
 // indented, and so are passed over. Solr's stock layout prints no causes, but a wrapper's message starts with its cause.
 func RootCause(stack string) (class, reason string) {
 	const causedBy = "\nCaused by: "
-	if at := strings.LastIndex(stack, causedBy); at >= 0 && leadingClass(stack[at+len(causedBy):]) != "" {
+	at := strings.LastIndex(stack, causedBy)
+	if at >= 0 && leadingClass(stack[at+len(causedBy):]) != "" {
 		stack = stack[at+len(causedBy):]
 	}
 	reason = firstLine(stack)

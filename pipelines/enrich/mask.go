@@ -187,7 +187,8 @@ func hasPrefixFold(text, prefix string) bool {
 		return false
 	}
 	for i := range len(prefix) {
-		if c := text[i]; c != prefix[i] && (!isLetter(c) || c|0x20 != prefix[i]) {
+		c := text[i]
+		if c != prefix[i] && (!isLetter(c) || c|0x20 != prefix[i]) {
 			return false
 		}
 	}

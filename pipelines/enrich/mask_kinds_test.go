@@ -49,7 +49,8 @@ func TestSecretsAmongOthersAreMasked(t *testing.T) {
 		for range 4 {
 			text += lines[random.IntN(len(lines))] + "\n"
 		}
-		if masked := Mask(text); strings.Contains(masked, secret) {
+		masked := Mask(text)
+		if strings.Contains(masked, secret) {
 			t.Fatalf("%q\nbecomes %q", text, masked)
 		}
 	}
@@ -59,7 +60,8 @@ func TestEverySecretNameHasACue(t *testing.T) {
 	for _, name := range secretEndings {
 		name = strings.Replace(name, "setuser", "set-user", 1)
 		for _, before := range []string{"", "a", "my.own_"} {
-			if got := Mask(before + strings.ToUpper(name) + "=x"); !strings.HasSuffix(got, "="+Masked) {
+			got := Mask(before + strings.ToUpper(name) + "=x")
+			if !strings.HasSuffix(got, "="+Masked) {
 				t.Errorf("got %s", got)
 			}
 		}
@@ -68,7 +70,8 @@ func TestEverySecretNameHasACue(t *testing.T) {
 
 func TestANameMayHaveSeparators(t *testing.T) {
 	for _, name := range []string{"basic_auth", "pass-word", "API.KEY", "super_digest", "jsession_id", "pass_phrase"} {
-		if got := Mask(name + "=x"); got != name+"="+Masked {
+		got := Mask(name + "=x")
+		if got != name+"="+Masked {
 			t.Errorf("got %s", got)
 		}
 	}
@@ -87,7 +90,8 @@ func TestWhatSurroundsASecretStays(t *testing.T) {
 		"sent Basic c29scjpTb2xyUm9ja3M= twice":                     "sent Basic *** twice",
 		"-----BEGIN PRIVATE KEY----- x -----END PRIVATE KEY----- y": "-----BEGIN PRIVATE KEY----- *** -----END PRIVATE KEY----- y",
 	} {
-		if got := Mask(text); got != want {
+		got := Mask(text)
+		if got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -111,7 +115,8 @@ func TestOrdinaryLinesAreNotChanged(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, line := range append(strings.Split(string(log), "\n"), lookAlikes...) {
-		if got := Mask(line); got != line {
+		got := Mask(line)
+		if got != line {
 			t.Errorf("%q\nbecomes %q", line, got)
 		}
 	}
@@ -157,7 +162,8 @@ func TestPiecesOfSecretsHideNoLaterOne(t *testing.T) {
 
 func checkAnyText(t *testing.T, text string) {
 	t.Helper()
-	if masked := Mask(text + "\n\tat a\n password=" + secret); strings.HasSuffix(masked, secret) {
+	masked := Mask(text + "\n\tat a\n password=" + secret)
+	if strings.HasSuffix(masked, secret) {
 		t.Fatalf("the secret after it stays: %q", masked)
 	}
 	if masked := MaskBody([]byte(text)); json.Valid([]byte(text)) && !json.Valid(masked) {

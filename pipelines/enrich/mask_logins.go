@@ -20,7 +20,8 @@ func passwordInURL(text string, at int) span {
 		if isNameByte(text[at]) {
 			continue
 		}
-		if from := skipOne(text, at, colons...); from > at {
+		from := skipOne(text, at, colons...)
+		if from > at {
 			return passwordBeforeHost(text, from)
 		}
 		if endsURL(text[at]) || strings.IndexByte("[?&,;|", text[at]) >= 0 || standsAt(text, at, slashes...) {

@@ -202,7 +202,8 @@ func pairedValue(text string, name secretName, afterQuote int) span {
 // elementValue finds the attribute "value" or the content of the XML element whose opening tag goes on at a position.
 func elementValue(text string, at int) span {
 	attributes, _, isTag := strings.Cut(upTo(text, at, maxTagBytes)[at:], ">")
-	if value := strings.Index(attributes, " value="); value >= 0 {
+	value := strings.Index(attributes, " value=")
+	if value >= 0 {
 		return valueAt(text, at+value+len(" value="), plainValue)
 	}
 	if !isTag || strings.HasSuffix(attributes, "/") {
@@ -210,7 +211,8 @@ func elementValue(text string, at int) span {
 	}
 	content := at + len(attributes) + len(">")
 	from := skipWhile(text, content, isSpace)
-	if data := skipOne(text, from, "<![cdata["); data > from {
+	data := skipOne(text, from, "<![cdata[")
+	if data > from {
 		return span{data, endBefore(text, data, "]]>")}
 	}
 	to := endBefore(text, from, "<")

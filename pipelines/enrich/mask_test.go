@@ -15,7 +15,8 @@ func TestMask(t *testing.T) {
 		`{"user":"a","password": "SECRET"}`, `body={\"secret\":\"SECRET\"}`, "json={%22password%22:%22SECRET%22}", "url=jdbc:x?user%3Da%26password%3DSECRET&b=1",
 		"Authorization: Bearer SECRET and", "from http://solr:SECRET@host:8983/solr", "q=password:SECRET", `"GET /solr?token=SECRET HTTP/1.1"`,
 	} {
-		if got, want := Mask(strings.ReplaceAll(text, "SECRET", "s3cr.et!")), strings.ReplaceAll(text, "SECRET", Masked); got != want {
+		got, want := Mask(strings.ReplaceAll(text, "SECRET", "s3cr.et!")), strings.ReplaceAll(text, "SECRET", Masked)
+		if got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -23,7 +24,8 @@ func TestMask(t *testing.T) {
 		`params={password=a"b}c&q=1} status=0`:                          "params={password=***&q=1} status=0",
 		"password= tokenizer=standard http://host:8983/a@b maxTokens=5": "",
 	} {
-		if got := Mask(text); got != want && (want != "" || got != text) {
+		got := Mask(text)
+		if got != want && (want != "" || got != text) {
 			t.Errorf("got %s", got)
 		}
 	}
@@ -33,7 +35,8 @@ func TestNoFieldKeepsASecret(t *testing.T) {
 	shared := []event.Field{event.TextField("authToken", "hunter2"), event.TextField("url", "/a?pwd=hunter2")}
 	e := event.Event{Message: "path=/select params={q=a&sort=password%3Dhunter2} status=0 QTime=1", Stack: "a.BError: token=hunter2", Extra: shared}
 	Apply(&e)
-	if raw, _ := e.MarshalJSON(); strings.Contains(string(raw), "hunter2") || string(shared[0].JSON) != `"hunter2"` {
+	raw, _ := e.MarshalJSON()
+	if strings.Contains(string(raw), "hunter2") || string(shared[0].JSON) != `"hunter2"` {
 		t.Errorf("got %s, and another event's field is %s", raw, shared[0].JSON)
 	}
 }
@@ -45,7 +48,8 @@ func TestPatterns(t *testing.T) {
 		"Opening [/var/a [b]] for 'x y', can't sync=false core=abc\nmore":       "Opening [?] for ?, can't sync=false core=?",
 		"Expiring session 0x2a, 7, 8 of Terms{a={b=1}}":                         "Expiring session ? of Terms{?}",
 	} {
-		if got := Pattern(message); got != want {
+		got := Pattern(message)
+		if got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

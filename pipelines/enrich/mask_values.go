@@ -47,7 +47,8 @@ func valueAt(text string, from int, syntax valueSyntax) span {
 	if after == len(text) || isSpace(text[after-1]) || endsParams(text, inside.to) || strings.IndexByte(closers, text[after]) >= 0 {
 		return inside
 	}
-	if rest := bareValue(text, after, syntax); rest.from < rest.to {
+	rest := bareValue(text, after, syntax)
+	if rest.from < rest.to {
 		// They were part of the value, as in "{noop}x".
 		return span{from, rest.to}
 	}
@@ -55,7 +56,8 @@ func valueAt(text string, from int, syntax valueSyntax) span {
 }
 
 func bareValue(text string, from int, syntax valueSyntax) span {
-	if scheme := skipOne(text, from, "digest ", "aws4-hmac-sha256 "); scheme > from {
+	scheme := skipOne(text, from, "digest ", "aws4-hmac-sha256 ")
+	if scheme > from {
 		return span{scheme, quotedEnd(text, scheme, "\n")}
 	}
 	if scheme := skipOne(text, from, authSchemes...); scheme > from && skipBlanks(text, scheme) > scheme {

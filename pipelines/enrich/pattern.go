@@ -41,7 +41,8 @@ func Pattern(text string) string {
 		switch at += length; {
 		case kept == "?":
 			// A list of values is one value.
-			if trimmed := strings.TrimRight(string(pattern[max(0, len(pattern)-3):]), " ,"); strings.HasSuffix(trimmed, "?") {
+			trimmed := strings.TrimRight(string(pattern[max(0, len(pattern)-3):]), " ,")
+			if strings.HasSuffix(trimmed, "?") {
 				pattern = pattern[:max(0, len(pattern)-3)+len(trimmed)-1]
 			}
 			pattern = append(pattern, '?')
@@ -61,7 +62,8 @@ func patternToken(text string, afterWord, afterEquals bool) (length int, kept st
 	case c == ' ' || c == '\t':
 		return 1, " "
 	case (c == '"' || c == '\'') && !afterWord:
-		if end := strings.IndexByte(text[1:], c); end >= 0 {
+		end := strings.IndexByte(text[1:], c)
+		if end >= 0 {
 			return end + 2, "?"
 		}
 	case c == '[':
@@ -80,7 +82,8 @@ func enclosed(text string, opening, closing byte) int {
 		case opening:
 			depth++
 		case closing:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}

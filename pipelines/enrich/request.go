@@ -20,7 +20,8 @@ const pathWithin = 200
 func readRequest(e *event.Event) {
 	message := strings.TrimRight(e.Message, " \n")
 	// Text can be pasted below a log. Only an update's ids can have line breaks of their own.
-	if line := firstLine(message); len(line) < len(message) && afterParams(line) != "" {
+	line := firstLine(message)
+	if len(line) < len(message) && afterParams(line) != "" {
 		message = line
 	}
 	at := strings.Index(message[:min(len(message), pathWithin)], "path=")
@@ -39,8 +40,10 @@ func readRequest(e *event.Event) {
 		fill(&e.Path, path)
 	}
 	// Solr up to 8 names the core here, and Solr 4 nowhere else.
-	if before := strings.TrimPrefix(message[:at], "slow: "); strings.HasPrefix(before, "[") {
-		if core, _, _ := strings.Cut(before[1:], "]"); core != "admin" {
+	before := strings.TrimPrefix(message[:at], "slow: ")
+	if strings.HasPrefix(before, "[") {
+		core, _, _ := strings.Cut(before[1:], "]")
+		if core != "admin" {
 			fill(&e.Core, core)
 		}
 	}
@@ -50,7 +53,8 @@ func readRequest(e *event.Event) {
 	readSender(e, path)
 	if fromUpdateChain {
 		// The import handler's line goes on after the request's own figures, with those of its work in the background.
-		if own := params[strings.IndexByte(params, '}')+1:]; strings.HasPrefix(own, " status=") && !hadQTime {
+		own := params[strings.IndexByte(params, '}')+1:]
+		if strings.HasPrefix(own, " status=") && !hadQTime {
 			_, qtime, _ := strings.Cut(own, " QTime=")
 			e.QTime = cmp.Or(wholeNumber(strings.SplitN(qtime, " ", 2)[0]), e.QTime)
 		}
@@ -80,7 +84,8 @@ func readReplay(e *event.Event) {
 
 // afterParams is what follows the last "} ". A layout that cuts long lines leaves nothing there.
 func afterParams(text string) string {
-	if end := strings.LastIndexByte(text, '}'); end >= 0 && strings.HasPrefix(text[end:], "} ") {
+	end := strings.LastIndexByte(text, '}')
+	if end >= 0 && strings.HasPrefix(text[end:], "} ") {
 		return text[end+len("} "):]
 	}
 	return ""

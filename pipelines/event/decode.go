@@ -56,7 +56,8 @@ var textIndex = func() map[string]int {
 // On an error, the record has what could be read of it, within the limits, so that the ledger can count it.
 func (d *Decoder) Decode(raw []byte, record *Record) error {
 	err := d.decode(raw, record)
-	if e := &record.Event; err != nil {
+	e := &record.Event
+	if err != nil {
 		if len(e.Stream) > MaxNameBytes {
 			e.Stream = ""
 		}
@@ -72,12 +73,14 @@ func (d *Decoder) decode(raw []byte, record *Record) error {
 	if !utf8.Valid(raw) {
 		raw = bytes.ToValidUTF8(raw, []byte("\ufffd"))
 	}
-	if d.json.ResetBytes(raw); d.json.Next() != jx.Object {
+	d.json.ResetBytes(raw)
+	if d.json.Next() != jx.Object {
 		return errors.New("not a JSON object")
 	}
 	texts := record.Event.texts()
 	err := d.json.ObjBytes(func(_ *jx.Decoder, key []byte) error {
-		if i, isText := textIndex[string(key)]; isText && d.json.Next() == jx.String {
+		i, isText := textIndex[string(key)]
+		if isText && d.json.Next() == jx.String {
 			return d.readText(i, texts[i])
 		}
 		return d.readOther(key)
@@ -91,7 +94,8 @@ func (d *Decoder) decode(raw []byte, record *Record) error {
 		record.Heartbeat, err = decodeHeartbeat(raw)
 		return err
 	case d.isSample && record.Event.Message == "":
-		if record.Samples, err = decodeSamples(raw); err == nil && d.dropped {
+		record.Samples, err = decodeSamples(raw)
+		if err == nil && d.dropped {
 			record.Samples = []Sample{}
 		}
 		return err
@@ -101,7 +105,8 @@ func (d *Decoder) decode(raw []byte, record *Record) error {
 }
 
 func (d *Decoder) readText(field int, target *string) (err error) {
-	if d.scratch, err = d.json.StrAppend(d.scratch[:0]); err != nil {
+	d.scratch, err = d.json.StrAppend(d.scratch[:0])
+	if err != nil {
 		return err
 	}
 	if string(d.scratch) != d.recent[field] {
@@ -113,13 +118,15 @@ func (d *Decoder) readText(field int, target *string) (err error) {
 
 func (d *Decoder) readOther(key []byte) error {
 	raw, err := d.json.Raw()
-	if raw = bytes.TrimSpace(raw); err != nil || string(raw) == "null" {
+	raw = bytes.TrimSpace(raw)
+	if err != nil || string(raw) == "null" {
 		return err
 	}
 	e := d.event
 	switch string(key) {
 	case "seq":
-		if e.Seq, err = strconv.ParseInt(PlainText(raw), 10, 64); err != nil || e.Seq < 1 || e.Seq > maxSeq {
+		e.Seq, err = strconv.ParseInt(PlainText(raw), 10, 64)
+		if err != nil || e.Seq < 1 || e.Seq > maxSeq {
 			e.Seq = -1
 		}
 		return nil
@@ -152,7 +159,8 @@ func (d *Decoder) readOther(key []byte) error {
 // keepField takes a figure, a string field that came as another type, or an extra field.
 func (d *Decoder) keepField(name string, raw []byte) {
 	e := d.event
-	if i, isText := textIndex[name]; isText {
+	i, isText := textIndex[name]
+	if isText {
 		*e.texts()[i] = string(raw)
 		return
 	}
@@ -194,7 +202,8 @@ func (d *Decoder) finishEvent() (err error) {
 	if d.timestamp == "" {
 		d.timestamp = d.fallbackAt
 	}
-	if e.Time, err = ParseTime(d.timestamp); err != nil {
+	e.Time, err = ParseTime(d.timestamp)
+	if err != nil {
 		return err
 	}
 	e.Level = NormalLevel(e.Level)
@@ -225,7 +234,8 @@ func checkName(field, value string) error {
 // ParseTime reads an event_timestamp.
 func ParseTime(text string) (time.Time, error) {
 	at, err := time.Parse(time.RFC3339Nano, text)
-	if at = at.UTC(); err != nil || at.Year() < 1 || at.Year() > 9999 {
+	at = at.UTC()
+	if err != nil || at.Year() < 1 || at.Year() > 9999 {
 		return time.Time{}, fmt.Errorf("event_timestamp %.60q is not a time such as 2026-01-31T09:03:08.069Z", text)
 	}
 	return at.Truncate(time.Millisecond), nil

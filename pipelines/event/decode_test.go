@@ -43,7 +43,8 @@ func TestDecodeNormalizes(t *testing.T) {
 		`,"message":"caf` + "\xe9" + ` \ud83d\ude00","dsnames":1`: `,"message":"caf� 😀","dsnames":1`,
 	} {
 		record, err := decodeText(head + in + "}")
-		if got, _ := record.Event.MarshalJSON(); err != nil || string(got) != head+want+"}" {
+		got, _ := record.Event.MarshalJSON()
+		if err != nil || string(got) != head+want+"}" {
 			t.Errorf("%s: got %s, %v; want %s", in, got, err, want)
 		}
 	}
@@ -79,7 +80,8 @@ func TestARefusedRecordGivesTheLedgerOnlyWhatFits(t *testing.T) {
 		{`{"stream":"s","seq":"x",bad}`, "s", 0},
 		{`{"stream":"` + strings.Repeat("s", 40000) + `","seq":4}`, "", 4},
 	} {
-		if record, err := decodeText(c.in); err == nil || record.Event.Stream != c.stream || record.Event.Seq != c.seq {
+		record, err := decodeText(c.in)
+		if err == nil || record.Event.Stream != c.stream || record.Event.Seq != c.seq {
 			t.Errorf("%.40s: got %.40q, %d, %v", c.in, record.Event.Stream, record.Event.Seq, err)
 		}
 	}
@@ -102,7 +104,8 @@ func TestDecodeCutsAndMarks(t *testing.T) {
 		{many, len(many), MaxExtraFields},
 	} {
 		record, err := decodeText(head + c.in + "}")
-		if e := record.Event; err != nil || !e.Truncated || e.Size() > c.size+new(Event).Size()+1 || len(e.Extra) != c.extras {
+		e := record.Event
+		if err != nil || !e.Truncated || e.Size() > c.size+new(Event).Size()+1 || len(e.Extra) != c.extras {
 			t.Errorf("%.30s: %v, truncated %t, %d bytes, %d extra fields", c.in, err, e.Truncated, e.Size(), len(e.Extra))
 		}
 	}
@@ -124,7 +127,8 @@ func TestDecodeSamples(t *testing.T) {
 		sample + `,"values":[null]}`:           {},
 		sample + `,"tags":["helio_drop"]}`:     {},
 	} {
-		if record, err := decodeText(in); err != nil || !reflect.DeepEqual(record.Samples, want) {
+		record, err := decodeText(in)
+		if err != nil || !reflect.DeepEqual(record.Samples, want) {
 			t.Errorf("%s: got %+v, %v", in, record.Samples, err)
 		}
 	}
@@ -155,7 +159,8 @@ func TestDecodeWhatLogstashPosted(t *testing.T) {
 		t.Errorf("the unreadable message gave %v", err)
 	}
 	err = decoder.Decode([]byte(raws[4]), &record)
-	if s := record.Samples; err != nil || len(s) != 2 || s[0].Value != 0.5 || s[1].DSName != "longterm" || s[1].Value != 0.1 {
+	s := record.Samples
+	if err != nil || len(s) != 2 || s[0].Value != 0.5 || s[1].DSName != "longterm" || s[1].Value != 0.1 {
 		t.Errorf("got %+v, %v", s, err)
 	}
 }

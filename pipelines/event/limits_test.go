@@ -11,7 +11,8 @@ import (
 func TestCutKeepsBothEnds(t *testing.T) {
 	text := "start" + strings.Repeat("é", 100) + "QTime=7"
 	for limit, want := range map[int]string{len(text): text, 62: "starté [... 99 characters cut ...] QTime=7", 10: " [... 112 characters cut ...] "} {
-		if got := Cut(text, limit); got != want {
+		got := Cut(text, limit)
+		if got != want {
 			t.Errorf("to %d: got %q, want %q", limit, got, want)
 		}
 	}
@@ -20,7 +21,8 @@ func TestCutKeepsBothEnds(t *testing.T) {
 func TestCutStaysWithinTheLimitAndValid(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		limit := rapid.IntRange(48, 200).Draw(t, "limit")
-		if got := Cut(rapid.StringN(40, 200, -1).Draw(t, "text"), limit); len(got) > limit || !utf8.ValidString(got) {
+		got := Cut(rapid.StringN(40, 200, -1).Draw(t, "text"), limit)
+		if len(got) > limit || !utf8.ValidString(got) {
 			t.Fatalf("got %q", got)
 		}
 	})
@@ -32,7 +34,8 @@ func TestSizeCountsEveryField(t *testing.T) {
 	for _, text := range e.texts() {
 		*text = "12345"
 	}
-	if got, want := e.Size()-new(Event).Size(), 2+5*len(TextFields); got != want {
+	got, want := e.Size()-new(Event).Size(), 2+5*len(TextFields)
+	if got != want {
 		t.Errorf("the fields add %d bytes, want %d", got, want)
 	}
 }

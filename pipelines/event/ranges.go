@@ -31,7 +31,8 @@ func (s Ranges) Append(r Range) Ranges {
 	if r.Count() == 0 {
 		return s
 	}
-	if last := len(s) - 1; last >= 0 && r.First <= s[last].Last+1 {
+	last := len(s) - 1
+	if last >= 0 && r.First <= s[last].Last+1 {
 		s[last].Last = max(s[last].Last, r.Last)
 		return s
 	}

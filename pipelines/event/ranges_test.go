@@ -47,7 +47,8 @@ func checkRanges(t rapid.TB, left, right []byte, first, last byte) {
 			if !has(n) {
 				continue
 			}
-			if count++; !has(n - 1) {
+			count++
+			if !has(n - 1) {
 				want = append(want, Range{First: n})
 			}
 			want[len(want)-1].Last = n

@@ -40,7 +40,8 @@ func (s Sheet) Write(e *Event) error {
 	var cells []any
 	for _, name := range sheetColumns {
 		// A figure is no formula, though it starts with "-".
-		if raw := fields[name]; len(raw) > 0 && raw[0] == '"' {
+		raw := fields[name]
+		if len(raw) > 0 && raw[0] == '"' {
 			cells = append(cells, PlainText(raw))
 		} else {
 			cells = append(cells, json.Number(raw))

@@ -19,7 +19,8 @@ func TestAnEventsTextStaysTextInASheet(t *testing.T) {
 		t.Fatalf("got %q, %v", rows, err)
 	}
 	for column, want := range map[string]string{"node": "'@node", "message": "' =1+1\ufffd[2J,\"x\"\nmore", "status": "-1", "hits": "", "extra": `{"tenant":"=2"}`} {
-		if got := rows[1][slices.Index(rows[0], column)]; got != want {
+		got := rows[1][slices.Index(rows[0], column)]
+		if got != want {
 			t.Errorf("%s: got %q, want %q", column, got, want)
 		}
 	}

@@ -51,7 +51,8 @@ func (s *Splitter) fill() bool {
 	for s.readErr == nil {
 		var n int
 		n, s.readErr = s.in.Read(s.window[len(s.window):cap(s.window)])
-		if s.window = s.window[:len(s.window)+n]; n > 0 {
+		s.window = s.window[:len(s.window)+n]
+		if n > 0 {
 			return true
 		}
 	}
@@ -147,7 +148,8 @@ func (s *scanner) advance(data []byte) (int, bool) {
 			if s.depth == 0 {
 				return i, true
 			}
-			if s.depth--; s.depth == 0 {
+			s.depth--
+			if s.depth == 0 {
 				return i + 1, true
 			}
 		case ',':

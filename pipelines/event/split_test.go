@@ -29,7 +29,8 @@ func splitAll(in io.Reader) ([]string, error) {
 	var records []string
 	for {
 		raw, err := splitter.Next()
-		if _, refused := errors.AsType[*RecordError](err); refused {
+		_, refused := errors.AsType[*RecordError](err)
+		if refused {
 			records = append(records, "!"+string(raw))
 		} else if err != nil {
 			return records, err
@@ -60,7 +61,8 @@ func TestSplitter(t *testing.T) {
 		{`hello`, nil, `not a JSON array of events: found "h`},
 	} {
 		for _, in := range []io.Reader{strings.NewReader(c.in), iotest.OneByteReader(strings.NewReader(c.in))} {
-			if got, err := splitAll(in); !slices.Equal(got, c.want) || !strings.Contains(err.Error(), c.end) {
+			got, err := splitAll(in)
+			if !slices.Equal(got, c.want) || !strings.Contains(err.Error(), c.end) {
 				t.Errorf("%q: got %q, %v; want %q, %s", c.in, got, err, c.want, c.end)
 			}
 		}

@@ -48,7 +48,8 @@ func (c Client) Import(ctx context.Context, name string, read parse.Source, siev
 	posting.SetLimit(postsAtOnce)
 	summary, err := read(func(e *event.Event) error {
 		// A part ends between two milliseconds, so that the sieve sees all the events of each together.
-		if last := len(up.events) - 1; up.size > batchBytes/2 && (!e.Time.Equal(up.events[last].Time) || up.size > 4*batchBytes) {
+		last := len(up.events) - 1
+		if up.size > batchBytes/2 && (!e.Time.Equal(up.events[last].Time) || up.size > 4*batchBytes) {
 			if err := up.encode(postingCtx, posting); err != nil {
 				return err
 			}
@@ -79,7 +80,8 @@ type upload struct {
 func (u *upload) encode(ctx context.Context, posting *errgroup.Group) (err error) {
 	events := u.events
 	if u.sieve != nil && len(events) > 0 {
-		if events, err = u.sieve(ctx, events); err != nil {
+		events, err = u.sieve(ctx, events)
+		if err != nil {
 			return err
 		}
 	}
@@ -88,7 +90,8 @@ func (u *upload) encode(ctx context.Context, posting *errgroup.Group) (err error
 	for i := range events {
 		events[i].Write(&body)
 	}
-	if u.events, u.size = u.events[:0], 0; len(events) == 0 {
+	u.events, u.size = u.events[:0], 0
+	if len(events) == 0 {
 		return nil
 	}
 	posting.Go(func() error { return u.post(ctx, body.Buf) })

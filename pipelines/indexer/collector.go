@@ -41,7 +41,8 @@ func (c *collector) addMessage(body []byte) error {
 	content, err := c.unpack(body)
 	if err == nil {
 		err = c.addRecords(bytes.NewReader(content), maxBadRecords)
-		if _, unreadable := errors.AsType[*event.SyntaxError](err); !unreadable {
+		_, unreadable := errors.AsType[*event.SyntaxError](err)
+		if !unreadable {
 			return err
 		}
 	}
@@ -60,7 +61,8 @@ func (c *collector) unpack(body []byte) ([]byte, error) {
 	size, err := c.gunzipTo(&c.unpacked, body, batchBytes)
 	if err == nil && size > batchBytes {
 		// A large one is measured first, so that one past the limit never takes that much memory.
-		if size, err = c.gunzipTo(io.Discard, body, event.MaxUnpackedBytes); err == nil && size <= event.MaxUnpackedBytes {
+		size, err = c.gunzipTo(io.Discard, body, event.MaxUnpackedBytes)
+		if err == nil && size <= event.MaxUnpackedBytes {
 			c.unpacked = *bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
 			_, err = c.gunzipTo(&c.unpacked, body, size)
 		}
@@ -92,7 +94,8 @@ func (c *collector) addRecords(in io.Reader, maxBad int) error {
 			}
 			return nil
 		}
-		if _, ownFault := errors.AsType[*event.RecordError](err); err != nil && !ownFault {
+		_, ownFault := errors.AsType[*event.RecordError](err)
+		if err != nil && !ownFault {
 			return err
 		}
 		// A record that is refused is decoded too, so that the ledger can learn its number.
@@ -102,7 +105,8 @@ func (c *collector) addRecords(in io.Reader, maxBad int) error {
 		if err == nil {
 			c.addRecord()
 		} else {
-			if bad++; bad <= maxBad {
+			bad++
+			if bad <= maxBad {
 				c.rejectRecord(err.Error(), raw)
 			}
 			c.addAbsence(store.Rejected)

@@ -65,7 +65,8 @@ func TestEveryRecordIsAccountedFor(t *testing.T) {
 			"message": func(into *collector) error { return into.addMessage([]byte(c.body)) },
 			"stream":  func(into *collector) error { return into.addStream(strings.NewReader(c.body), 1<<30) },
 		} {
-			if got, err := collected(add); err != nil || got != c.want {
+			got, err := collected(add)
+			if err != nil || got != c.want {
 				t.Errorf("%s %.30q: got %q, %v; want %q", name, c.body, got, err, c.want)
 			}
 		}
@@ -77,7 +78,8 @@ func TestABadGzipMessageIsRejectedWhole(t *testing.T) {
 		packed(numbered(1, ""))[:30]:                          "(its gzip data ) 0 0",
 		packed(strings.Repeat(" ", event.MaxUnpackedBytes+1)): "(it unpacks to ) 0 0",
 	} {
-		if got, err := collected(func(c *collector) error { return c.addMessage([]byte(body)) }); err != nil || got != want {
+		got, err := collected(func(c *collector) error { return c.addMessage([]byte(body)) })
+		if err != nil || got != want {
 			t.Errorf("got %q, %v; want %q", got, err, want)
 		}
 	}
@@ -112,7 +114,8 @@ func TestAStreamThatGoesBadKeepsAllThatFollows(t *testing.T) {
 func TestABrokenConnectionIsNotAReject(t *testing.T) {
 	for _, start := range []string{"[" + numbered(1, ""), packed(numbered(1, ""))[:30]} {
 		body := io.MultiReader(strings.NewReader(start), iotest.ErrReader(io.ErrUnexpectedEOF))
-		if got, err := collected(func(c *collector) error { return c.addStream(body, 1<<30) }); err == nil || strings.Contains(got, "(") {
+		got, err := collected(func(c *collector) error { return c.addStream(body, 1<<30) })
+		if err == nil || strings.Contains(got, "(") {
 			t.Errorf("got %q, %v", got, err)
 		}
 	}

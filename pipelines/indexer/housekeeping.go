@@ -85,7 +85,8 @@ func (h *housekeeper) Collect(out chan<- prometheus.Metric) {
 	}
 	out <- prometheus.MustNewConstMetric(storeExpired, prometheus.CounterValue, float64(h.expired.Load()))
 	gauge(storeLimit, int64(h.maxSize))
-	if usage := h.usage.Load(); usage != nil {
+	usage := h.usage.Load()
+	if usage != nil {
 		gauge(storeBytes, int64(usage.Total()))
 	}
 	checked := h.checked.Load()

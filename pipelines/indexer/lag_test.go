@@ -24,7 +24,8 @@ func TestTheLagHistogramKeepsItsFirstBoundsAndIsWithin20Percent(t *testing.T) {
 		}
 	}
 	for i, high := range bounds[1:] {
-		if low := bounds[i]; high > 1.2*low {
+		low := bounds[i]
+		if high > 1.2*low {
 			t.Errorf("a lag just over %v s could read as %v s", low, high)
 		}
 	}

@@ -55,7 +55,8 @@ func (m *marks) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if _, known := m.leases[mark]; !known && len(m.leases) >= mostMarks {
+	_, known := m.leases[mark]
+	if !known && len(m.leases) >= mostMarks {
 		httpapi.Fail(w, http.StatusTooManyRequests, errors.New("too many load tests are marked; wait for some to end"))
 		return
 	}

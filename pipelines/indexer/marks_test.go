@@ -16,14 +16,16 @@ func TestAMarkIsScrapedAtLeastOnceAndThenEnds(t *testing.T) {
 		m := &marks{leases: map[Mark]time.Time{}}
 		for body, want := range map[string]int{`{"run":"killed"}`: http.StatusOK, `{"run":"short","ended":true}`: http.StatusOK, `{}`: http.StatusBadRequest} {
 			reply := httptest.NewRecorder()
-			if m.serve(reply, httptest.NewRequestWithContext(t.Context(), http.MethodPost, marksPath, strings.NewReader(body))); reply.Code != want {
+			m.serve(reply, httptest.NewRequestWithContext(t.Context(), http.MethodPost, marksPath, strings.NewReader(body)))
+			if reply.Code != want {
 				t.Errorf("%s: got %d", body, reply.Code)
 			}
 		}
 		for scrape, want := range []int{2, 1, 0} {
 			time.Sleep(2 * MarkLease / 3)
 			scraped := make(chan prometheus.Metric, 2)
-			if m.Collect(scraped); len(scraped) != want {
+			m.Collect(scraped)
+			if len(scraped) != want {
 				t.Errorf("scrape %d has %d marks", scrape, len(scraped))
 			}
 		}

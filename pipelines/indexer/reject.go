@@ -89,13 +89,15 @@ func maskUnpacked(body []byte) (kept []byte, isWhole bool) {
 	if slices.ContainsFunc(packedStarts, func(start string) bool { return bytes.HasPrefix(body, []byte(start)) }) {
 		return leftOut(body), false
 	}
-	if packed := bytes.Index(body, []byte("\x1f\x8b\x08")); packed >= 0 {
+	packed := bytes.Index(body, []byte("\x1f\x8b\x08"))
+	if packed >= 0 {
 		return slices.Concat(enrich.MaskBody(body[:packed]), leftOut(body[packed:])), false
 	}
 	if slices.Contains(body, 0) {
 		// In UTF-16, a zero stands between the letters.
 		narrow := bytes.ReplaceAll(body, []byte{0}, nil)
-		if masked := enrich.MaskBody(narrow); !bytes.Equal(masked, narrow) {
+		masked := enrich.MaskBody(narrow)
+		if !bytes.Equal(masked, narrow) {
 			return masked, true
 		}
 	}
@@ -163,7 +165,8 @@ func (r *pieceReader) next() ([]byte, error) {
 func safeCut(piece []byte) int {
 	half := len(piece) / 2
 	for _, between := range []string{"}\n{", "},{", "},\n{"} {
-		if at := bytes.LastIndex(piece[half:], []byte(between)); at >= 0 {
+		at := bytes.LastIndex(piece[half:], []byte(between))
+		if at >= 0 {
 			return half + at + len(between) - 1
 		}
 	}

@@ -88,7 +88,8 @@ func TestNoRejectKeepsASecret(t *testing.T) {
 	for _, body := range bodies {
 		for _, form := range []string{body, packed(body), strings.TrimSuffix(packed(body), "\x00\x00")} {
 			for way := range waysIn {
-				if rejects, all := stored(t, way, form); len(rejects) == 0 || strings.Contains(all, secretStart) {
+				rejects, all := stored(t, way, form)
+				if len(rejects) == 0 || strings.Contains(all, secretStart) {
 					t.Errorf("%s, %q: %d rejects in %q", way, body, len(rejects), all)
 				}
 			}
@@ -100,7 +101,8 @@ func TestLabelsKeepNoSecret(t *testing.T) {
 	const host = `"host":"http://a:` + secret + `@h"`
 	body := numbered(1, `,"tags":["helio_drop"],`+host) + numbered(0, `,"record":"heartbeat",`+host) +
 		`{"values":[1],"dsnames":["a"],"time":1,"plugin":"p",` + host + `}`
-	if _, all := stored(t, "broker", body); strings.Count(all, "http://a:***@h") != 3 {
+	_, all := stored(t, "broker", body)
+	if strings.Count(all, "http://a:***@h") != 3 {
 		t.Errorf("got %s", all)
 	}
 }
@@ -133,7 +135,8 @@ func TestOtherEncodingsKeepNoSecret(t *testing.T) {
 		"\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00"),
 		`{"tags":["_unreadable_batch"],"body_base64":"` + oversized + `"}`,
 	} {
-		if _, all := stored(t, "ingest", body); !strings.Contains(all, `{"password":"***"}`) || strings.Contains(all, secretStart) {
+		_, all := stored(t, "ingest", body)
+		if !strings.Contains(all, `{"password":"***"}`) || strings.Contains(all, secretStart) {
 			t.Errorf("got %.300q", all)
 		}
 	}
@@ -145,7 +148,8 @@ func TestAMaskedRejectCanStillBeMendedAndReplayed(t *testing.T) {
 	want := "oops\n" + strings.Repeat(fmt.Sprintf(good, "***", `"***"`), 2)
 	for _, body := range []string{sent, packed(sent)} {
 		rejects, _ := stored(t, "broker", body)
-		if got := unpackedStart(rejects[0].Body); got != want || isGzip(rejects[0].Body) != isGzip([]byte(body)) {
+		got := unpackedStart(rejects[0].Body)
+		if got != want || isGzip(rejects[0].Body) != isGzip([]byte(body)) {
 			t.Errorf("got %s", got)
 		}
 	}
@@ -155,7 +159,8 @@ func TestARejectWithNoSecretIsKeptAsItCame(t *testing.T) {
 	for _, body := range []string{
 		"not json \xff\x00", packed("oops"), packed(numbered(1, ""))[:30], `{"id": "\u0078", "event_timestamp": "bad"}`,
 	} {
-		if rejects, _ := stored(t, "broker", body); string(rejects[0].Body) != body || strings.Contains(rejects[0].Reason, "***") {
+		rejects, _ := stored(t, "broker", body)
+		if string(rejects[0].Body) != body || strings.Contains(rejects[0].Reason, "***") {
 			t.Errorf("%q became %+v", body, rejects[0])
 		}
 	}

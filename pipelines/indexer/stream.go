@@ -15,7 +15,8 @@ import (
 // An error is the store's or the input's.
 func (c *collector) addStream(body io.Reader, limit int64) error {
 	buffered := bufio.NewReader(body)
-	if head, _ := buffered.Peek(2); !isGzip(head) {
+	head, _ := buffered.Peek(2)
+	if !isGzip(head) {
 		return c.addPlainStream(buffered, limit)
 	}
 	// Unlike a broken connection, damaged gzip data would be just as damaged if it were sent again.
@@ -36,7 +37,8 @@ func (c *collector) addStream(body io.Reader, limit int64) error {
 func (c *collector) addPlainStream(body io.Reader, limit int64) error {
 	limited := &io.LimitedReader{R: body, N: limit + 1}
 	err := c.addRecords(limited, maxBadStreamRecords)
-	if _, unreadable := errors.AsType[*event.SyntaxError](err); unreadable && limited.N > 0 {
+	_, unreadable := errors.AsType[*event.SyntaxError](err)
+	if unreadable && limited.N > 0 {
 		err = c.rejectRest(err.Error(), c.splitter.Rest())
 	}
 	if limited.N <= 0 {

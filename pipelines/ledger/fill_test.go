@@ -25,7 +25,8 @@ func TestAGapClosesOnlyWhenAllThatItsHoleLackedIsImported(t *testing.T) {
 		for _, gap := range a.fillHole(event.Range{First: 11, Last: 20}, imported) {
 			gaps = append(gaps, fmt.Sprintf("%d-%d:%d", gap.FirstSeq, gap.LastSeq, gap.Count))
 		}
-		if got := fmt.Sprintf("indexed %d, filled %d, shed %d, missing %d in %v", a.Indexed, a.Filled, a.Shed, a.Missing, gaps); got != want {
+		got := fmt.Sprintf("indexed %d, filled %d, shed %d, missing %d in %v", a.Indexed, a.Filled, a.Shed, a.Missing, gaps)
+		if got != want {
 			t.Errorf("with %d imported: got %s, want %s", imported, got, want)
 		}
 	}
@@ -41,7 +42,8 @@ func TestHolesThatOverlapInTimeAreJoined(t *testing.T) {
 	for _, h := range holes {
 		got += fmt.Sprintf("%d-%d:%v ", h.Since.Unix(), h.Until.Unix(), h.numbers)
 	}
-	if want := "10-30:{0 11} 40-80:{20 41} "; got != want {
+	want := "10-30:{0 11} 40-80:{20 41} "
+	if got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -64,7 +66,8 @@ func TestARetirementIsOfTheRunsBeforeIt(t *testing.T) {
 		"a node that came back":        {node, after, after, false},
 	} {
 		run := store.Stream{Producer: node, Heard: c.heard, Beats: timerange.Range{Until: c.beat}}
-		if got := isRetired(run, []store.Retirement{{Producer: c.of, Time: at}}); got != c.want {
+		got := isRetired(run, []store.Retirement{{Producer: c.of, Time: at}})
+		if got != c.want {
 			t.Errorf("a retirement of %s: got %v", name, got)
 		}
 	}

@@ -68,7 +68,8 @@ func TestStateOfARun(t *testing.T) {
 		"was followed by a new run":  {run: quiet, other: store.Stream{Beats: timerange.Range{Since: ago(4), Until: now}}, want: Crashed},
 		"has a namesake that ran on": {run: quiet, other: store.Stream{Beats: timerange.Range{Since: ago(30), Until: now}}, want: Silent},
 	} {
-		if got := stateOf(c.run, []store.Stream{c.run, c.other}, now); got != c.want {
+		got := stateOf(c.run, []store.Stream{c.run, c.other}, now)
+		if got != c.want {
 			t.Errorf("a run that %s is %s, want %s", name, got, c.want)
 		}
 	}

@@ -135,7 +135,8 @@ func extent(ctx context.Context, s *store.Store, stream string, numbers event.Ra
 		if err != nil {
 			return event.Range{}, err
 		}
-		if found, err := census.Extent(ctx, numbers); err != nil || found.Last > 0 {
+		found, err := census.Extent(ctx, numbers)
+		if err != nil || found.Last > 0 {
 			return found, err
 		}
 	}

@@ -39,7 +39,8 @@ func TestEveryPipelineWithASitesConditionSparesTheRestOfItsBatch(t *testing.T) {
 			t.Errorf("%s has %v, and resends: %t", id, settings, resends)
 		}
 	}
-	if slices.Sort(checked); !slices.Equal(checked, []string{"deliver", "one-by-one", "site-inputs"}) {
+	slices.Sort(checked)
+	if !slices.Equal(checked, []string{"deliver", "one-by-one", "site-inputs"}) {
 		t.Errorf("the site's files are in %v", checked)
 	}
 }
@@ -53,7 +54,8 @@ func TestOnlyAConditionCostsSpares(t *testing.T) {
 		site, options := bare(t)
 		options.SiteDir = folderWith(t, map[string]string{"filters/a.conf": filter})
 		svc := describe(t, site, options)
-		if got := strings.Contains(content(t, svc, "pipelines/deliver.conf"), "keep_spare.rb"); got != want {
+		got := strings.Contains(content(t, svc, "pipelines/deliver.conf"), "keep_spare.rb")
+		if got != want {
 			t.Errorf("%s: spares are %t", filter, got)
 		}
 		// What was skipped under earlier filters is still delivered.

@@ -21,8 +21,10 @@ func find(home, fallback string) (string, error) {
 		return filepath.Abs(home)
 	}
 	cause := errors.New("there is no logstash on PATH")
-	if program, err := exec.LookPath("logstash"); err == nil {
-		if home, cause = homeOf(program); cause == nil {
+	program, err := exec.LookPath("logstash")
+	if err == nil {
+		home, cause = homeOf(program)
+		if cause == nil {
 			return home, nil
 		}
 	}

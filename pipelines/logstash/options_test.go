@@ -48,7 +48,8 @@ func (d documentedNames) undocumented(t *testing.T, pipeline string) (names []st
 				} else if i > 1 && s.tokens[i-2].text == "=>" {
 					plugin = "codec/" + before
 				}
-				if _, known := d[plugin]; plugin != "" && !known {
+				_, known := d[plugin]
+				if plugin != "" && !known {
 					names = append(names, plugin)
 				}
 				open = append(open, plugin)
@@ -78,7 +79,8 @@ func TestPluginOptionsAreDocumented(t *testing.T) {
 		t.Fatalf("%d pipelines", len(pipelines))
 	}
 	for name, text := range pipelines {
-		if names := documented.undocumented(t, text); names != nil {
+		names := documented.undocumented(t, text)
+		if names != nil {
 			t.Errorf("%s uses %q", name, names)
 		}
 	}
@@ -88,7 +90,8 @@ func TestUndocumentedOptionsAreNoticed(t *testing.T) {
 	got := readDocumented(t).undocumented(t, `
 		input { udp { prot => 1 codec => plain { id => "x" } } }
 		output { if [a] { http { headers => { "a" => "b" } cacert => "x" } } solr_http { } }`)
-	if want := []string{"input/udp prot", "codec/plain id", "output/http cacert", "output/solr_http"}; !slices.Equal(got, want) {
+	want := []string{"input/udp prot", "codec/plain id", "output/http cacert", "output/solr_http"}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -72,7 +72,8 @@ func closingBrace(tokens []token) int {
 		case "{":
 			depth++
 		case "}":
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		case `"`, `'`:

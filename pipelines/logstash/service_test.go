@@ -115,7 +115,8 @@ func TestRenderedPipelines(t *testing.T) {
 		writeFiles(t, "testdata/rendered", rendered)
 	}
 	for name, text := range rendered {
-		if want, err := os.ReadFile(filepath.Join("testdata/rendered", name)); err != nil || string(want) != text {
+		want, err := os.ReadFile(filepath.Join("testdata/rendered", name))
+		if err != nil || string(want) != text {
 			t.Errorf("%s has changed; if that is meant, run this test with -update. It is now:\n%s", name, text)
 		}
 	}
@@ -129,7 +130,8 @@ func TestSecretsStayPrivate(t *testing.T) {
 			t.Errorf("%s has a secret", file.Name)
 		}
 	}
-	if commandLine := fmt.Sprint(svc.Command, svc.Env["LS_JAVA_OPTS"], svc.URL, svc.Ready); strings.Contains(commandLine, "hush") {
+	commandLine := fmt.Sprint(svc.Command, svc.Env["LS_JAVA_OPTS"], svc.URL, svc.Ready)
+	if strings.Contains(commandLine, "hush") {
 		t.Errorf("a secret is in %s", commandLine)
 	}
 }
@@ -144,7 +146,8 @@ func TestPipelinesFindTheirVariablesAndFiles(t *testing.T) {
 			if value == "" {
 				t.Errorf("%s needs %s", name, match[1])
 			}
-			if file, isOwn := strings.CutPrefix(value+match[2], site.Dir+"/"); isOwn {
+			file, isOwn := strings.CutPrefix(value+match[2], site.Dir+"/")
+			if isOwn {
 				content(t, svc, file)
 			}
 		}
@@ -159,7 +162,8 @@ func TestEveryPipelineIsDurableBoundedAndAwaited(t *testing.T) {
 		if shared["queue.type"] != "persisted" || shared["queue.checkpoint.writes"] != 1 || shared["api.http.port"] != 9601 {
 			t.Errorf("logstash.yml is %v", shared)
 		}
-		if _, hasXPack := shared["xpack.monitoring.enabled"]; hasXPack != (options.CollectdAuthFile != "") {
+		_, hasXPack := shared["xpack.monitoring.enabled"]
+		if hasXPack != (options.CollectdAuthFile != "") {
 			t.Errorf("xpack settings do not follow the distribution: %v", shared)
 		}
 		awaited := strings.Fields(regexp.MustCompile(`"pipelines" => "(.*)"`).FindStringSubmatch(content(t, svc, "pipelines/ready.conf"))[1])

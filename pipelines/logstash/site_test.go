@@ -18,11 +18,13 @@ func TestSiteFiltersGoUnderTheCondition(t *testing.T) {
 	rest := deliver
 	for _, want := range []string{"open_part.rb", "if [@metadata][helio][identity] {", tricky, "second", "third", "\n  }\n", "finish_event.rb"} {
 		var found bool
-		if _, rest, found = strings.Cut(rest, want); !found {
+		_, rest, found = strings.Cut(rest, want)
+		if !found {
 			t.Fatalf("%q is missing or out of order in:\n%s", want, deliver)
 		}
 	}
-	if sections, err := splitSections(deliver); err != nil || len(sections) != 3 || strings.Contains(deliver, "ignored") {
+	sections, err := splitSections(deliver)
+	if err != nil || len(sections) != 3 || strings.Contains(deliver, "ignored") {
 		t.Errorf("%v in:\n%s", err, deliver)
 	}
 }

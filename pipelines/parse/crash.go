@@ -39,20 +39,26 @@ func takesCrash(line string, d *draft) (taken, last bool) {
 func finishCrash(d *draft) bool {
 	d.Stack = d.Message
 	d.Message, _, _ = strings.Cut(strings.TrimPrefix(d.Message, "# "), "\n")
-	if reason := crashReason.FindStringSubmatch(d.Stack); reason != nil {
+	reason := crashReason.FindStringSubmatch(d.Stack)
+	if reason != nil {
 		d.Message += " " + reason[1]
-		if space, found := strings.CutPrefix(reason[1], "OutOfMemory encountered"); found {
+		space, found := strings.CutPrefix(reason[1], "OutOfMemory encountered")
+		if found {
 			// The file never names the class, which is what people search for.
 			d.Stack = "java.lang.OutOfMemoryError" + space + "\n" + d.Stack
 		}
 	}
-	if thread := crashThread.FindStringSubmatch(d.Stack); thread != nil {
+	thread := crashThread.FindStringSubmatch(d.Stack)
+	if thread != nil {
 		d.Thread = thread[1]
 	}
-	if written := crashTime.FindStringSubmatch(d.Stack); written != nil {
-		if wall, err := time.Parse("Jan _2 15:04:05 2006", written[1]); err == nil {
+	written := crashTime.FindStringSubmatch(d.Stack)
+	if written != nil {
+		wall, err := time.Parse("Jan _2 15:04:05 2006", written[1])
+		if err == nil {
 			// Other abbreviations mean different things in different countries.
-			if d.at, d.written = (stamp{local, wall.UnixMilli()}), written[1]; written[2]+written[3] == "UTC" || written[2]+written[3] == "GMT" {
+			d.at, d.written = (stamp{local, wall.UnixMilli()}), written[1]
+			if written[2]+written[3] == "UTC" || written[2]+written[3] == "GMT" {
 				d.at.kind = exact
 			}
 		}

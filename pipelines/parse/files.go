@@ -46,28 +46,33 @@ func Unrotated(path string) string {
 func Find(paths []string, zone *time.Location) (sets []Set) {
 	seen, places, named, alike := map[string]bool{}, map[string]int{}, map[string]bool{}, false
 	add := func(file File) {
-		if identity, err := filepath.EvalSymlinks(file.Path); err == nil {
-			if identity, _ = filepath.Abs(identity); seen[identity] {
+		identity, err := filepath.EvalSymlinks(file.Path)
+		if err == nil {
+			identity, _ = filepath.Abs(identity)
+			if seen[identity] {
 				return
 			}
 			seen[identity] = true
 		}
 		stem := Unrotated(file.Path)
 		alike, named[file.Name] = alike || named[file.Name], true
-		if _, known := places[stem]; !known {
+		_, known := places[stem]
+		if !known {
 			places[stem], sets = len(sets), append(sets, nil)
 		}
 		sets[places[stem]] = append(sets[places[stem]], file)
 	}
 	for _, path := range paths {
-		if info, err := os.Stat(path); path == Stdin || err != nil || !info.IsDir() {
+		info, err := os.Stat(path)
+		if path == Stdin || err != nil || !info.IsDir() {
 			add(describe(path, filepath.Base(path)))
 			continue
 		}
 		// With the slash, a link to a folder is followed.
 		_ = filepath.WalkDir(path+string(filepath.Separator), func(inner string, entry fs.DirEntry, err error) error {
 			name, _ := filepath.Rel(path, inner)
-			if file := describe(inner, name); err != nil {
+			file := describe(inner, name)
+			if err != nil {
 				add(File{Path: inner, Name: name, failure: errors.Unwrap(err)})
 			} else if strings.HasPrefix(entry.Name(), ".") && name != "." && entry.IsDir() {
 				return filepath.SkipDir
@@ -89,7 +94,8 @@ func Find(paths []string, zone *time.Location) (sets []Set) {
 
 func describe(path, name string) File {
 	file := File{Path: path, Name: name}
-	if info, err := os.Stat(path); path != Stdin && err == nil && info.Mode().IsRegular() {
+	info, err := os.Stat(path)
+	if path != Stdin && err == nil && info.Mode().IsRegular() {
 		file.Size, file.modified = info.Size(), info.ModTime()
 	}
 	return file
@@ -120,7 +126,8 @@ func (s Set) sort(zone *time.Location) {
 	}
 	// One starts in the hour that occurs twice, so the numbers decide, in the direction that the set's ends show.
 	numberOf := func(file File) int {
-		if match := rotationNumber.FindStringSubmatch(file.Path); match != nil {
+		match := rotationNumber.FindStringSubmatch(file.Path)
+		if match != nil {
 			return number(match[1])
 		}
 		return -1
@@ -151,7 +158,8 @@ func (r countedReader) Read(into []byte) (int, error) {
 func (f File) read(options Options, progress Progress, emit Emit) (Summary, error) {
 	opened, err := os.Stdin, f.failure
 	if f.Path != Stdin && err == nil {
-		if opened, err = os.Open(f.Path); errors.Is(err, fs.ErrNotExist) {
+		opened, err = os.Open(f.Path)
+		if errors.Is(err, fs.ErrNotExist) {
 			return Summary{}, errors.New("there is no such file; check the path")
 		} else if err != nil {
 			return Summary{}, errors.Unwrap(err)
@@ -161,11 +169,13 @@ func (f File) read(options Options, progress Progress, emit Emit) (Summary, erro
 	if err != nil {
 		return Summary{}, err
 	}
-	if info, err := opened.Stat(); err == nil && info.Mode().IsRegular() {
+	info, err := opened.Stat()
+	if err == nil && info.Mode().IsRegular() {
 		options.Modified = info.ModTime()
 		options.Reopen = func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(opened, 0, info.Size())), nil }
 	}
-	if options.File = f.Name; progress == nil {
+	options.File = f.Name
+	if progress == nil {
 		return Read(opened, options, emit)
 	}
 	return Read(countedReader{opened, progress}, options, emit)

@@ -23,12 +23,14 @@ var (
 func cutJava8Stamps(line string) (at stamp, rest string) {
 	rest = line
 	for range 4 {
-		if date, length := readStamp(rest); length > 0 && strings.HasPrefix(rest[length:], ": ") {
+		date, length := readStamp(rest)
+		if length > 0 && strings.HasPrefix(rest[length:], ": ") {
 			at, rest = date, rest[length+len(": "):]
 		} else if rest == "" || !isDigit(rest[0]) {
 			break
 		} else if match := java8Uptime.FindStringSubmatch(rest); match != nil {
-			if rest = rest[len(match[0]):]; at.kind == timeless {
+			rest = rest[len(match[0]):]
+			if at.kind == timeless {
 				at = readDecoration(match[1] + "s")
 			}
 		}
@@ -69,10 +71,12 @@ func closesPause(line string, d *draft) bool {
 		if line[i] == '[' {
 			d.depth++
 		} else if line[i] == ']' {
-			if d.depth--; d.depth > 0 {
+			d.depth--
+			if d.depth > 0 {
 				continue
 			}
-			if length := java8Length.FindStringSubmatch(line[max(0, i-40):i]); length != nil {
+			length := java8Length.FindStringSubmatch(line[max(0, i-40):i])
+			if length != nil {
 				d.pause(d.Message, decimal(length[1])*map[string]float64{"secs": 1000, "ms": 1}[length[2]])
 			}
 			return true

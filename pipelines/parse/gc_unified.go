@@ -24,7 +24,8 @@ func beginUnifiedGC(line string, d *draft) verdict {
 		if !closed || len(decoration) > 100 {
 			break
 		}
-		if found := readDecoration(strings.TrimSpace(decoration)); found.kind != timeless && (at.kind == timeless || at.kind == uptime && found.kind != uptime) {
+		found := readDecoration(strings.TrimSpace(decoration))
+		if found.kind != timeless && (at.kind == timeless || at.kind == uptime && found.kind != uptime) {
 			at = found
 		}
 		rest = after
@@ -57,7 +58,8 @@ func decimal(text string) float64 {
 }
 
 func readDecoration(text string) stamp {
-	if at, length := readStamp(text); length == len(text) {
+	at, length := readStamp(text)
+	if length == len(text) {
 		return at
 	}
 	figure := strings.TrimRight(text, "mns")

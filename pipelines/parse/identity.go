@@ -24,7 +24,8 @@ type identity struct {
 
 // next returns the id of the event that starts with this line.
 func (id *identity) next(firstLine, stamp string) string {
-	if id.events++; id.events <= identifyingEvents {
+	id.events++
+	if id.events <= identifyingEvents {
 		id.digest = sha256.Sum256(append(id.digest[:], firstLine...))
 	}
 	id.stamps = crc32.Update(id.stamps, crc32.IEEETable, []byte(stamp))

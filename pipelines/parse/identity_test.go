@@ -39,12 +39,14 @@ func TestIDsSurviveGrowthAndRenaming(t *testing.T) {
 	whole := idsOf(t, Options{File: "solr.log.1", Zone: time.FixedZone("", 3600)}, lines...)
 	rapid.Check(t, func(t *rapid.T) {
 		count := rapid.IntRange(0, len(lines)).Draw(t, "lines")
-		if got := idsOf(t, Options{File: "solr.log"}, lines[:count]...); !slices.Equal(got, whole[:count]) {
+		got := idsOf(t, Options{File: "solr.log"}, lines[:count]...)
+		if !slices.Equal(got, whole[:count]) {
 			t.Fatalf("got %q, want %q", got, whole[:count])
 		}
 	})
 	lines[len(lines)-1] = strings.TrimSuffix(lines[len(lines)-1], "sage")
-	if got := idsOf(t, Options{}, lines...); !slices.Equal(got, whole) {
+	got := idsOf(t, Options{}, lines...)
+	if !slices.Equal(got, whole) {
 		t.Errorf("a copy that ends in half a line has other ids: %q", got)
 	}
 }
@@ -60,7 +62,8 @@ func TestIDsDiffer(t *testing.T) {
 		"a copy that lacks line 41":   {lines, slices.Concat(lines[:40], lines[41:]), 60 + 19},
 		"a copy with another line 41": {lines, slices.Concat(lines[:40], lines[:1], lines[41:]), 60 + 20},
 	} {
-		if got := distinct(idsOf(t, Options{}, c.a...), idsOf(t, Options{}, c.b...)); got != c.want {
+		got := distinct(idsOf(t, Options{}, c.a...), idsOf(t, Options{}, c.b...))
+		if got != c.want {
 			t.Errorf("%s: %d ids, want %d", name, got, c.want)
 		}
 	}
@@ -68,7 +71,8 @@ func TestIDsDiffer(t *testing.T) {
 
 // A change here makes every file that people have imported arrive a second time.
 func TestIDsStayAsReleased(t *testing.T) {
-	if got, want := idsOf(t, Options{}, numberedLines(1)...)[0], "fe58d2042df5b054305-0000000001-a3fba3df"; got != want {
+	got, want := idsOf(t, Options{}, numberedLines(1)...)[0], "fe58d2042df5b054305-0000000001-a3fba3df"
+	if got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

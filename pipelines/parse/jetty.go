@@ -34,7 +34,8 @@ func beginJetty(line string, d *draft) verdict {
 	d.at, d.written, d.layoutName = exactStamp(at), start[2], "Jetty requests"
 	d.Source, d.Level, d.Kind, d.Message = "jetty", "INFO", "http", line[len(start[0]):]
 	d.Extra = []event.Field{event.TextField("client", start[1])}
-	if request := jettyRequest.FindStringSubmatch(d.Message); request != nil {
+	request := jettyRequest.FindStringSubmatch(d.Message)
+	if request != nil {
 		d.Path, d.Status = request[2], event.NumberOf(float64(number(request[3])))
 		d.Extra = append(d.Extra, event.TextField("method", request[1]))
 	}

@@ -33,7 +33,8 @@ func beginJSON(line string, d *draft) verdict {
 
 func takesJSON(line string, d *draft) (taken, last bool) {
 	text := strings.TrimLeft(line, " \t")
-	if indent := len(line) - len(text); text != "" && indent <= d.depth {
+	indent := len(line) - len(text)
+	if text != "" && indent <= d.depth {
 		return text[0] == '}', true
 	}
 	return true, false
@@ -49,11 +50,13 @@ type fields struct {
 
 func (f *fields) read(in *jx.Decoder, prefix string) error {
 	return in.Obj(func(in *jx.Decoder, key string) error {
-		if key = prefix + key; in.Next() == jx.Object && len(key) < event.MaxNameBytes && strings.Count(key, ".") < 3 && key != "thrown" {
+		key = prefix + key
+		if in.Next() == jx.Object && len(key) < event.MaxNameBytes && strings.Count(key, ".") < 3 && key != "thrown" {
 			return f.read(in, key+".")
 		}
 		raw, err := in.Raw()
-		if _, repeated := f.values[key]; !repeated {
+		_, repeated := f.values[key]
+		if !repeated {
 			f.names = append(f.names, key)
 		}
 		f.values[key] = []byte(strings.TrimSpace(string(raw)))
@@ -64,8 +67,10 @@ func (f *fields) read(in *jx.Decoder, prefix string) error {
 // take returns the first of these fields that has a value, and uses them all up.
 func (f *fields) take(names ...string) (text string) {
 	for _, name := range names {
-		if raw, found := f.values[name]; found {
-			if delete(f.values, name); text == "" && string(raw) != "null" {
+		raw, found := f.values[name]
+		if found {
+			delete(f.values, name)
+			if text == "" && string(raw) != "null" {
 				text = event.PlainText(raw)
 			}
 		}
@@ -97,7 +102,8 @@ func readJSON(text string, d *draft) bool {
 	}
 	d.at, d.written, d.layoutName = at, written, "JSON"
 	d.Level = event.NormalLevel(f.take("level", "log.level", "severity", "loglevel"))
-	if syslog := number(d.Level); len(d.Level) == 1 && syslog >= 0 && syslog < 8 {
+	syslog := number(d.Level)
+	if len(d.Level) == 1 && syslog >= 0 && syslog < 8 {
 		d.Level = [...]string{"FATAL", "FATAL", "FATAL", "ERROR", "WARN", "INFO", "INFO", "DEBUG"}[syslog]
 	}
 	d.Logger = f.take("loggerName", "logger_name", "log.logger", "logger", "_logger", "class")
@@ -106,14 +112,17 @@ func readJSON(text string, d *draft) bool {
 	d.Collection, d.Shard, d.Replica = f.takeContext("collection", "c:"), f.takeContext("shard", "s:"), f.takeContext("replica", "r:")
 	d.Core, d.TraceID, d.RID = f.takeContext("core", "x:"), f.takeContext("trace_id", "t:"), f.takeContext("rid", "")
 	d.Node = cmp.Or(f.takeContext("node_name", "n:"), f.take("node"))
-	if d.Source = f.take("source"); !slices.Contains([]string{"zookeeper", "gc", "jetty", "crash", "other"}, d.Source) {
+	d.Source = f.take("source")
+	if !slices.Contains([]string{"zookeeper", "gc", "jetty", "crash", "other"}, d.Source) {
 		d.Source = "solr"
 	}
-	if d.Message, d.Stack = message, f.takeStack(); d.Stack == "" {
+	d.Message, d.Stack = message, f.takeStack()
+	if d.Stack == "" {
 		partStack(d)
 	}
 	d.Kind = f.take("kind")
-	if millis := f.take("pause_ms"); millis != "" && d.Source == "gc" && countDigits(millis) > 0 {
+	millis := f.take("pause_ms")
+	if millis != "" && d.Source == "gc" && countDigits(millis) > 0 {
 		d.pause(d.Message, decimal(millis))
 	}
 	f.keepRest(d)
@@ -121,7 +130,8 @@ func readJSON(text string, d *draft) bool {
 }
 
 func (f *fields) takeTime() (written string, at stamp) {
-	if seconds := f.take("instant.epochSecond"); seconds != "" {
+	seconds := f.take("instant.epochSecond")
+	if seconds != "" {
 		nanos, _ := strconv.Atoi(f.take("instant.nanoOfSecond"))
 		f.values["timeMillis"] = []byte(strconv.FormatFloat(decimal(seconds)*1e3+float64(nanos/1e6), 'f', 0, 64))
 	}
@@ -131,7 +141,8 @@ func (f *fields) takeTime() (written string, at stamp) {
 	}
 	const earliestInSeconds = 1e8
 	for value, scale := decimal(written), 1e3; value > earliestInSeconds && scale > 1e-7; scale /= 1e3 {
-		if millis := value * scale; millis < 1e3*earliestInSeconds*1e3 {
+		millis := value * scale
+		if millis < 1e3*earliestInSeconds*1e3 {
 			return written, stamp{exact, int64(millis + 0.001)}
 		}
 	}

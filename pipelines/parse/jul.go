@@ -32,8 +32,10 @@ func beginJUL(line string, d *draft) verdict {
 
 func finishJUL(d *draft) bool {
 	d.Message = strings.TrimPrefix(d.Message, "\n")
-	if level, message, found := strings.Cut(d.Message, ": "); found && !strings.ContainsAny(level, " \n") {
-		if d.Level, d.Message = levelAt(level), message; d.Level == "" {
+	level, message, found := strings.Cut(d.Message, ": ")
+	if found && !strings.ContainsAny(level, " \n") {
+		d.Level, d.Message = levelAt(level), message
+		if d.Level == "" {
 			d.Level = "DEBUG"
 		}
 	}

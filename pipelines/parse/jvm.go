@@ -19,7 +19,8 @@ func beginJVM(line string, d *draft) verdict {
 		return unknown
 	}
 	d.layoutName, d.Source, d.Level, d.Thread, d.Message = "JVM console", "crash", "ERROR", match[1], line
-	if d.depth = len(match[0]) - len(match[2]); strings.Contains(line, "OutOfMemoryError") {
+	d.depth = len(match[0]) - len(match[2])
+	if strings.Contains(line, "OutOfMemoryError") {
 		d.Level, d.Kind = "FATAL", "crash"
 	}
 	return begins

@@ -56,7 +56,8 @@ func recognise(line string, d *draft) (*layout, verdict) {
 		return nil, unknown
 	}
 	for _, l := range layouts {
-		if found := l.begin(line, d); found != unknown {
+		found := l.begin(line, d)
+		if found != unknown {
 			return l, found
 		}
 	}

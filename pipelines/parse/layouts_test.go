@@ -110,7 +110,8 @@ a-1  | a.BException: x | y
 a-1  | 	at a.B.c(B.java:1)
 `)
 	got := []string{events[0].Host, events[0].Stack, events[1].Host, brief(events[1])}
-	if want := []string{"a-1", "a.BException: x | y\n\tat a.B.c(B.java:1)", "b-1", "09:00:01.250|solr|INFO|main|a.B||0|other|"}; !reflect.DeepEqual(got, want) {
+	want := []string{"a-1", "a.BException: x | y\n\tat a.B.c(B.java:1)", "b-1", "09:00:01.250|solr|INFO|main|a.B||0|other|"}
+	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -22,7 +22,8 @@ const maxLineBytes = 64 << 20
 // scanLines reads a file as UTF-8 lines, however it was packed, encoded or ended.
 func scanLines(file io.Reader, splitter *lineSplitter) (*bufio.Scanner, error) {
 	in := bufio.NewReader(file)
-	if head, _ := in.Peek(2); bytes.Equal(head, []byte{0x1f, 0x8b}) {
+	head, _ := in.Peek(2)
+	if bytes.Equal(head, []byte{0x1f, 0x8b}) {
 		unpacked, err := gzip.NewReader(in)
 		if err != nil {
 			return nil, fmt.Errorf("its gzip header is damaged: %w", err)
@@ -65,7 +66,8 @@ func (s *lineSplitter) split(data []byte, atEOF bool) (int, []byte, error) {
 	// A stretch at a time, so that a file with only CRs is not searched to its end for each line.
 	for from := s.searched; from < len(data) && end == len(data); from += 1024 {
 		stretch := data[from:min(from+1024, len(data))]
-		if found := bytes.IndexByte(stretch, '\n'); found >= 0 {
+		found := bytes.IndexByte(stretch, '\n')
+		if found >= 0 {
 			end, stretch = from+found, stretch[:found]
 		}
 		if found := bytes.IndexByte(stretch, '\r'); found >= 0 {

@@ -42,7 +42,8 @@ func beginLog4j(line string, d *draft) verdict {
 			break
 		}
 	}
-	if h.takeLogger(); h.level == "" || h.at.kind == uptime && (h.thread == "" || h.logger == "") {
+	h.takeLogger()
+	if h.level == "" || h.at.kind == uptime && (h.thread == "" || h.logger == "") {
 		return unknown
 	}
 	d.at, d.written, d.layoutName = h.at, h.written, h.name
@@ -56,12 +57,14 @@ func beginLog4j(line string, d *draft) verdict {
 
 func (h *header) takeTime() bool {
 	h.name = "Solr, date first"
-	if h.level = levelAt(h.rest); h.level != "" {
+	h.level = levelAt(h.rest)
+	if h.level != "" {
 		h.name, h.rest = "Solr, level first", skip(afterLevel(h.rest), separators)
 	}
 	text, bracketed := strings.CutPrefix(h.rest, "[")
 	at, length := readStamp(text)
-	if digits := countDigits(text); length == 0 && h.level == "" && digits > 0 && digits < 13 && strings.HasPrefix(text[digits:], " ") {
+	digits := countDigits(text)
+	if length == 0 && h.level == "" && digits > 0 && digits < 13 && strings.HasPrefix(text[digits:], " ") {
 		at, length, h.name = stamp{uptime, int64(number(text[:digits]))}, digits, "Solr, uptime only"
 	}
 	h.at, h.written, h.rest = at, text[:length], text[length:]
@@ -97,7 +100,8 @@ func levelAt(text string) string {
 // takeLabel takes a level, a thread or a context, in any order.
 func (h *header) takeLabel() bool {
 	text := skip(h.rest, separators)
-	if level := levelAt(text); level != "" && h.level == "" {
+	level := levelAt(text)
+	if level != "" && h.level == "" {
 		h.level, h.rest = level, afterLevel(text)
 		return true
 	}
@@ -136,7 +140,8 @@ func (h *header) takeThread(text string) bool {
 		}
 		from += at + len(") [")
 		// A trace id, which the client chooses, can hold brackets too.
-		if length := strings.Index(head[from:], "] "); length >= 0 && isContext(head[from:from+length]) {
+		length := strings.Index(head[from:], "] ")
+		if length >= 0 && isContext(head[from:from+length]) {
 			h.thread, h.context, h.rest, h.stock = text[1:from-len(") [")], text[from:from+length], text[from+length+len("] "):], h.level != ""
 			return true
 		}
@@ -154,7 +159,8 @@ func cutBrackets(text string) (inside, rest string, found bool) {
 		case '[':
 			depth++
 		case ']':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return text[1:i], text[i+1:], true
 			}
 		}
@@ -176,7 +182,8 @@ var dashes = []string{"-", "–", "?", "|", "â€“", "\ufffd", ":"}
 func cutDash(text string) (string, bool) {
 	text = strings.TrimLeft(text, " ")
 	for _, dash := range dashes {
-		if rest, found := strings.CutPrefix(text, dash); found && (rest == "" || rest[0] == ' ') {
+		rest, found := strings.CutPrefix(text, dash)
+		if found && (rest == "" || rest[0] == ' ') {
 			return strings.TrimPrefix(rest, " "), true
 		}
 	}
@@ -188,7 +195,8 @@ func (h *header) takeLogger() {
 		h.logger, h.rest, _ = strings.Cut(h.rest, " ")
 		return
 	}
-	if h.rest = strings.TrimLeft(h.rest, " ;"); h.logger != "" {
+	h.rest = strings.TrimLeft(h.rest, " ;")
+	if h.logger != "" {
 		h.rest, _ = cutDash(h.rest)
 		return
 	}
@@ -198,7 +206,8 @@ func (h *header) takeLogger() {
 		length++
 	}
 	name, rest := h.rest[:length], h.rest[length:]
-	if line, found := strings.CutPrefix(rest, ":"); found && countDigits(line) > 0 {
+	line, found := strings.CutPrefix(rest, ":")
+	if found && countDigits(line) > 0 {
 		rest = line[countDigits(line):]
 	}
 	context, afterContext, _ := cutBrackets(strings.TrimLeft(rest, " "))
@@ -217,7 +226,8 @@ func (h *header) takeLogger() {
 // readContext reads "c:products s:shard1 r:core_node3 x:core t:trace", or the first four as Solr 5.1 writes them, unnamed.
 func readContext(context string, d *draft) {
 	if !isContext(context) {
-		if values := strings.Split(context, " "); len(values) == 4 {
+		values := strings.Split(context, " ")
+		if len(values) == 4 {
 			d.Collection, d.Shard, d.Replica, d.Core = values[0], values[1], values[2], values[3]
 		}
 		return

@@ -43,7 +43,8 @@ func Merge(ctx context.Context, sets []Set, options Options, progress Progress, 
 			}
 			f := feeds[earliest]
 			emit(&f.rest[0])
-			if f.rest = f.rest[1:]; len(f.rest) == 0 && !f.advance(ctx) {
+			f.rest = f.rest[1:]
+			if len(f.rest) == 0 && !f.advance(ctx) {
 				feeds = slices.Delete(feeds, earliest, earliest+1)
 			}
 		}

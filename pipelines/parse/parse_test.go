@@ -85,7 +85,8 @@ func TestHeaders(t *testing.T) {
 		"(qtp-1) [n:h:8983_solr x:one t:my trace] a.B m":      {"qtp-1", "one", "my", "m"},
 	} {
 		events := mustRead(t, stock+"first\n2026-12-25 08:59:23.000 WARN  "+rest)
-		if e := events[len(events)-1]; e.Logger != "a.B" || [4]string{e.Thread, e.Core, e.TraceID, e.Message} != want {
+		e := events[len(events)-1]
+		if e.Logger != "a.B" || [4]string{e.Thread, e.Core, e.TraceID, e.Message} != want {
 			t.Errorf("%s: got %+v", rest, e)
 		}
 	}
@@ -102,7 +103,8 @@ func TestStacks(t *testing.T) {
 		"maps id => java.lang.String":                              {"maps id => java.lang.String", ""},
 		"retrying:a.b.SolrException\n2026-02-30 is no date at all": {"retrying:a.b.SolrException\n2026-02-30 is no date at all", ""},
 	} {
-		if e := mustRead(t, stock+text)[0]; [2]string{e.Message, e.Stack} != want {
+		e := mustRead(t, stock+text)[0]
+		if [2]string{e.Message, e.Stack} != want {
 			t.Errorf("%q: got %q and %q", text, e.Message, e.Stack)
 		}
 	}
@@ -132,14 +134,16 @@ func TestEventsAndIDsAreTheSameHoweverTheFileIsSaved(t *testing.T) {
 		"no-break spaces": strings.Replace(text, " ", "\u00a0", 8),
 		"gzip":            gzipped(text), "two gzips": gzipped(text[:100]) + gzipped(text[100:]),
 	} {
-		if got, _, err := readFrom(iotest.OneByteReader(strings.NewReader(saved)), Options{}); err != nil || !reflect.DeepEqual(got, want) {
+		got, _, err := readFrom(iotest.OneByteReader(strings.NewReader(saved)), Options{})
+		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
 	}
 }
 
 func TestOneBadByteSpoilsOnlyItself(t *testing.T) {
-	if got := mustRead(t, stock+"検索 \xe6\xa4")[0].Message; got != "検索 \ufffd" {
+	got := mustRead(t, stock+"検索 \xe6\xa4")[0].Message
+	if got != "検索 \ufffd" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -171,11 +175,13 @@ func TestOtherFilesAreRefusedByName(t *testing.T) {
 		"#\n# Dear diary\n12 INFO desks | 2026-01-31 09:00:00 was fun": "No line starts",
 		"time,value\n2026-01-31 09:00:00,5":                            "No line starts",
 	} {
-		if events, _, err := readFrom(strings.NewReader(text), Options{}); events != nil || !errors.Is(err, ErrNoLog) || !strings.Contains(err.Error(), want) {
+		events, _, err := readFrom(strings.NewReader(text), Options{})
+		if events != nil || !errors.Is(err, ErrNoLog) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %d events, %v; want %s", text, len(events), err, want)
 		}
 	}
-	if events := slices.Concat(mustRead(t, ""), mustRead(t, "\n \r\n")); len(events) != 0 {
+	events := slices.Concat(mustRead(t, ""), mustRead(t, "\n \r\n"))
+	if len(events) != 0 {
 		t.Errorf("empty files have %+v", events)
 	}
 }

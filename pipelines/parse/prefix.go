@@ -43,7 +43,8 @@ func (w wrapping) peel() (wrapping, bool) {
 			continue
 		}
 		part := func(name string) string {
-			if i := prefix.SubexpIndex(name); i > 0 {
+			i := prefix.SubexpIndex(name)
+			if i > 0 {
 				return match[i]
 			}
 			return ""
@@ -61,7 +62,8 @@ func (w wrapping) peelDockerJSON() (wrapping, bool) {
 		return w, false
 	}
 	text, whole := strings.CutSuffix(line.Log, "\n")
-	if w.rest, w.label, w.partial = text, w.label+line.Stream, !whole; whole {
+	w.rest, w.label, w.partial = text, w.label+line.Stream, !whole
+	if whole {
 		w.rest = cleanLine([]byte(text))
 	}
 	w.at, _ = readStamp(line.Time)
@@ -85,7 +87,8 @@ func (r *Reader) unwrap(line string) (rest string, whole bool) {
 	}
 	depth := min(r.wrapped, len(layers)-1)
 	for i := len(layers) - 1; i > depth; i-- {
-		if _, found := recognise(trimEnd(layers[i].rest), &draft{}); found != unknown || layers[i].partial {
+		_, found := recognise(trimEnd(layers[i].rest), &draft{})
+		if found != unknown || layers[i].partial {
 			depth, r.wrapped = i, i
 		}
 	}
@@ -96,7 +99,8 @@ func (r *Reader) unwrap(line string) (rest string, whole bool) {
 		r.current, r.wrapped = r.strands[""], 0
 	}
 	s := r.current
-	if s.prefixTime = w.at; w.partial && len(s.partial) < maxLineBytes {
+	s.prefixTime = w.at
+	if w.partial && len(s.partial) < maxLineBytes {
 		s.partial = append(s.partial, w.rest...)
 		return "", false
 	}

@@ -99,7 +99,8 @@ func (r *Reader) add(line string) error {
 	// A log that was pasted from a web page or a chat has no-break spaces.
 	if found == unknown && strings.Contains(line[:min(len(line), 64)], "\u00a0") {
 		plain := strings.ReplaceAll(line, "\u00a0", " ")
-		if l, found = recognise(plain, &r.next); found != unknown {
+		l, found = recognise(plain, &r.next)
+		if found != unknown {
 			line = plain
 		}
 	}
@@ -163,7 +164,8 @@ func (r *Reader) begin(s *strand, l *layout, line string) error {
 }
 
 func (s *strand) join(line string) {
-	if s.lines++; s.lines == 2 {
+	s.lines++
+	if s.lines == 2 {
 		s.text = boundedText{head: s.text.head[:0]}
 		s.text.add(s.draft.Message)
 	}
@@ -195,14 +197,17 @@ func (r *Reader) finish(s *strand) error {
 		return nil
 	}
 	d, lines, first := &s.draft, s.lines, s.draft.at
-	if s.lines, s.awaitsItsEnd = 0, false; lines > 1 {
+	s.lines, s.awaitsItsEnd = 0, false
+	if lines > 1 {
 		d.Message, d.Truncated = strings.TrimRight(s.text.String(), "\n"), s.text.cut > 0
 	}
 	isEvent := s.layout.finish == nil || s.layout.finish(d)
-	if d.Time = s.draftTime; d.at != first {
+	d.Time = s.draftTime
+	if d.at != first {
 		d.Time = r.timeOf(s, d.at)
 	}
-	if year := d.Time.Year(); !isEvent || year < 1 || year > 9999 {
+	year := d.Time.Year()
+	if !isEvent || year < 1 || year > 9999 {
 		r.skip(s.firstNumber, lines)
 		return nil
 	}

@@ -26,7 +26,8 @@ func splitStack(text string) (message, stack string) {
 		}
 	}
 	firstLine, _, _ := strings.Cut(text, "\n")
-	if match := inlineStackStart.FindStringSubmatchIndex(firstLine); match != nil && stackFrame.MatchString(text) {
+	match := inlineStackStart.FindStringSubmatchIndex(firstLine)
+	if match != nil && stackFrame.MatchString(text) {
 		return firstLine, text[match[2]:]
 	}
 	return text, ""

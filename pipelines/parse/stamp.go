@@ -54,12 +54,14 @@ func readStamp(text string) (at stamp, length int) {
 		return at, 0
 	}
 	at = stamp{local, wall.UnixMilli()}
-	if rest := text[length:]; len(rest) > 1 && (rest[0] == '.' || rest[0] == ',') && isDigit(rest[1]) {
+	rest := text[length:]
+	if len(rest) > 1 && (rest[0] == '.' || rest[0] == ',') && isDigit(rest[1]) {
 		digits := countDigits(rest[1:])
 		at.millis += int64(number(rest[1:1+min(digits, 3)]) * [...]int{1: 100, 2: 10, 3: 1}[min(digits, 3)])
 		length += 1 + digits
 	}
-	if minutes, size := readOffset(text[length:]); size > 0 {
+	minutes, size := readOffset(text[length:])
+	if size > 0 {
 		return stamp{exact, at.millis - int64(minutes)*60_000}, length + size
 	}
 	return at, length
@@ -83,7 +85,8 @@ func readWallTime(text string) (wall time.Time, length int) {
 	if min(year-1, month-1, day-1, hour, minute, second) < 0 || month > 12 || hour > 23 || minute > 59 || second > 60 {
 		return wall, 0
 	}
-	if wall = time.Date(year, time.Month(month), day, hour, minute, second, 0, time.UTC); day > 28 && second < 60 && wall.Day() != day {
+	wall = time.Date(year, time.Month(month), day, hour, minute, second, 0, time.UTC)
+	if day > 28 && second < 60 && wall.Day() != day {
 		return wall, 0
 	}
 	return wall, len(time.DateTime)
@@ -104,7 +107,8 @@ func readOffset(text string) (minutes, length int) {
 		if countDigits(rest) != 2 {
 			return 0, 0
 		}
-		if minutes = 60*number(zone[1:3]) + number(rest[:2]); zone[0] == '-' {
+		minutes = 60*number(zone[1:3]) + number(rest[:2])
+		if zone[0] == '-' {
 			minutes = -minutes
 		}
 		return minutes, len(text) - len(rest) + 2

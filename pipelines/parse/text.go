@@ -18,7 +18,8 @@ func (t *boundedText) add(text string) {
 		t.head = append(t.head, text...)
 		return
 	}
-	if t.tail = append(t.tail, text...); len(t.tail) > 2*half {
+	t.tail = append(t.tail, text...)
+	if len(t.tail) > 2*half {
 		from := len(t.tail) - half
 		for !utf8.RuneStart(t.tail[from]) {
 			from++

@@ -30,7 +30,8 @@ func stackOfThrown(raw []byte, depth int) string {
 	for _, frame := range frames {
 		fmt.Fprintf(&stack, "\n\tat %s.%s(%s:%d)", frame.Class, frame.Method, frame.File, frame.Line)
 	}
-	if cause := stackOfThrown(thrown.Cause, depth+1); cause != "" {
+	cause := stackOfThrown(thrown.Cause, depth+1)
+	if cause != "" {
 		stack.WriteString("\nCaused by: " + cause)
 	}
 	return stack.String()

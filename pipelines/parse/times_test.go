@@ -53,7 +53,8 @@ func TestTimesStayInOrderAcrossDaylightSavingAndRotation(t *testing.T) {
 			files[2*file+1] += want[i].In(zone).Format(time.DateTime) + ".000 INFO  (main) [] a.B m\n"
 		}
 		files[2*count-2] = "solr.log"
-		if got, _ := merged(t, Options{Zone: zone}, write(t, files...)); fmt.Sprint(got) != fmt.Sprint(want) {
+		got, _ := merged(t, Options{Zone: zone}, write(t, files...))
+		if fmt.Sprint(got) != fmt.Sprint(want) {
 			r.Fatalf("got %v\nwant %v", got, want)
 		}
 	})
@@ -78,7 +79,8 @@ func TestUptimesAreAnchoredAndTheSummarySaysHow(t *testing.T) {
 			t.Errorf("got %s, %s; want %s", got, outcome.Anchor, c.want)
 		}
 	}
-	if _, summary, _ := readFrom(strings.NewReader(twoRuns), Options{}); !strings.Contains(summary.Anchor, "--start") {
+	_, summary, _ := readFrom(strings.NewReader(twoRuns), Options{})
+	if !strings.Contains(summary.Anchor, "--start") {
 		t.Errorf("a pipe's summary is %+v", summary)
 	}
 }

@@ -39,7 +39,8 @@ func (r *Reader) anchor(s *strand, millis int64) time.Time {
 		u.begun++
 		s.uptimeRun.number = u.begun
 	}
-	if s.uptimeRun.last = elapsed; s.uptimeRun.number > len(u.runs) {
+	s.uptimeRun.last = elapsed
+	if s.uptimeRun.number > len(u.runs) {
 		u.runs = append(u.runs, run{start: r.unsurveyedStart(s, elapsed)})
 	}
 	own := &u.runs[s.uptimeRun.number-1]
@@ -81,8 +82,10 @@ func (r *Reader) survey() {
 	var first *Reader
 	first = NewReader(Options{WithoutIDs: true}, func(e *event.Event) error {
 		_, text, _ := strings.Cut(e.Message, "Start time: ")
-		if at, _ := readStamp(text); at.kind == exact && first.current.draft.at.kind == uptime {
-			if own := &first.uptimes.runs[first.current.uptimeRun.number-1]; own.start.IsZero() {
+		at, _ := readStamp(text)
+		if at.kind == exact && first.current.draft.at.kind == uptime {
+			own := &first.uptimes.runs[first.current.uptimeRun.number-1]
+			if own.start.IsZero() {
 				own.start = time.UnixMilli(at.millis - first.current.draft.at.millis)
 				told++
 			}

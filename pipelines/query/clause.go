@@ -59,7 +59,8 @@ func isWordRune(r rune) bool {
 }
 
 func anyOf(clauses ...string) string {
-	if clauses = slices.DeleteFunc(clauses, func(clause string) bool { return clause == "" }); len(clauses) < 2 {
+	clauses = slices.DeleteFunc(clauses, func(clause string) bool { return clause == "" })
+	if len(clauses) < 2 {
 		return strings.Join(clauses, "")
 	}
 	return "(" + strings.Join(clauses, " ") + ")"
@@ -155,7 +156,8 @@ func (t term) wholeValue() string {
 }
 
 func (t term) comparison() (string, error) {
-	if match := solrRange.FindStringSubmatch(t.value); match != nil {
+	match := solrRange.FindStringSubmatch(t.value)
+	if match != nil {
 		from, fromErr := t.bound(match[2])
 		to, toErr := t.bound(match[3])
 		return t.field + ":" + match[1] + from + " TO " + to + match[4], cmp.Or(fromErr, toErr)

@@ -29,7 +29,8 @@ func Hints(text string) (hints []string) {
 
 func appendHints(hints []string, terms []term) []string {
 	for _, t := range terms {
-		if hint := t.hint(); hint != "" && !slices.Contains(hints, hint) {
+		hint := t.hint()
+		if hint != "" && !slices.Contains(hints, hint) {
 			hints = append(hints, hint)
 		}
 		hints = appendHints(hints, t.group)
@@ -38,7 +39,8 @@ func appendHints(hints []string, terms []term) []string {
 }
 
 func (t term) hint() string {
-	if meant := misspelling(t.field, fieldNames); meant != "" {
+	meant := misspelling(t.field, fieldNames)
+	if meant != "" {
 		return fmt.Sprintf("Did you mean the field %s, for %s?", meant, t.field)
 	}
 	value := t.value

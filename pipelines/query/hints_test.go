@@ -17,7 +17,8 @@ func TestHints(t *testing.T) {
 		"level:info kind:quer* lveel":      nil,
 		"level:NOTICE kind:* level:":       nil,
 	} {
-		if got := Hints(text); !slices.Equal(got, want) {
+		got := Hints(text)
+		if !slices.Equal(got, want) {
 			t.Errorf("Hints(%q) = %q, want %q", text, got, want)
 		}
 	}
@@ -26,10 +27,12 @@ func TestHints(t *testing.T) {
 func TestFieldsAndUsualValuesGetNoHint(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		field, value := rapid.SampledFrom(fieldNames).Draw(t, "field"), rapid.StringMatching(`\w{0,8}`).Draw(t, "value")
-		if usual := usualValues[field]; usual != nil {
+		usual := usualValues[field]
+		if usual != nil {
 			value = rapid.SampledFrom(usual).Draw(t, "usual")
 		}
-		if hints := Hints(field + ":" + value); hints != nil {
+		hints := Hints(field + ":" + value)
+		if hints != nil {
 			t.Errorf("%s:%s gets %q", field, value, hints)
 		}
 	})

@@ -26,15 +26,18 @@ func pastedLine(text string) (clause string, isOne bool) {
 		return "", false
 	}
 	var required []string
-	if level := match[linePrefix.SubexpIndex("level")]; level != "" {
+	level := match[linePrefix.SubexpIndex("level")]
+	if level != "" {
 		required = append(required, "+level:"+Quote(level))
 	}
 	for _, pair := range strings.Fields(match[linePrefix.SubexpIndex("context")]) {
-		if name, value, _ := strings.Cut(pair, ":"); value != "" && len(required) <= len(contextFields) {
+		name, value, _ := strings.Cut(pair, ":")
+		if value != "" && len(required) <= len(contextFields) {
 			required = append(required, "+"+contextFields[name]+":"+Quote(value))
 		}
 	}
-	if rest := asLogged(text[len(match[0]):]); rest != "" {
+	rest := asLogged(text[len(match[0]):])
+	if rest != "" {
 		required = append(required, "+"+rest)
 	}
 	return strings.Join(required, " "), required != nil
@@ -46,7 +49,8 @@ func asLogged(text string) string {
 	var required []string
 	for _, piece := range lineJoints.Split(jarOfFrame.ReplaceAllString(text, ")"), -1) {
 		literal := term{quoted: true}
-		if clause := anyOf(literal.words("message", piece), literal.words("stack", piece)); clause != "" && len(required) < mostPieces {
+		clause := anyOf(literal.words("message", piece), literal.words("stack", piece))
+		if clause != "" && len(required) < mostPieces {
 			required = append(required, "+"+clause)
 		}
 	}

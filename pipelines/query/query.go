@@ -122,7 +122,8 @@ func allOf(terms []term) (string, error) {
 	joined, negated := false, false
 	for i, t := range terms {
 		// An operator with nothing to act on is a word, as in a pasted "name:(red AND".
-		if isOperator := i < len(terms)-1 && !t.negated; isOperator && t.text == "NOT" {
+		isOperator := i < len(terms)-1 && !t.negated
+		if isOperator && t.text == "NOT" {
 			negated = !negated
 			continue
 		} else if isOperator && i > 0 && (t.text == "OR" || t.text == "AND") {

@@ -37,7 +37,8 @@ func TestParse(t *testing.T) {
 		`_query_:{!lucene}x`:             `+(extra_pairs:"_query_={!lucene}x" message:"_query_:{!lucene}x" stack:"_query_:{!lucene}x")`,
 		"x":                              `+(message:"x" stack:"x" extra:"x" level:"x" cluster:"x" host:"x" node:"x" logger:"x" collection:"x" core:"x" trace_id:"x" rid:"x")`,
 	} {
-		if got, err := Parse(text); err != nil || got.Solr() != want {
+		got, err := Parse(text)
+		if err != nil || got.Solr() != want {
 			t.Errorf("%s: got %s, %v; want %s", text, got.Solr(), err, want)
 		}
 	}
@@ -45,7 +46,8 @@ func TestParse(t *testing.T) {
 
 func TestAnOperatorWithNothingToActOnIsAWord(t *testing.T) {
 	for _, text := range []string{"name:(red AND", "OR x", "x NOT"} {
-		if got, err := Parse(text); err != nil || !regexp.MustCompile(`message:"(AND|OR|NOT)"`).MatchString(got.Solr()) {
+		got, err := Parse(text)
+		if err != nil || !regexp.MustCompile(`message:"(AND|OR|NOT)"`).MatchString(got.Solr()) {
 			t.Errorf("%s: got %s, %v", text, got.Solr(), err)
 		}
 	}
@@ -62,14 +64,16 @@ func TestPastedText(t *testing.T) {
 		"task [7] status:failed":                                             "+(" + logged("task [7] status:failed") + ")",
 		strings.Repeat("a ", MaxTerms+1):                                     "+(" + logged(strings.Repeat("a ", MaxTerms+1)) + ")",
 	} {
-		if got, err := Parse(text); err != nil || got.Solr() != want {
+		got, err := Parse(text)
+		if err != nil || got.Solr() != want {
 			t.Errorf("%s: got %s, %v; want %s", text, got.Solr(), err, want)
 		}
 	}
 	for text, alsoAsText := range map[string]bool{
 		"now deleting id:5": true, "commit={x} -1": true, "q=a NOT b": true, "a b": false, "level:ERROR timeout": false, "slow query -kind:admin": false,
 	} {
-		if got, err := Parse(text); err != nil || strings.Contains(got.Solr(), logged(text)) != alsoAsText {
+		got, err := Parse(text)
+		if err != nil || strings.Contains(got.Solr(), logged(text)) != alsoAsText {
 			t.Errorf("%s: got %s, %v", text, got.Solr(), err)
 		}
 	}
@@ -93,7 +97,8 @@ func TestErrorsNameThePlace(t *testing.T) {
 		strings.Repeat("a", MaxBytes+1):   {MaxBytes, "over 16 KiB"},
 	} {
 		_, err := Parse(text)
-		if got, ok := errors.AsType[*Error](err); !ok || got.Column != want.Column || !strings.Contains(got.Reason, want.Reason) {
+		got, ok := errors.AsType[*Error](err)
+		if !ok || got.Column != want.Column || !strings.Contains(got.Reason, want.Reason) {
 			t.Errorf("%.30s: got %v, want %+v", text, err, want)
 		}
 	}
@@ -114,7 +119,8 @@ func checkStaysText(t rapid.TB, text string) {
 		if token == nil || !slices.Contains(fields, token[1]) {
 			t.Fatalf("%q became %s, with syntax at %s", text, parsed.Solr(), rest)
 		}
-		if rest = rest[len(token[0]):]; token[1] == "" && strings.HasSuffix(token[0], "(") {
+		rest = rest[len(token[0]):]
+		if token[1] == "" && strings.HasSuffix(token[0], "(") {
 			depth++
 			continue
 		}
@@ -122,7 +128,8 @@ func checkStaysText(t rapid.TB, text string) {
 			rest = rest[1:]
 		}
 		var spaced bool
-		if rest, spaced = strings.CutPrefix(rest, " "); !spaced && (rest != "" || depth != 0) {
+		rest, spaced = strings.CutPrefix(rest, " ")
+		if !spaced && (rest != "" || depth != 0) {
 			t.Fatalf("%q became %s, which is unbalanced at %q", text, parsed.Solr(), rest)
 		}
 	}

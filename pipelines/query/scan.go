@@ -43,21 +43,26 @@ type scanner struct {
 func (s *scanner) scan(from, to int, field string) []term {
 	var terms []term
 	for rest := s.text[from:to]; s.overflowAt == 0; {
-		if rest = strings.TrimLeftFunc(rest, unicode.IsSpace); rest == "" {
+		rest = strings.TrimLeftFunc(rest, unicode.IsSpace)
+		if rest == "" {
 			break
 		}
 		t := term{column: utf8.RuneCountInString(s.text[:to-len(rest)]) + 1, field: field}
-		if s.terms++; s.terms > MaxTerms {
+		s.terms++
+		if s.terms > MaxTerms {
 			s.overflowAt = t.column
 		}
-		if after, found := strings.CutPrefix(rest, "-"); found && after != "" && strings.IndexFunc(after, unicode.IsSpace) != 0 {
+		after, found := strings.CutPrefix(rest, "-")
+		if found && after != "" && strings.IndexFunc(after, unicode.IsSpace) != 0 {
 			t.negated, rest = true, after
 		}
 		whole := rest
-		if match := fieldAndOperator.FindStringSubmatch(rest); match != nil && field == "" {
+		match := fieldAndOperator.FindStringSubmatch(rest)
+		if match != nil && field == "" {
 			t.field, t.operator, rest = match[1], strings.TrimPrefix(match[2], ":"), rest[len(match[0]):]
 		}
-		if end := groupEnd(rest); end > 1 && t.takesGroup() {
+		end := groupEnd(rest)
+		if end > 1 && t.takesGroup() {
 			start := to - len(rest)
 			t.group, rest = append([]term{}, s.scan(start+1, start+end, t.field)...), rest[end+1:]
 		} else if match := phrase.FindStringSubmatch(rest); match != nil {
@@ -106,7 +111,8 @@ func groupEnd(text string) int {
 		case r == '(':
 			depth++
 		case r == ')':
-			if depth--; depth == 0 && strings.IndexFunc(text[i+1:]+" ", unicode.IsSpace) == 0 {
+			depth--
+			if depth == 0 && strings.IndexFunc(text[i+1:]+" ", unicode.IsSpace) == 0 {
 				return i
 			}
 		}

@@ -42,7 +42,8 @@ func (f logFolder) run(hook string) {
 	f.t.Helper()
 	shell := exec.CommandContext(f.t.Context(), "/bin/sh", "-c", string(guardHooks)+"\n"+hook)
 	shell.Dir = f.dir
-	if output, err := shell.CombinedOutput(); err != nil || len(output) > 0 {
+	output, err := shell.CombinedOutput()
+	if err != nil || len(output) > 0 {
 		f.t.Fatalf("%s: %v: %s", hook, err, output)
 	}
 }
@@ -56,7 +57,8 @@ func (f logFolder) wantAfterStart(want string) {
 			numbers = append(numbers, number)
 		}
 	}
-	if got := fmt.Sprint(numbers); got != want {
+	got := fmt.Sprint(numbers)
+	if got != want {
 		f.t.Errorf("the broker would replay %s, want %s", got, want)
 	}
 }

@@ -31,11 +31,13 @@ func salvagedIDs(t *testing.T, content []byte) (ids []string) {
 
 func TestSalvageFindsTheWholeMessagesWhereverALogIsCut(t *testing.T) {
 	log := cutShortLog(t)
-	if got := salvagedIDs(t, log); !slices.Equal(got, []string{"a1", "a2"}) {
+	got := salvagedIDs(t, log)
+	if !slices.Equal(got, []string{"a1", "a2"}) {
 		t.Errorf("got %v", got)
 	}
 	for end := 0; end < len(log); end += 7 {
-		if got := salvagedIDs(t, log[:end]); !slices.Equal(got, []string{"a1", "a2"}[:len(got)]) {
+		got := salvagedIDs(t, log[:end])
+		if !slices.Equal(got, []string{"a1", "a2"}[:len(got)]) {
 			t.Fatalf("up to %d: got %v", end, got)
 		}
 	}
@@ -46,7 +48,8 @@ func TestSalvageGoesOnAfterAHole(t *testing.T) {
 	inFirst := bytes.Index(log, []byte(`"a1"`))
 	clear(log[inFirst : bytes.Index(log, []byte(`"a2"`))-150])
 	clear(log[:100])
-	if got := salvagedIDs(t, log); !slices.Equal(got, []string{"a2"}) {
+	got := salvagedIDs(t, log)
+	if !slices.Equal(got, []string{"a2"}) {
 		t.Errorf("got %v", got)
 	}
 }

@@ -11,7 +11,8 @@ func shapeJSON(text string) string {
 	// keys has the key of each open object or array.
 	keys, key := []string{""}, ""
 	for text = strings.TrimSpace(text); text != ""; text = strings.TrimLeft(text, " \t\r\n") {
-		if c := text[0]; strings.IndexByte("{}[],:", c) >= 0 {
+		c := text[0]
+		if strings.IndexByte("{}[],:", c) >= 0 {
 			switch {
 			case c == '{' || c == '[':
 				keys = append(keys, key)
@@ -24,7 +25,8 @@ func shapeJSON(text string) string {
 			continue
 		}
 		var word string
-		if word, text = cutJSONWord(text); strings.HasPrefix(strings.TrimLeft(text, " \t\r\n"), ":") {
+		word, text = cutJSONWord(text)
+		if strings.HasPrefix(strings.TrimLeft(text, " \t\r\n"), ":") {
 			key, shape = word, append(shape, word...)
 			continue
 		}
@@ -59,7 +61,8 @@ func shapeJSONValue(key, value string) string {
 	case "sort", "fields", "fl", "qf":
 		return shapeFunction(value)
 	}
-	if open := strings.IndexByte(value, '('); open > 0 && strings.HasSuffix(value, ")") && !strings.Contains(value[:open], " ") {
+	open := strings.IndexByte(value, '(')
+	if open > 0 && strings.HasSuffix(value, ")") && !strings.Contains(value[:open], " ") {
 		return shapeFunction(value)
 	}
 	return "?"

@@ -20,7 +20,8 @@ func cutLocalParams(text string, depth int) (local localParams, rest string) {
 	var pairs [][2]string
 	for rest = strings.TrimLeft(rest, " \t\r\n"); rest != "" && rest[0] != '}'; rest = strings.TrimLeft(rest, " \t\r\n") {
 		var key, value string
-		if key, value, rest = cutLocalParam(rest); key == "type" || key == "" {
+		key, value, rest = cutLocalParam(rest)
+		if key == "type" || key == "" {
 			local.parser = value
 		} else {
 			pairs = append(pairs, [2]string{key, value})
@@ -45,11 +46,13 @@ func cutLocalParam(text string) (key, value, rest string) {
 	if text[end] != '=' {
 		return "", text[:end], text[end:]
 	}
-	if key, text = text[:end], text[end+1:]; text != "" && (text[0] == '"' || text[0] == '\'') {
+	key, text = text[:end], text[end+1:]
+	if text != "" && (text[0] == '"' || text[0] == '\'') {
 		end = quotedLength(text)
 		return key, unquote(text[:end]), text[end:]
 	}
-	if end = strings.IndexAny(text, " \t\r\n}"); end < 0 {
+	end = strings.IndexAny(text, " \t\r\n}")
+	if end < 0 {
 		end = len(text)
 	}
 	return key, text[:end], text[end:]
@@ -83,7 +86,8 @@ func shapeQuery(text, parser string, depth int) string {
 	if local.parser != "" {
 		parser = local.parser
 	}
-	if rest = strings.TrimSpace(rest); rest == "" {
+	rest = strings.TrimSpace(rest)
+	if rest == "" {
 		return local.shape
 	}
 	switch parser {
@@ -110,7 +114,8 @@ func Uncached(filter string) (rewritten string, cached bool) {
 	if strings.Contains(head, "cache=true") {
 		return strings.Replace(head, "cache=true", "cache=false", 1) + "}" + rest, true
 	}
-	if after, named := strings.CutPrefix(head, "{!"+local.parser); named && local.parser != "" {
+	after, named := strings.CutPrefix(head, "{!"+local.parser)
+	if named && local.parser != "" {
 		return "{!" + local.parser + " cache=false" + after + "}" + rest, true
 	}
 	return head + " cache=false}" + rest, true

@@ -12,12 +12,14 @@ type clauseReader struct{ rest string }
 func (r *clauseReader) group(depth int, bracketed bool) string {
 	clauses, operators, operator := make([]string, 0, 4), make([]string, 0, 4), ""
 	for {
-		if r.rest = strings.TrimLeft(r.rest, " \t\r\n,"); r.rest == "" {
+		r.rest = strings.TrimLeft(r.rest, " \t\r\n,")
+		if r.rest == "" {
 			break
 		}
 		switch {
 		case r.rest[0] == ')':
-			if r.rest = r.rest[1:]; bracketed {
+			r.rest = r.rest[1:]
+			if bracketed {
 				return joinClauses(clauses, operators)
 			}
 		case r.takeWord("AND") || r.takeWord("&&"):
@@ -38,7 +40,8 @@ func joinClauses(clauses, operators []string) string {
 	between := operators[1]
 	if !slices.ContainsFunc(operators[1:], func(other string) bool { return other != between }) {
 		slices.Sort(clauses)
-		if clauses = slices.Compact(clauses); len(clauses) == 1 && between == " AND " {
+		clauses = slices.Compact(clauses)
+		if len(clauses) == 1 && between == " AND " {
 			clauses = append(clauses, clauses[0])
 		}
 		if between == "" {
@@ -63,7 +66,8 @@ func joinClauses(clauses, operators []string) string {
 
 func (r *clauseReader) takeWord(word string) bool {
 	rest, found := strings.CutPrefix(r.rest, word)
-	if found = found && (rest == "" || isSpace(rest[0]) || rest[0] == '(' || rest[0] == '"'); found {
+	found = found && (rest == "" || isSpace(rest[0]) || rest[0] == '(' || rest[0] == '"')
+	if found {
 		r.rest = rest
 	}
 	return found
@@ -120,7 +124,8 @@ func (r *clauseReader) value(field string, depth int) string {
 		return "filter(" + r.group(depth+1, true) + ")"
 	case strings.HasPrefix(text, "{!"):
 		local, rest := cutLocalParams(text, depth)
-		if r.rest = rest; rest == "" || isSpace(rest[0]) || rest[0] == ')' {
+		r.rest = rest
+		if rest == "" || isSpace(rest[0]) || rest[0] == ')' {
 			return local.shape
 		}
 		return local.shape + r.value("", depth+1)

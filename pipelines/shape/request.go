@@ -93,7 +93,8 @@ func shapeParams(params string, wanted func(string) bool) (parts []string, hasQu
 		case param == "q":
 			main = cmp.Or(main, value)
 		case value != "":
-			if parts = append(parts, Decode(param)+"="+shapeValue(r, value)); param == "defType" {
+			parts = append(parts, Decode(param)+"="+shapeValue(r, value))
+			if param == "defType" {
 				parser = value
 			}
 		}

@@ -22,7 +22,8 @@ var filters = map[string]string{
 
 func TestFilters(t *testing.T) {
 	for filter, want := range filters {
-		if got := Filter(filter); got != want {
+		got := Filter(filter)
+		if got != want {
 			t.Errorf("%s: got %s, want %s", filter, got, want)
 		}
 	}
@@ -36,7 +37,8 @@ func TestRequests(t *testing.T) {
 		`json={"query":"a:1","filter":["b:1","b:2","b:3"]}`:                              "/s json={query:a:?,filter:[b:?]}",
 		"wt=javabin": "/s " + NotLogged,
 	} {
-		if got := Request("/s", params); got != want {
+		got := Request("/s", params)
+		if got != want {
 			t.Errorf("%s:\n got %s\nwant %s", params, got, want)
 		}
 	}
@@ -54,7 +56,8 @@ func TestLiteralsListsOrderAndEncodingLeaveTheFingerprint(t *testing.T) {
 		return Request("/s", strings.Join(params, "&"))
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		if got, want := draw(t), `/s q=a:(?) AND b:"?" fq=c:[? TO ?] fq={!terms f=id}? start=?`; got != want {
+		got, want := draw(t), `/s q=a:(?) AND b:"?" fq=c:[? TO ?] fq={!terms f=id}? start=?`
+		if got != want {
 			t.Fatalf("got %s", got)
 		}
 	})
@@ -65,7 +68,8 @@ func TestUncached(t *testing.T) {
 		"a:1": "{!cache=false}a:1", "{!frange l=1}a": "{!frange cache=false l=1}a", "{!tag=t}a:1": "{!tag=t cache=false}a:1", "{!cache=true}a:1": "{!cache=false}a:1",
 		"{!cache=false}a:1": "", "{!collapse field=a}": "",
 	} {
-		if got, cached := Uncached(filter); cached != (want != "") || cached && got != want {
+		got, cached := Uncached(filter)
+		if cached != (want != "") || cached && got != want {
 			t.Errorf("%s: got %s, %t", filter, got, cached)
 		}
 	}
@@ -75,7 +79,8 @@ func TestUncached(t *testing.T) {
 func TestNestingIsBounded(t *testing.T) {
 	for _, piece := range []string{"(", "{!b=", "{!v=", "{!a ", "_query_:\"", "filter(", "{a:", "/", "["} {
 		value := url.QueryEscape(strings.Repeat(piece, 100_000))
-		if got := Request("/s", "q="+value+"&sort="+value+"&json="+value); len(got) > maxFingerprintBytes {
+		got := Request("/s", "q="+value+"&sort="+value+"&json="+value)
+		if len(got) > maxFingerprintBytes {
 			t.Errorf("%s: %d bytes", piece, len(got))
 		}
 	}
@@ -87,10 +92,12 @@ func FuzzRequest(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, value string) {
 		encoded := url.QueryEscape(value)
-		if got := Request("/s", "q="+encoded+"&sort="+encoded+"&json="+encoded+"&"+value); len(got) > maxFingerprintBytes || !strings.HasPrefix(got, "/s") {
+		got := Request("/s", "q="+encoded+"&sort="+encoded+"&json="+encoded+"&"+value)
+		if len(got) > maxFingerprintBytes || !strings.HasPrefix(got, "/s") {
 			t.Fatalf("got %q", got)
 		}
-		if rewritten, _ := Uncached(value); !strings.HasPrefix(rewritten, "{!") {
+		rewritten, _ := Uncached(value)
+		if !strings.HasPrefix(rewritten, "{!") {
 			t.Fatalf("%q is rewritten as %q", value, rewritten)
 		}
 	})

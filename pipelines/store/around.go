@@ -38,7 +38,8 @@ func (s *Store) Around(ctx context.Context, id string, at time.Time, count int) 
 	laterInInstant := fmt.Sprintf("(+%s +seq:{%d TO *])", atInstant(at), around.Event.Seq)
 
 	earlier := fmt.Sprintf("%s +event_timestamp:[* TO %s] -%s", others, timerange.Format(at), laterInInstant)
-	if page, err = s.Search(ctx, Search{Span: timerange.Range{Since: at.Add(-day), Until: at}, Limit: count, only: earlier}); err != nil {
+	page, err = s.Search(ctx, Search{Span: timerange.Range{Since: at.Add(-day), Until: at}, Limit: count, only: earlier})
+	if err != nil {
 		return around, err
 	}
 	around.Before = page.Events

@@ -52,7 +52,8 @@ func (s *Store) Prepare(ctx context.Context) error {
 }
 
 func (s *Store) ensurePartition(ctx context.Context, p Partition) error {
-	if l, err := s.currentLayout(ctx); err != nil || l.isOpen(p) {
+	l, err := s.currentLayout(ctx)
+	if err != nil || l.isOpen(p) {
 		return err
 	}
 	if err := s.ensureCollection(ctx, p.Name(), p.Family, s.config.Shards); err != nil {
@@ -85,7 +86,8 @@ func (s *Store) ensureCollection(ctx context.Context, name string, family Family
 	}
 	// A new core calls itself active a moment after the cluster does.
 	for tries := 20; ; tries-- {
-		if l, err = s.readLayout(ctx); err != nil {
+		l, err = s.readLayout(ctx)
+		if err != nil {
 			return err
 		}
 		if err = l.requireServing(name); err == nil || exists || tries == 0 {
@@ -162,7 +164,8 @@ func (s *Store) setAlias(ctx context.Context, family Family, leaving string) err
 			return fmt.Errorf("the store already has an alias %s, to %s, which is not helio's; rename it, or use another SolrCloud", family, name)
 		}
 	}
-	if _, taken := l.Collections[string(family)]; taken {
+	_, taken := l.Collections[string(family)]
+	if taken {
 		return fmt.Errorf("the store has a collection named %s, which helio's alias would hide; rename it, or use another SolrCloud", family)
 	}
 	// Newest first: Solr answers questions about an alias's fields from its first collection.

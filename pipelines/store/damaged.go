@@ -40,7 +40,8 @@ func (s *Store) Damaged(ctx context.Context) ([]Damaged, error) {
 	}
 	found := []Damaged{}
 	for _, name := range slices.Sorted(maps.Keys(l.Collections)) {
-		if collection := l.Collections[name]; l.isOutOfUse(name) {
+		collection := l.Collections[name]
+		if l.isOutOfUse(name) {
 			found = append(found, Damaged{Part: name, SetAside: IsSetAside(collection), Reason: collection.LoadFailure()})
 		}
 	}

@@ -35,7 +35,8 @@ func writeEvent(w *jx.Writer, e *event.Event) {
 		object.Raw(field.JSON)
 		values := event.PlainValues(field.JSON)
 		for _, value := range values[:min(len(values), maxPairsOfField)] {
-			if pairs++; pairs > 1 {
+			pairs++
+			if pairs > 1 {
 				w.Comma()
 			}
 			w.Str(query.Pair(field.Name, value))

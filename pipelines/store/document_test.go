@@ -28,14 +28,16 @@ func TestADocumentGivesItsEventBack(t *testing.T) {
 		if err := json.Unmarshal(append(w.Buf, '}'), &fields); err != nil {
 			t.Fatal(err)
 		}
-		if pairs := fields["extra_pairs"]; (pairs != nil || wantPairs != nil) && !slices.Equal(event.PlainValues(pairs), wantPairs) {
+		pairs := fields["extra_pairs"]
+		if (pairs != nil || wantPairs != nil) && !slices.Equal(event.PlainValues(pairs), wantPairs) {
 			t.Errorf("got pairs %s, want %q", pairs, wantPairs)
 		}
 		// Solr does not return these two.
 		delete(fields, "extra_pairs")
 		delete(fields, "slot")
 		stored, _ := json.Marshal(fields)
-		if got, err := readEvent(stored); err != nil || !reflect.DeepEqual(got, want) {
+		got, err := readEvent(stored)
+		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v", stored, got, err)
 		}
 	}
@@ -44,7 +46,8 @@ func TestADocumentGivesItsEventBack(t *testing.T) {
 func TestALongArrayDoesNotMultiplyItsName(t *testing.T) {
 	e := event.Event{Extra: []event.Field{{Name: strings.Repeat("n", 256), JSON: []byte("[1" + strings.Repeat(",1", 4000) + "]")}}}
 	var w jx.Writer
-	if writeEvent(&w, &e); len(w.Buf) > 20_000 {
+	writeEvent(&w, &e)
+	if len(w.Buf) > 20_000 {
 		t.Errorf("an event of 8 KB became a document of %d bytes", len(w.Buf))
 	}
 }

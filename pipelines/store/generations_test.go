@@ -49,11 +49,13 @@ func TestWritesGoToTheLatestGenerationThatIsNotDamaged(t *testing.T) {
 		{[]string{"logs_20260301_2"}, "logs_20260301_2"},
 		{[]string{"logs_20260301_01 damaged", "logs_20260302 damaged"}, "logs_20260301"},
 	} {
-		if got := layoutWith(c.collections...).inUse(first).Name(); got != c.want {
+		got := layoutWith(c.collections...).inUse(first).Name()
+		if got != c.want {
 			t.Errorf("with %q: got %s, want %s", c.collections, got, c.want)
 		}
 	}
-	if got := layoutWith("helio_ledger damaged").resolve(ledgerCollection); got != "helio_ledger_1" {
+	got := layoutWith("helio_ledger damaged").resolve(ledgerCollection)
+	if got != "helio_ledger_1" {
 		t.Errorf("the ledger is written to %s", got)
 	}
 }
@@ -72,7 +74,8 @@ func TestAReadLeavesOutADamagedPartOnlyForACallerWhoWillSaySo(t *testing.T) {
 		names, err := s.Collections(ctx, Logs, span)
 		return fmt.Sprint(names, unread.Parts(), err)
 	}
-	if got := read(t.Context(), timerange.Range{}); got != "[logs_20260301_1 logs_20260302] [logs_20260301] <nil>" {
+	got := read(t.Context(), timerange.Range{})
+	if got != "[logs_20260301_1 logs_20260302] [logs_20260301] <nil>" {
 		t.Errorf("all time: %s", got)
 	}
 	if got := read(t.Context(), timerange.Range{Since: time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC)}); got != "[logs_20260302] [] <nil>" {

@@ -137,8 +137,10 @@ type layout struct {
 // checkFormat refuses a store that a later helio has written.
 func (l layout) checkFormat() error {
 	for name, collection := range l.Collections {
-		if match := configSetName.FindStringSubmatch(collection.ConfigName); match != nil {
-			if version, _ := strconv.Atoi(match[1]); version > Format {
+		match := configSetName.FindStringSubmatch(collection.ConfigName)
+		if match != nil {
+			version, _ := strconv.Atoi(match[1])
+			if version > Format {
 				return fmt.Errorf("the store's collection %s has format %d and this helio reads up to %d; upgrade helio", name, version, Format)
 			}
 		}
@@ -167,7 +169,8 @@ func (l layout) partitions(family Family) []Partition {
 }
 
 func oldestFirst(a, b Partition) int {
-	if order := a.Day.Compare(b.Day); order != 0 {
+	order := a.Day.Compare(b.Day)
+	if order != 0 {
 		return order
 	}
 	return strings.Compare(a.Name(), b.Name())

@@ -20,7 +20,8 @@ func TestRouteGoesByTheProducersTime(t *testing.T) {
 		march(21, 23): "logs_20260321", march(22, 0): "logs_overflow",
 		march(1, 5): "logs_20260301", {}: "logs_overflow",
 	} {
-		if got := held.route(Logs, at, march(20, 12), 7).Name(); got != want {
+		got := held.route(Logs, at, march(20, 12), 7).Name()
+		if got != want {
 			t.Errorf("%s: got %s, want %s", at, got, want)
 		}
 	}

@@ -53,7 +53,8 @@ func AddAbsence(absences []Absence, reason Reason, e *event.Event) []Absence {
 		return absences
 	}
 	one := event.Range{First: e.Seq, Last: e.Seq}
-	if last := len(absences) - 1; last >= 0 && absences[last].Reason == reason && absences[last].Stream == e.Stream {
+	last := len(absences) - 1
+	if last >= 0 && absences[last].Reason == reason && absences[last].Stream == e.Stream {
 		absences[last].Ranges = append(absences[last].Ranges, one)
 		return absences
 	}

@@ -109,7 +109,8 @@ func (s *Store) markNew(ctx context.Context, found *Patterns, q query.Query, bas
 	if err != nil {
 		return err
 	}
-	if count, err := s.count(ctx, collections, url.Values{"q": {timeFilter(baseline)}}); err != nil || count == 0 {
+	count, err := s.count(ctx, collections, url.Values{"q": {timeFilter(baseline)}})
+	if err != nil || count == 0 {
 		return err
 	}
 	found.Baseline = baseline

@@ -75,7 +75,8 @@ func (c SeqIndex) find(ctx context.Context, r event.Range, absent event.Ranges, 
 	if err != nil || totals.Count == 0 {
 		return err
 	}
-	if expected := (event.Ranges{r}).Minus(absent); totals.Count == expected.Count() && totals.Sum < exactBelow && totals.Sum == sumOf(expected) {
+	expected := (event.Ranges{r}).Minus(absent)
+	if totals.Count == expected.Count() && totals.Sum < exactBelow && totals.Sum == sumOf(expected) {
 		for _, part := range expected {
 			found.Present = found.Present.Append(part)
 		}

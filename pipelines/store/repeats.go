@@ -234,7 +234,8 @@ func (f *repeatFinder) pair(ctx context.Context, slow slowLines, candidates int6
 		return err
 	}
 	clauses := slow.candidates()
-	if threads, allNamed := threadsOf(lines); allNamed {
+	threads, allNamed := threadsOf(lines)
+	if allNamed {
 		clauses += " +" + anyOf("thread", threads)
 	}
 	requests, err := read(clauses, candidates)

@@ -83,7 +83,8 @@ func (s *Store) Expire(ctx context.Context) ([]Expiry, Usage, error) {
 		delete(usage, expiry.Partition)
 		done = append(done, expiry)
 	}
-	if l, err = s.currentLayout(ctx); err == nil {
+	l, err = s.currentLayout(ctx)
+	if err == nil {
 		err = s.expireByArrival(ctx, l)
 	}
 	return done, usage, errors.Join(failures, err)
@@ -139,7 +140,8 @@ func (s *Store) expirePartition(ctx context.Context, l layout, expiry Expiry) er
 	_ = s.recordExpired(ctx, expired)
 	if err := s.deletePartition(ctx, p, func() {
 		// A backlog may have added events since.
-		if latest, err := s.findExpired(ctx, p, ""); err == nil {
+		latest, err := s.findExpired(ctx, p, "")
+		if err == nil {
 			expired = latest
 		}
 	}); err != nil {

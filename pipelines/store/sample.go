@@ -19,11 +19,13 @@ func (s *Store) Sample(ctx context.Context, search Search) (events []event.Event
 		return nil, 0, err
 	}
 	all := matching(search.Query, search.Span)
-	if total, err = s.count(ctx, collections, url.Values{"q": {all}}); err != nil || total == 0 {
+	total, err = s.count(ctx, collections, url.Values{"q": {all}})
+	if err != nil || total == 0 {
 		return nil, total, err
 	}
 	params := url.Values{"q": {all}, "sort": {"seq asc"}, "rows": {strconv.Itoa(2 * search.Limit)}}
-	if limit := int64(search.Limit); total > limit {
+	limit := int64(search.Limit)
+	if total > limit {
 		params.Set("fq", fmt.Sprintf("{!frange l=0 u=0 cache=false cost=200}mod(seq,%d)", stride(total, limit)))
 	}
 	events, err = s.events(ctx, collections, params)

@@ -173,7 +173,8 @@ func (f finder) newest(ctx context.Context, wanted int) ([]event.Event, error) {
 				found = append(found, events...)
 			}
 		}
-		if until = window.Since.Add(-time.Millisecond); isLast {
+		until = window.Since.Add(-time.Millisecond)
+		if isLast {
 			break
 		}
 	}

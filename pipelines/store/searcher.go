@@ -29,7 +29,8 @@ func (s searcher) Search(ctx context.Context, text string, span timerange.Range,
 		for i := 0; i < len(page.Events) && err == nil; i++ {
 			err = each(&page.Events[i])
 		}
-		if limit, search.Cursor = limit-len(page.Events), page.Next; limit <= 0 || page.Next == "" {
+		limit, search.Cursor = limit-len(page.Events), page.Next
+		if limit <= 0 || page.Next == "" {
 			return page.Next != "", err
 		}
 	}

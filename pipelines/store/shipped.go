@@ -31,7 +31,8 @@ func MomentsOf(events []event.Event) Moments {
 	}
 	moments.Millis = slices.Compact(slices.Sorted(slices.Values(moments.Millis)))
 	moments.Sources = slices.Compact(slices.Sorted(slices.Values(moments.Sources)))
-	if threads, allNamed := threadsOf(events); allNamed {
+	threads, allNamed := threadsOf(events)
+	if allNamed {
 		moments.Threads = threads
 	}
 	return moments

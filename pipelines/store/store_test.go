@@ -20,7 +20,8 @@ import (
 func cannedSolr(t *testing.T, replaying bool) Config {
 	t.Helper()
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if user, password, _ := r.BasicAuth(); user != "helio" || password != "open sesame" {
+		user, password, _ := r.BasicAuth()
+		if user != "helio" || password != "open sesame" {
 			w.WriteHeader(http.StatusUnauthorized)
 			return
 		}
@@ -59,7 +60,8 @@ func TestOnlyACollectionThatNeverHadACoreIsAbandoned(t *testing.T) {
 			t.Errorf("%+v: it was given no time", c)
 		}
 		s.emptySince["logs_20260301"] = time.Now().Add(-2 * abandonedAfter)
-		if got := s.isAbandoned(l, "logs_20260301", Logs); got != c.want {
+		got := s.isAbandoned(l, "logs_20260301", Logs)
+		if got != c.want {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}
@@ -81,7 +83,8 @@ func TestWhenTheStoreCanBeRead(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := fmt.Sprint(opened.Collections(t.Context(), Logs, timerange.Range{})); !strings.Contains(got, want) {
+		got := fmt.Sprint(opened.Collections(t.Context(), Logs, timerange.Range{}))
+		if !strings.Contains(got, want) {
 			t.Errorf("got %s, want %q", got, want)
 		}
 	}

@@ -127,7 +127,8 @@ func (t *Tail) Poll(ctx context.Context, most int64, each func([]event.Event) er
 		}
 		t.read[s.Val] = readSecond{s.arrivals, hasSkips}
 	}
-	if from := started.Add(-TailOverlap).Truncate(time.Second); from.After(t.From) {
+	from := started.Add(-TailOverlap).Truncate(time.Second)
+	if from.After(t.From) {
 		t.From = from
 		maps.DeleteFunc(t.read, func(at time.Time, _ readSecond) bool { return at.Before(from) })
 	}

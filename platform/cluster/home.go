@@ -43,7 +43,8 @@ var unsafeInPath = regexp.MustCompile(`[^\pL\pM\pN/._@+~-]`)
 
 func folder(variable, xdgVariable, underUserHome string) (string, error) {
 	path := os.Getenv(variable)
-	if xdg := os.Getenv(xdgVariable); path == "" && filepath.IsAbs(xdg) {
+	xdg := os.Getenv(xdgVariable)
+	if path == "" && filepath.IsAbs(xdg) {
 		path = filepath.Join(xdg, "helio")
 	}
 	if path == "" {
@@ -57,7 +58,8 @@ func folder(variable, xdgVariable, underUserHome string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if found := unsafeInPath.FindString(path); found != "" {
+	found := unsafeInPath.FindString(path)
+	if found != "" {
 		return "", fmt.Errorf("the folder %q has %q in its path, which Solr's start script cannot take; set %s to a path without it", path, found, variable)
 	}
 	return path, nil

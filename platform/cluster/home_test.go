@@ -85,7 +85,8 @@ func TestPick(t *testing.T) {
 		must(t, home.Save(&Cluster{Name: name, Role: role}))
 	}
 	must(t, os.Mkdir(home.ClusterDir("interrupted"), 0o700))
-	if got, err := home.Pick(Meta, "", "--meta"); err != nil || got.Name != "m" {
+	got, err := home.Pick(Meta, "", "--meta")
+	if err != nil || got.Name != "m" {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	for _, c := range []struct {

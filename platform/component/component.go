@@ -91,7 +91,8 @@ func (c Cache) Install(ctx context.Context, part Component, report *progress.Rep
 	if present(at) {
 		return nil
 	}
-	if source, ok := part.Source.(Debian); ok && source.SystemOnly {
+	source, ok := part.Source.(Debian)
+	if ok && source.SystemOnly {
 		return fmt.Errorf("the settings need %s, and helio cannot install that without root; install the package %s or put %s on PATH, and run the same command again",
 			part, source.Packages[0], source.OtherName)
 	}

@@ -55,7 +55,8 @@ func TestAProgramOnThePathIsUsedOnlyIfItWorks(t *testing.T) {
 		if err := disk.Write(program, fmt.Appendf(nil, "#!/bin/sh\nexit %d\n", exit), 0o755); err != nil {
 			t.Fatal(err)
 		}
-		if got := (Cache{Dir: "/cache"}).Locate(NodeExporter).Program; got != want {
+		got := (Cache{Dir: "/cache"}).Locate(NodeExporter).Program
+		if got != want {
 			t.Errorf("exit %d: got %s, want %s", exit, got, want)
 		}
 	}

@@ -63,7 +63,8 @@ func (Debian) diskNeeded() uint64 { return 400e6 }
 
 func (s Debian) locate(dir string) Location {
 	for _, name := range []string{filepath.Base(s.Program), s.OtherName, "/" + s.Program} {
-		if path, err := exec.LookPath(name); err == nil && s.works(path) {
+		path, err := exec.LookPath(name)
+		if err == nil && s.works(path) {
 			return Location{Program: path}
 		}
 	}

@@ -75,7 +75,8 @@ func InspectSolr(path string) (version, digest string, err error) {
 		} else if err != nil {
 			return refuse(fmt.Errorf("it is damaged or cut short: %w", err))
 		}
-		if match := coreJar.FindStringSubmatch(header.Name); match != nil {
+		match := coreJar.FindStringSubmatch(header.Name)
+		if match != nil {
 			found = match
 		}
 	}

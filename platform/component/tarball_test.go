@@ -36,7 +36,8 @@ func TestATarballIsJudgedByItsContent(t *testing.T) {
 		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if version, _, err := InspectSolr(path); !strings.Contains(fmt.Sprintln(version, err), want) {
+		version, _, err := InspectSolr(path)
+		if !strings.Contains(fmt.Sprintln(version, err), want) {
 			t.Errorf("got %q, %v, want %s", version, err, want)
 		}
 	}

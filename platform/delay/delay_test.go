@@ -16,7 +16,8 @@ func TestTheContextEndsASleep(t *testing.T) {
 			length, elapsed time.Duration
 			whole           bool
 		}{{-time.Second, 0, true}, {time.Second, time.Second, true}, {time.Hour, time.Minute, false}, {0, time.Minute, false}} {
-			if whole := For(ctx, step.length); whole != step.whole || time.Since(began) != step.elapsed {
+			whole := For(ctx, step.length)
+			if whole != step.whole || time.Since(began) != step.elapsed {
 				t.Errorf("For(%s) = %t at %s, want %t at %s", step.length, whole, time.Since(began), step.whole, step.elapsed)
 			}
 		}

@@ -48,7 +48,8 @@ func RequireFree(dir string, needed uint64) error {
 	if err := syscall.Statfs(dir, &stat); err != nil {
 		return fmt.Errorf("read the free space of %s: %w", dir, err)
 	}
-	if free := stat.Bavail * uint64(stat.Bsize); free < needed {
+	free := stat.Bavail * uint64(stat.Bsize)
+	if free < needed {
 		return fmt.Errorf("%s has %s free and needs %s: %w", dir, humanize.Bytes(free), humanize.Bytes(needed), syscall.ENOSPC)
 	}
 	return nil
@@ -81,7 +82,8 @@ func Tail(path string, lines int) string {
 		return ""
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.Size() > window {
+	info, err := file.Stat()
+	if err == nil && info.Size() > window {
 		_, _ = file.Seek(-window, io.SeekEnd)
 	}
 	content, _ := io.ReadAll(io.LimitReader(file, window))

@@ -45,7 +45,8 @@ func TestLockWaitsForTheHolder(t *testing.T) {
 	if _, err := Lock(ctx, path, cancel); !errors.Is(err, context.Canceled) {
 		t.Errorf("while it is held: %v", err)
 	}
-	if unlock, err = Lock(t.Context(), path, unlock); err != nil {
+	unlock, err = Lock(t.Context(), path, unlock)
+	if err != nil {
 		t.Fatal(err)
 	}
 	unlock()
@@ -64,7 +65,8 @@ func TestTail(t *testing.T) {
 		if err := Write(path, []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if got := Tail(path, 2); got != want {
+		got := Tail(path, 2)
+		if got != want {
 			t.Errorf("%.40q: got %q, want %q", content, got, want)
 		}
 	}

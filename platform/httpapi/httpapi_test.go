@@ -75,7 +75,8 @@ func TestGuardRefusesOtherSitesPages(t *testing.T) {
 			name, value, _ := strings.Cut(header, "=")
 			request.Header.Set(name, value)
 		}
-		if Guard("", "", http.NotFoundHandler()).ServeHTTP(response, request); response.Code != want {
+		Guard("", "", http.NotFoundHandler()).ServeHTTP(response, request)
+		if response.Code != want {
 			t.Errorf("%s: got %d, want %d", sent, response.Code, want)
 		}
 	}

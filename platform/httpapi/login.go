@@ -13,7 +13,8 @@ func BehindLogin(username, password, hint string, next http.Handler) http.Handle
 	wanted := sha256.Sum256([]byte(username + ":" + password))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		user, given, _ := r.BasicAuth()
-		if got := sha256.Sum256([]byte(user + ":" + given)); password == "" || subtle.ConstantTimeCompare(got[:], wanted[:]) != 1 {
+		got := sha256.Sum256([]byte(user + ":" + given))
+		if password == "" || subtle.ConstantTimeCompare(got[:], wanted[:]) != 1 {
 			w.Header().Set("WWW-Authenticate", `Basic realm="Helioscope", charset="UTF-8"`)
 			Fail(w, http.StatusUnauthorized, errors.New(hint))
 			return

@@ -27,7 +27,8 @@ func tellUnread(ctx context.Context, header http.Header) {
 		return
 	}
 	for _, part := range header.Values(UnreadHeader) {
-		if _, told := listener.told.LoadOrStore(part, true); !told {
+		_, told := listener.told.LoadOrStore(part, true)
+		if !told {
 			listener.tell(part)
 		}
 	}

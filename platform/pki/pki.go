@@ -74,7 +74,8 @@ func (p Pair) certify(current Pair, subject string, names []string, now time.Tim
 			wanted.DNSNames = append(wanted.DNSNames, name)
 		}
 	}
-	if has, err := current.Parse(); err == nil && has.Leaf.CheckSignatureFrom(signer.Leaf) == nil && has.Leaf.NotAfter.Sub(now) > renewBefore &&
+	has, err := current.Parse()
+	if err == nil && has.Leaf.CheckSignatureFrom(signer.Leaf) == nil && has.Leaf.NotAfter.Sub(now) > renewBefore &&
 		slices.Equal(has.Leaf.DNSNames, wanted.DNSNames) && slices.EqualFunc(has.Leaf.IPAddresses, wanted.IPAddresses, net.IP.Equal) {
 		return current, nil
 	}

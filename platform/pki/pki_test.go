@@ -34,7 +34,8 @@ func TestACertificateIsKeptUntilItsNamesItsAuthorityOrItsAgeSayOtherwise(t *test
 		"a name more":           {authority, append([]string{"new"}, names...), 0, false},
 		"under a new authority": {other, names, 0, false},
 	} {
-		if got, err := test.by.Certify(first, "gateway", test.names, now.Add(test.after)); err != nil || (got == first) != test.kept {
+		got, err := test.by.Certify(first, "gateway", test.names, now.Add(test.after))
+		if err != nil || (got == first) != test.kept {
 			t.Errorf("%s: kept is %t, %v", name, got == first, err)
 		}
 	}

@@ -26,7 +26,8 @@ func TestCriticalAlertsComeFirstWithTheirLinks(t *testing.T) {
 	for _, alert := range firing {
 		got = append(got, alert.Name+alert.Runbook+alert.Dashboard)
 	}
-	if want := []string{"Down/runbooks/Down/dashboards", "New", "Old", "Watchdog"}; err != nil || !slices.Equal(got, want) {
+	want := []string{"Down/runbooks/Down/dashboards", "New", "Old", "Watchdog"}
+	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
 }
@@ -41,7 +42,8 @@ func TestAnAlertLinksOnlyIntoTheConsole(t *testing.T) {
 		"javascript:/*/dashboards/*/x":                             "",
 		"%":                                                        "",
 	} {
-		if got := pathUnder("/dashboards", link); got != want {
+		got := pathUnder("/dashboards", link)
+		if got != want {
 			t.Errorf("%s: got %q, want %q", link, got, want)
 		}
 	}

@@ -89,7 +89,8 @@ func (h *Host) run(ctx context.Context, line string, c Command) error {
 		c.Stderr = &said
 	}
 	err := h.inSession(ctx, c, func(session *ssh.Session) error { return session.Start(line) })
-	if exit := new(ExitError); errors.As(err, &exit) {
+	exit := new(ExitError)
+	if errors.As(err, &exit) {
 		exit.Stderr = said.String()
 	}
 	return err

@@ -26,7 +26,8 @@ func TestArgumentsStayText(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		args := rapid.SliceOfN(word, 1, 4).Draw(r, "args")
 		got, err := h.Output(t.Context(), Command{Script: `printf '%s\0' "$@"`, Args: args})
-		if want := strings.Join(args, "\x00") + "\x00"; got != want || err != nil {
+		want := strings.Join(args, "\x00") + "\x00"
+		if got != want || err != nil {
 			r.Fatalf("got %q, %v; want %q", got, err, want)
 		}
 	})
@@ -64,7 +65,8 @@ func TestTheEndOfTheContextSignalsTheCommand(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	script := `trap 'echo signalled >"$1"; exit' TERM; echo ready; while sleep 0.05; do :; done`
 	refused(t, h.Run(ctx, Command{Script: script, Args: []string{pipe}, Stdout: onOutput(func() error { cancel(); return nil })}), context.Canceled)
-	if said, err := h.Output(t.Context(), Command{Script: `timeout 60 cat "$1"`, Args: []string{pipe}}); said != "signalled\n" {
+	said, err := h.Output(t.Context(), Command{Script: `timeout 60 cat "$1"`, Args: []string{pipe}})
+	if said != "signalled\n" {
 		t.Errorf("got %q, %v", said, err)
 	}
 }
@@ -84,7 +86,8 @@ func TestManyCallersShareOneConnectionAndItsSessions(t *testing.T) {
 			})
 		}
 		check(t, group.Wait())
-		if n := s.connections.Load(); n != 1 {
+		n := s.connections.Load()
+		if n != 1 {
 			t.Errorf("%d connections", n)
 		}
 		s.maxSessions.Store(0)
@@ -99,7 +102,8 @@ func TestALostConnectionEndsItsCommandAndIsMadeAgain(t *testing.T) {
 	check(t, h.Run(t.Context(), Command{Script: ":"}))
 	s.hangUp()
 	check(t, h.Run(t.Context(), Command{Script: ":"}))
-	if n := s.connections.Load(); n != 3 {
+	n := s.connections.Load()
+	if n != 3 {
 		t.Errorf("%d connections", n)
 	}
 }
@@ -119,7 +123,8 @@ func TestRootGoesThroughSudoUnlessTheLoginIsRoot(t *testing.T) {
 	asRoot := Command{Script: `echo "$SUDO_USER $1 ${PATH##*:}"`, Args: []string{"a b"}, Root: true}
 	says := func(h *Host, want string) {
 		t.Helper()
-		if got, err := h.Output(t.Context(), asRoot); got != want {
+		got, err := h.Output(t.Context(), asRoot)
+		if got != want {
 			t.Errorf("got %q, %v; want %q", got, err, want)
 		}
 	}

@@ -88,12 +88,14 @@ func (o *options) read(ctx context.Context, file, includeFrom string, depth int)
 
 func (o *options) include(ctx context.Context, patterns []string, from string, depth int) error {
 	for _, pattern := range patterns {
-		if pattern = o.path(pattern); !filepath.IsAbs(pattern) {
+		pattern = o.path(pattern)
+		if !filepath.IsAbs(pattern) {
 			pattern = filepath.Join(from, pattern)
 		}
 		files, _ := filepath.Glob(pattern)
 		for _, file := range files {
-			if info, err := os.Stat(file); err != nil || info.IsDir() {
+			info, err := os.Stat(file)
+			if err != nil || info.IsDir() {
 				continue
 			}
 			if err := o.read(ctx, file, from, depth+1); err != nil {
@@ -115,7 +117,8 @@ func (o *options) match(ctx context.Context, criteria []string) bool {
 				return false
 			}
 			subjects := map[string]string{"host": o.host(), "originalhost": o.alias, "user": o.user(), "localuser": localUser()}
-			if subject, known := subjects[criterion]; known {
+			subject, known := subjects[criterion]
+			if known {
 				holds = matches(subject, strings.Split(criteria[0], ","))
 			} else if criterion == "exec" {
 				holds = exec.CommandContext(ctx, "sh", "-c", o.expand(criteria[0])).Run() == nil
@@ -134,7 +137,8 @@ func (o *options) match(ctx context.Context, criteria []string) bool {
 func matches(name string, patterns []string) bool {
 	var block ssh_config.Host
 	for _, text := range patterns {
-		if pattern, err := ssh_config.NewPattern(text); err == nil {
+		pattern, err := ssh_config.NewPattern(text)
+		if err == nil {
 			block.Patterns = append(block.Patterns, pattern)
 		}
 	}
@@ -158,7 +162,8 @@ func words(text string) []string {
 // get gives a keyword's value. The first one met counts.
 func (o *options) get(keyword string) string {
 	for _, value := range o.values[keyword] {
-		if all := words(value); len(all) > 0 {
+		all := words(value)
+		if len(all) > 0 {
 			return all[0]
 		}
 	}

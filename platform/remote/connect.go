@@ -48,7 +48,8 @@ func (p *Pool) connect(ctx context.Context, to hop) (*connection, error) {
 	defer cancel()
 	var proxySaid tail
 	conn, err := p.reach(ctx, r, &proxySaid)
-	if f := new(fault); errors.As(err, &f) {
+	f := new(fault)
+	if errors.As(err, &f) {
 		return nil, viaJump(r, f)
 	} else if err != nil {
 		return nil, unreachable(ctx, r, err, "")
@@ -63,7 +64,8 @@ func (p *Pool) connect(ctx context.Context, to hop) (*connection, error) {
 	})
 	if !inTime() || err != nil {
 		wire.Close()
-		if f := new(fault); errors.As(err, &f) {
+		f := new(fault)
+		if errors.As(err, &f) {
 			return nil, f
 		}
 		if ctx.Err() == nil && refusedLogin(err) {
@@ -100,7 +102,8 @@ func (p *Pool) reach(ctx context.Context, r *route, proxySaid io.Writer) (net.Co
 }
 
 func viaJump(r *route, err error) error {
-	if f := new(fault); errors.As(err, &f) {
+	f := new(fault)
+	if errors.As(err, &f) {
 		return faultf(f.kind, "its jump host %s %v", r.jump.Destination, f)
 	}
 	return err

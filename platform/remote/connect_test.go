@@ -28,7 +28,8 @@ func TestATunnelCarriesHTTPAndTellsWhyItCannot(t *testing.T) {
 	response, err := (&http.Transport{DialContext: h.Dial, DisableKeepAlives: true}).RoundTrip(request)
 	check(t, err)
 	defer response.Body.Close()
-	if body, err := io.ReadAll(response.Body); string(body) != "page" {
+	body, err := io.ReadAll(response.Body)
+	if string(body) != "page" {
 		t.Errorf("got %q, %v", body, err)
 	}
 
@@ -45,7 +46,8 @@ func TestATunnelCarriesHTTPAndTellsWhyItCannot(t *testing.T) {
 	refused(t, err, nil, "h1", "AllowTcpForwarding")
 	_, err = h.Dial(t.Context(), "tcp", "127.0.0.1:none")
 	refused(t, err, nil, "not a port")
-	if n := s.connections.Load(); n != 1 {
+	n := s.connections.Load()
+	if n != 1 {
 		t.Errorf("%d connections", n)
 	}
 }
@@ -66,7 +68,8 @@ func TestHostsShareTheirJumpHosts(t *testing.T) {
 		group.Go(func() error { return h.Run(t.Context(), Command{Script: ":"}) })
 	}
 	check(t, group.Wait())
-	if a, b := outer.connections.Load(), inner.connections.Load(); a != 1 || b != 1 {
+	a, b := outer.connections.Load(), inner.connections.Load()
+	if a != 1 || b != 1 {
 		t.Errorf("the jump hosts had %d and %d connections", a, b)
 	}
 	outer.hangUp()
@@ -90,7 +93,8 @@ func TestAProxyCommandIsTheConnection(t *testing.T) {
 		t.Skip("the relay needs bash")
 	}
 	write(t, "config", "ProxyCommand bash "+write(t, "relay", `exec 3<>"/dev/tcp/$1/$2"; cat <&3 & trap 'kill $!' EXIT; cat >&3`)+" %h %p")
-	if got, err := hostAt(t, s.login()).Output(t.Context(), Command{Script: "echo through"}); got != "through\n" {
+	got, err := hostAt(t, s.login()).Output(t.Context(), Command{Script: "echo through"})
+	if got != "through\n" {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
@@ -107,7 +111,8 @@ func TestADeadHostIsNamedAndTriedOnceForAllCallers(t *testing.T) {
 	for _, err := range failures {
 		refused(t, err, ErrUnreachable, "h1", "no answer at "+s.address)
 	}
-	if n := s.connections.Load(); n > 1 {
+	n := s.connections.Load()
+	if n > 1 {
 		t.Errorf("%d connections", n)
 	}
 	err := hostAt(t, cluster.Login{Destination: "127.0.0.1", User: "admin", Port: closedPort}).Connect(t.Context())

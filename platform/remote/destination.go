@@ -13,13 +13,16 @@ import (
 // ParseDestination reads [user@]host[:port]. An IPv6 address needs brackets only before a port.
 func ParseDestination(text string) (cluster.Login, error) {
 	var login cluster.Login
-	if at := strings.LastIndex(text, "@"); at > 0 {
+	at := strings.LastIndex(text, "@")
+	if at > 0 {
 		login.User, text = text[:at], text[at+1:]
 	}
 	login.Destination = text
-	if host, port, err := net.SplitHostPort(text); err == nil {
+	host, port, err := net.SplitHostPort(text)
+	if err == nil {
 		login.Destination = host
-		if login.Port, err = parsePort(port); err != nil {
+		login.Port, err = parsePort(port)
+		if err != nil {
 			return login, err
 		}
 	} else if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") {

@@ -38,7 +38,8 @@ func readKnownHosts(r *route) (*knownHosts, error) {
 		} else if err != nil {
 			return nil, fmt.Errorf("read known_hosts: %w", err)
 		}
-		if tidied := blankBadLines(text); !bytes.Equal(tidied, text) {
+		tidied := blankBadLines(text)
+		if !bytes.Equal(tidied, text) {
 			// The library reads only files.
 			dir, err := os.MkdirTemp("", "helio-known-hosts-")
 			if err != nil {
@@ -54,7 +55,8 @@ func readKnownHosts(r *route) (*knownHosts, error) {
 		files = append(files, file)
 	}
 	var err error
-	if k.db, err = knownhosts.NewDB(files...); err != nil {
+	k.db, err = knownhosts.NewDB(files...)
+	if err != nil {
 		message := err.Error()
 		for copied, original := range k.originals {
 			message = strings.ReplaceAll(message, copied, original)
@@ -109,7 +111,8 @@ func (k *knownHosts) judge(key ssh.PublicKey) error {
 	lookUp := func(key ssh.PublicKey) error { return k.db.HostKeyCallback()(k.knownAs, &net.TCPAddr{}, key) }
 	err := lookUp(key)
 	// As with ssh, a key that is on record needs no certificate.
-	if certificate, ok := key.(*ssh.Certificate); ok && err != nil && lookUp(certificate.Key) == nil {
+	certificate, ok := key.(*ssh.Certificate)
+	if ok && err != nil && lookUp(certificate.Key) == nil {
 		return nil
 	}
 	shown := key.Type() + " " + ssh.FingerprintSHA256(key)
@@ -164,7 +167,8 @@ func (k *knownHosts) record(key ssh.PublicKey) error {
 		return err
 	}
 	line := k.line(key) + "\n"
-	if before, _ := os.ReadFile(k.recordIn); len(before) > 0 && before[len(before)-1] != '\n' {
+	before, _ := os.ReadFile(k.recordIn)
+	if len(before) > 0 && before[len(before)-1] != '\n' {
 		line = "\n" + line
 	}
 	file, err := os.OpenFile(k.recordIn, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)

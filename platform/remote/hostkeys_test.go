@@ -24,7 +24,8 @@ func TestAnUnknownKeyIsRefusedUnlessNewOnesAreAccepted(t *testing.T) {
 		login := s.login()
 		login.AcceptNewKey = byLogin
 		check(t, hostAt(t, login).Connect(t.Context()))
-		if got, _ := os.ReadFile(file); string(got) != unfinished+"\n"+s.knownAs(s.hostKey.PublicKey()) {
+		got, _ := os.ReadFile(file)
+		if string(got) != unfinished+"\n"+s.knownAs(s.hostKey.PublicKey()) {
 			t.Errorf("known_hosts became %q", got)
 		}
 	}

@@ -36,7 +36,8 @@ func gatherKeys(ctx context.Context, r *route) *keyring {
 		certificates = appendCertificate(certificates, file+"-cert.pub")
 	}
 	for _, signer := range held {
-		if certificate, ok := parsed(signer.PublicKey()).(*ssh.Certificate); ok {
+		certificate, ok := parsed(signer.PublicKey()).(*ssh.Certificate)
+		if ok {
 			certificates = append(certificates, certificate)
 		}
 	}
@@ -87,7 +88,8 @@ func (k *keyring) offer(signer ssh.Signer, name string, certificates []*ssh.Cert
 		return
 	}
 	for _, certificate := range certificates {
-		if certified, err := ssh.NewCertSigner(certificate, signer); err == nil && signerOf(certificate, k.signers) == nil {
+		certified, err := ssh.NewCertSigner(certificate, signer)
+		if err == nil && signerOf(certificate, k.signers) == nil {
 			k.signers = append(k.signers, certified)
 		}
 	}
@@ -114,7 +116,8 @@ func readKey(file string, held []ssh.Signer) (ssh.Signer, error) {
 	} else if signer, parseErr := ssh.ParsePrivateKey(text); parseErr == nil {
 		return signer, nil
 	} else if locked := new(ssh.PassphraseMissingError); errors.As(parseErr, &locked) {
-		if signer := signerOf(locked.PublicKey, held); signer != nil {
+		signer := signerOf(locked.PublicKey, held)
+		if signer != nil {
 			return signer, nil
 		}
 		err = fmt.Errorf("%s has a passphrase: run `ssh-add %s`", file, file)
@@ -122,7 +125,8 @@ func readKey(file string, held []ssh.Signer) (ssh.Signer, error) {
 		err = fmt.Errorf("%s is not a private key that helio can use (%w): try `ssh-add %s`", file, parseErr, file)
 	}
 	for _, public := range []string{file, file + ".pub"} {
-		if signer := signerOf(readPublicKey(public), held); signer != nil {
+		signer := signerOf(readPublicKey(public), held)
+		if signer != nil {
 			return signer, nil
 		}
 	}
@@ -152,7 +156,8 @@ func parsed(key ssh.PublicKey) ssh.PublicKey {
 }
 
 func appendCertificate(all []*ssh.Certificate, file string) []*ssh.Certificate {
-	if certificate, ok := readPublicKey(file).(*ssh.Certificate); ok {
+	certificate, ok := readPublicKey(file).(*ssh.Certificate)
+	if ok {
 		return append(all, certificate)
 	}
 	return all

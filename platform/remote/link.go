@@ -109,7 +109,8 @@ func open[T io.Closer](ctx context.Context, l *link, channel func(*connection) (
 		}()
 		select {
 		case r := <-results:
-			if refused := new(ssh.OpenChannelError); r.err == nil || errors.As(r.err, &refused) {
+			refused := new(ssh.OpenChannelError)
+			if r.err == nil || errors.As(r.err, &refused) {
 				return r.opened, r.err
 			}
 			conn.drop()
@@ -168,7 +169,8 @@ func (c *connection) keepAlive(interval time.Duration, patience int) {
 			silent = 0
 			continue
 		}
-		if silent++; silent == 1 {
+		silent++
+		if silent == 1 {
 			go func() { _, _, _ = c.SendRequest("keepalive@openssh.com", true, nil) }()
 		}
 	}

@@ -72,14 +72,17 @@ func resolve(ctx context.Context, to hop, jumps int) (*route, error) {
 	r.chooseKeys(to, o)
 	r.chooseKnownHosts(to, o)
 
-	if command := o.values["proxycommand"]; command != nil && to.Jump == "" && o.get("proxycommand") != "none" {
+	command := o.values["proxycommand"]
+	if command != nil && to.Jump == "" && o.get("proxycommand") != "none" {
 		r.proxyCommand = o.expand(command[0])
 	}
-	if chain := cmp.Or(to.Jump, o.expand(o.get("proxyjump"))); chain != "" && chain != "none" {
+	chain := cmp.Or(to.Jump, o.expand(o.get("proxyjump")))
+	if chain != "" && chain != "none" {
 		if jumps == maxJumps {
 			return nil, fmt.Errorf("the way through the jump host %s leads in a circle: give it `ProxyJump none` in ssh_config", chain)
 		}
-		if r.jump, err = lastJump(to, chain); err != nil {
+		r.jump, err = lastJump(to, chain)
+		if err != nil {
 			return nil, err
 		}
 		if _, err := resolve(ctx, *r.jump, jumps+1); err != nil {
@@ -106,7 +109,8 @@ func (r *route) chooseKeys(to hop, o *options) {
 		r.keyFiles = []string{to.IdentityFile}
 	}
 	r.keyFiles = append(r.keyFiles, o.paths(o.values["identityfile"])...)
-	if r.usualKeys = o.values["identityfile"] == nil && (to.IdentityFile == "" || to.isJump); r.usualKeys {
+	r.usualKeys = o.values["identityfile"] == nil && (to.IdentityFile == "" || to.isJump)
+	if r.usualKeys {
 		r.keyFiles = append(r.keyFiles, o.paths([]string{"~/.ssh/id_ed25519 ~/.ssh/id_ecdsa ~/.ssh/id_rsa"})...)
 	}
 	r.certificateFiles = o.paths(o.values["certificatefile"])
@@ -123,7 +127,8 @@ func (r *route) chooseKeys(to hop, o *options) {
 
 func (r *route) chooseKnownHosts(to hop, o *options) {
 	r.knownAs = strings.ToLower(r.address())
-	if alias := o.get("hostkeyalias"); alias != "" {
+	alias := o.get("hostkeyalias")
+	if alias != "" {
 		r.knownAs = net.JoinHostPort(strings.ToLower(alias), "22")
 	}
 	own := o.paths(append(o.values["userknownhostsfile"], "~/.ssh/known_hosts ~/.ssh/known_hosts2")[:1])
@@ -169,7 +174,8 @@ func (o *options) expand(text string) string {
 var variable = regexp.MustCompile(`\$\{\w+\}`)
 
 func (o *options) path(text string) string {
-	if rest, found := strings.CutPrefix(text, "~/"); found {
+	rest, found := strings.CutPrefix(text, "~/")
+	if found {
 		text = "%d/" + rest
 	}
 	return variable.ReplaceAllStringFunc(o.expand(text), os.ExpandEnv)
@@ -189,14 +195,16 @@ func (o *options) paths(lines []string) []string {
 
 func home() string {
 	dir, _ := os.UserHomeDir()
-	if me, err := user.Current(); dir == "" && err == nil {
+	me, err := user.Current()
+	if dir == "" && err == nil {
 		return me.HomeDir
 	}
 	return dir
 }
 
 func localUser() string {
-	if me, err := user.Current(); err == nil {
+	me, err := user.Current()
+	if err == nil {
 		return me.Username
 	}
 	return os.Getenv("USER")

@@ -61,7 +61,8 @@ func TestARouteFollowsTheLoginAndThenSSHConfig(t *testing.T) {
 			{Destination: "tunnelled"}:                          "deploy@tunnelled:22 as tunnelled:22 new=false by nc tunnelled 22",
 			{Destination: "circle"}:                             "the way through the jump host circle leads in a circle: give it `ProxyJump none` in ssh_config",
 		} {
-			if got := describe(resolve(t.Context(), hop{Login: login}, 0)); got != want {
+			got := describe(resolve(t.Context(), hop{Login: login}, 0))
+			if got != want {
 				t.Errorf("%+v:\ngot  %s\nwant %s", login, got, want)
 			}
 		}
@@ -91,7 +92,8 @@ func FuzzDestination(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		login, err := ParseDestination(text)
-		if words := login.User + login.Destination; err == nil && (strings.ContainsAny(words, " \t\n;&|$`'\"\\<>()*?") || words[0] == '-' || login.Destination[0] == '-') {
+		words := login.User + login.Destination
+		if err == nil && (strings.ContainsAny(words, " \t\n;&|$`'\"\\<>()*?") || words[0] == '-' || login.Destination[0] == '-') {
 			t.Fatalf("%q got through as %+v", text, login)
 		}
 	})
@@ -102,11 +104,13 @@ func FuzzConfig(f *testing.F) {
 	f.Add("Match\nMatch !\nHost \"\nPort x\nProxyJump ,\nIdentityFile ${")
 	f.Fuzz(func(t *testing.T, config string) {
 		// The one would run what the fuzzer wrote, and the other read any file.
-		if lower := strings.ToLower(config); strings.Contains(lower, "exec") || strings.Contains(lower, "include") && config != userConfig {
+		lower := strings.ToLower(config)
+		if strings.Contains(lower, "exec") || strings.Contains(lower, "include") && config != userConfig {
 			return
 		}
 		withConfig(t, config)
-		if r, err := resolve(t.Context(), hop{Login: cluster.Login{Destination: "solr-1", User: "given"}}, 0); err == nil && r.user != "given" {
+		r, err := resolve(t.Context(), hop{Login: cluster.Login{Destination: "solr-1", User: "given"}}, 0)
+		if err == nil && r.user != "given" {
 			t.Fatalf("the user became %q", r.user)
 		}
 	})

@@ -202,7 +202,8 @@ func forward(ctx context.Context, asked ssh.NewChannel) {
 		return
 	}
 	defer conn.Close()
-	if channel, requests, err := asked.Accept(); err == nil {
+	channel, requests, err := asked.Accept()
+	if err == nil {
 		go ssh.DiscardRequests(requests)
 		go func() { _, _ = io.Copy(channel, conn); channel.Close() }()
 		_, _ = io.Copy(conn, channel)

@@ -50,7 +50,8 @@ func followWindow(ctx context.Context, session *ssh.Session, terminal int, resiz
 	for {
 		select {
 		case <-resized:
-			if width, height, err := term.GetSize(terminal); err == nil {
+			width, height, err := term.GetSize(terminal)
+			if err == nil {
 				_ = session.WindowChange(height, width)
 			}
 		case <-ctx.Done():

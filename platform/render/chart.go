@@ -67,7 +67,8 @@ func (s Steps) Bars(format func(int64) string, all ...Series) template.HTML {
 			fmt.Fprintf(&svg, `<text x="%.1f" y="144">%s</text>`, x, at)
 		}
 		for _, series := range all {
-			if tall := height * float64(series.Values[i]) / float64(most); tall > 0 {
+			tall := height * float64(series.Values[i]) / float64(most)
+			if tall > 0 {
 				y -= tall
 				fmt.Fprintf(&svg, `<rect class="%s" x="%.1f" y="%.1f" width="%.1f" height="%.1f"><title>%s: %s %s</title></rect>`,
 					html.EscapeString(series.Class), x, y, 0.85*each, max(tall, 0.5), at, format(series.Values[i]), html.EscapeString(series.Name))
@@ -82,7 +83,8 @@ func spark(values []int64, names []string) template.HTML {
 	var svg strings.Builder
 	fmt.Fprintf(&svg, `<svg width="%d" height="18" role="img"><line x2="100%%" y1="17.5" y2="17.5"/>`, 12*len(values))
 	for i, value := range values {
-		if tall := math.Ceil(17 * float64(value) / float64(max(slices.Max(values), 1))); value > 0 {
+		tall := math.Ceil(17 * float64(value) / float64(max(slices.Max(values), 1)))
+		if value > 0 {
 			fmt.Fprintf(&svg, `<rect x="%d" y="%g" width="10" height="%g"><title>%s: %s</title></rect>`, 12*i, 17-tall, tall, html.EscapeString(names[i]), Count(value))
 		}
 	}

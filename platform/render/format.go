@@ -22,7 +22,8 @@ func Counted(count int, noun string) string {
 
 // Figure writes a measured number to three digits, or to all those before its point.
 func Figure(value float64) string {
-	if size := math.Abs(value); size >= 99.95 && size < 1e15 {
+	size := math.Abs(value)
+	if size >= 99.95 && size < 1e15 {
 		return Count(int64(math.Round(value)))
 	}
 	return strconv.FormatFloat(value, 'g', 3, 64)

@@ -35,12 +35,14 @@ func (s Steps) Rows(count int, rows []Row) template.HTML {
 		fmt.Fprintf(&body, `<rect class="%s" x="%.1f" y="%.1f" width="%.1f" height="%.1f"><title>%s</title></rect>`, html.EscapeString(class), x, y-3-tall, wide, tall, html.EscapeString(title))
 	}
 	for _, row := range rows {
-		if y += 20; row.Values != nil {
+		y += 20
+		if row.Values != nil {
 			y += 14
 			most := slices.Max(row.Values)
 			fmt.Fprintf(&body, `<text x="%g" y="%g">%s</text>`, left+width+6, y-6, row.Format(most))
 			for i, value := range row.Values {
-				if at := s.Start.Add(time.Duration(i) * s.Length); value > 0 {
+				at := s.Start.Add(time.Duration(i) * s.Length)
+				if value > 0 {
 					box(row.Class, xOf(at), 0.85*each, max(28*float64(value)/float64(most), 1), at.Format(time.TimeOnly)+": "+row.Format(value))
 				}
 			}

@@ -57,7 +57,8 @@ func inert(text string) string {
 		}
 		return r
 	}, text)
-	if start := strings.TrimSpace(text); start != "" && strings.ContainsRune("=+-@", rune(start[0])) {
+	start := strings.TrimSpace(text)
+	if start != "" && strings.ContainsRune("=+-@", rune(start[0])) {
 		return "'" + text
 	}
 	return text

@@ -99,7 +99,8 @@ func (c Check) get(ctx context.Context) error {
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
 		body, _ := io.ReadAll(io.LimitReader(response.Body, maxCheckReply))
-		if failed, _ := regexp.Match(c.FatalPattern, body); failed && c.FatalPattern != "" {
+		failed, _ := regexp.Match(c.FatalPattern, body)
+		if failed && c.FatalPattern != "" {
 			return ErrHopeless
 		}
 		return fmt.Errorf("%s answers %d: %.200s", c.URL, response.StatusCode, strings.Join(strings.Fields(string(body)), " "))

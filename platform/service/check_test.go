@@ -24,7 +24,8 @@ func TestChecks(t *testing.T) {
 		{Address: address, Send: request, Expect: "200 OK"}: "<nil>",
 		{Address: address, Send: request, Expect: "Mode: "}: `answers "HTTP/1.0 200`,
 	} {
-		if got := fmt.Sprint(check.Run(t.Context())); !strings.Contains(got, want) {
+		got := fmt.Sprint(check.Run(t.Context()))
+		if !strings.Contains(got, want) {
 			t.Errorf("%+v: got %s, want %s", check, got, want)
 		}
 	}

@@ -19,7 +19,8 @@ func (g Guard) On() bool { return g.Username != "" }
 
 // Cover makes a service's address and its check go through the guard.
 func (g Guard) Cover(svc Service, checkPath string) Service {
-	if svc.URL = svc.Site.URL(); g.On() {
+	svc.URL = svc.Site.URL()
+	if g.On() {
 		svc.URL = "https://" + svc.Site.HostPort("http")
 	}
 	svc.Ready = Check{URL: svc.URL + checkPath, Access: g.Access}

@@ -12,7 +12,8 @@ func TestScriptPassesAnyTextUnchanged(t *testing.T) {
 	dir := t.TempDir()
 	svc := Service{Site: Site{Dir: dir}, Env: map[string]string{"X": text}, Command: []string{"sh", "-c", `printf '%s|' "$X" "$0" "$PWD"`, text}}
 	got, err := exec.CommandContext(t.Context(), "sh", "-c", string(svc.Script())).Output()
-	if want := text + "|" + text + "|" + dir + "|"; err != nil || string(got) != want {
+	want := text + "|" + text + "|" + dir + "|"
+	if err != nil || string(got) != want {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
@@ -34,14 +35,16 @@ func TestFingerprintChangesWithWhatNeedsARestart(t *testing.T) {
 	} {
 		svc := Service{Site: Site{Locate: build("1")}, Components: []component.Component{component.Helio}, Files: []File{{Name: "a"}, {Name: "b", Watched: true}}}
 		before := svc.Fingerprint()
-		if c.change(&svc); (svc.Fingerprint() != before) != c.restarts {
+		c.change(&svc)
+		if (svc.Fingerprint() != before) != c.restarts {
 			t.Errorf("%s: want restart %t", name, c.restarts)
 		}
 	}
 }
 
 func TestRenderQuotes(t *testing.T) {
-	if got, want := string(Render(`{{sh .}} {{xml .}} {{json .}}`, `a "b`)), `'a "b' a &#34;b "a \"b"`; got != want {
+	got, want := string(Render(`{{sh .}} {{xml .}} {{json .}}`, `a "b`)), `'a "b' a &#34;b "a \"b"`
+	if got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

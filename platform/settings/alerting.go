@@ -102,7 +102,8 @@ func pagerDutyKey(target *string) parser {
 
 func mailboxes(target *string, most int) parser {
 	return func(value string) error {
-		if *target = ""; value == "" {
+		*target = ""
+		if value == "" {
 			return nil
 		}
 		list, err := mail.ParseAddressList(strings.Trim(strings.ReplaceAll(value, ";", ","), ", "))
@@ -110,7 +111,8 @@ func mailboxes(target *string, most int) parser {
 		for _, address := range list {
 			addresses = append(addresses, address.String())
 		}
-		if *target = strings.Join(addresses, ", "); err != nil || len(list) == 0 || len(list) > most || strings.Contains(*target, "{{") {
+		*target = strings.Join(addresses, ", ")
+		if err != nil || len(list) == 0 || len(list) > most || strings.Contains(*target, "{{") {
 			return fmt.Errorf("give an address such as oncall@example.com, or up to %d separated by commas", most)
 		}
 		return nil
@@ -120,7 +122,8 @@ func mailboxes(target *string, most int) parser {
 func hostAndPort(target *string) parser {
 	return func(value string) error {
 		host, port, _ := net.SplitHostPort(value)
-		if number, err := strconv.ParseUint(port, 10, 16); value != "" && (err != nil || number == 0 || host == "" || strings.ContainsAny(host, " /@")) {
+		number, err := strconv.ParseUint(port, 10, 16)
+		if value != "" && (err != nil || number == 0 || host == "" || strings.ContainsAny(host, " /@")) {
 			return errors.New("give a host and a port, such as mail.example.com:587")
 		}
 		return text(target)(value)

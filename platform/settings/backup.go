@@ -30,7 +30,8 @@ func (b *Backup) parsers() map[string]parser {
 		"backup.s3_buckets":          words(&b.Buckets, bucketName.MatchString, "give the names of buckets, separated by commas"),
 		"backup.s3_credentials_file": absolutePath(&b.S3CredentialsFile),
 		"backup.s3_region": func(value string) error {
-			if b.S3Region = value; !regionName.MatchString(value) {
+			b.S3Region = value
+			if !regionName.MatchString(value) {
 				return errors.New("give a region such as eu-west-1")
 			}
 			return nil
@@ -49,7 +50,8 @@ func words(target *[]string, valid func(string) bool, advice string) parser {
 	return func(value string) error {
 		*target = nil
 		for word := range strings.SplitSeq(value, ",") {
-			if word = strings.TrimFunc(word, unicode.IsSpace); word != "" && !valid(word) {
+			word = strings.TrimFunc(word, unicode.IsSpace)
+			if word != "" && !valid(word) {
 				return errors.New(advice)
 			} else if word != "" && !slices.Contains(*target, word) {
 				*target = append(*target, word)

@@ -54,7 +54,8 @@ func (s *Settings) readNode(key string, node *yaml.Node, lineOf map[string]int) 
 	case isSection(key):
 		return fmt.Errorf(`%d: expected "key: value", with a space after the colon`, node.Line)
 	}
-	if first, repeated := lineOf[key]; repeated {
+	first, repeated := lineOf[key]
+	if repeated {
 		return fmt.Errorf("%d: %s is already set on line %d; keep one of the two", node.Line, key, first)
 	}
 	lineOf[key] = node.Line

@@ -29,7 +29,8 @@ func addressRanges(target *[]netip.Prefix) parser {
 		*target = nil
 		for _, text := range strings.Fields(strings.ReplaceAll(value, ",", " ")) {
 			prefix, err := netip.ParsePrefix(text)
-			if address, addressErr := netip.ParseAddr(text); addressErr == nil {
+			address, addressErr := netip.ParseAddr(text)
+			if addressErr == nil {
 				prefix = netip.PrefixFrom(address.Unmap(), address.Unmap().BitLen())
 			} else if err != nil {
 				return errors.New("write addresses or ranges, such as 10.0.0.5, 10.0.1.0/28")
@@ -58,7 +59,8 @@ func headerName(target *string) parser {
 func origin(target *string) parser {
 	return func(value string) error {
 		value = strings.TrimSuffix(value, "/")
-		if address, err := url.Parse(value); value != "" && (err != nil || address.Host == "" || value != "https://"+address.Host) {
+		address, err := url.Parse(value)
+		if value != "" && (err != nil || address.Host == "" || value != "https://"+address.Host) {
 			return errors.New("write an address with no path, such as https://helio.example.com")
 		}
 		*target = value

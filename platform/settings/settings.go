@@ -106,7 +106,8 @@ func Variable(key string) string {
 func FromEnvironment() (Overrides, error) {
 	found := Overrides{}
 	for _, key := range Keys() {
-		if value := os.Getenv(Variable(key)); value != "" {
+		value := os.Getenv(Variable(key))
+		if value != "" {
 			if err := Check(key, value); err != nil {
 				return nil, fmt.Errorf("%s: %w", Variable(key), err)
 			}
@@ -118,7 +119,8 @@ func FromEnvironment() (Overrides, error) {
 
 // Check tells whether the key exists and can take the value. An empty value stands for "not overridden".
 func Check(key, value string) error {
-	if _, known := new(Settings).parsers()[key]; known && value == "" {
+	_, known := new(Settings).parsers()[key]
+	if known && value == "" {
 		return nil
 	}
 	return new(Settings).set(key, value)
@@ -153,7 +155,8 @@ func Load(path string, overrides Overrides) (Settings, error) {
 		}
 		delete(lineOf, key)
 	}
-	if given, needed := s.Alerting.lacking(); lineOf[given] > 0 {
+	given, needed := s.Alerting.lacking()
+	if lineOf[given] > 0 {
 		return s, fmt.Errorf("%s:%d: %s needs %s too; set that, or remove this", path, lineOf[given], given, needed)
 	} else if given != "" {
 		return s, fmt.Errorf("the override of %s needs %s too; set that, or drop this with --set %[1]s=", given, needed)

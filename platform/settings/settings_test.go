@@ -29,7 +29,8 @@ func stock(t testing.TB) Settings {
 }
 
 func TestEverySettingIsDocumented(t *testing.T) {
-	if got := len(valueLine.FindAll(defaults, -1)); got != len(Keys()) {
+	got := len(valueLine.FindAll(defaults, -1))
+	if got != len(Keys()) {
 		t.Errorf("helio.yaml has %d values, and there are %d settings", got, len(Keys()))
 	}
 }
@@ -45,7 +46,8 @@ func TestStarterSetsNothingAndEachValueCanBeUncommented(t *testing.T) {
 		t.Errorf("%d values are commented out, want %d", len(values), len(Keys()))
 	}
 	for _, at := range values {
-		if got, err := loadText(t, starter[:at[0]]+starter[at[0]+1:], nil); err != nil || !reflect.DeepEqual(got, stock(t)) {
+		got, err := loadText(t, starter[:at[0]]+starter[at[0]+1:], nil)
+		if err != nil || !reflect.DeepEqual(got, stock(t)) {
 			t.Errorf("%s: got %+v, %v", starter[at[0]:at[1]], got, err)
 		}
 	}
@@ -65,7 +67,8 @@ func TestFiles(t *testing.T) {
 	for content, change := range goodFiles {
 		want := stock(t)
 		change(&want)
-		if got, err := loadText(t, content, nil); err != nil || !reflect.DeepEqual(got, want) {
+		got, err := loadText(t, content, nil)
+		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: got %+v, %v", content, got, err)
 		}
 	}
@@ -114,20 +117,23 @@ func TestErrorsNameTheLineAndTheFix(t *testing.T) {
 
 func TestOverridesWinAndAnEmptyOneIsForgotten(t *testing.T) {
 	overrides := Overrides{"route": "direct", "indexer.count": "2"}.Merge(Overrides{"route": "", "indexer.count": "3"})
-	if got, err := loadText(t, "route: logstash\nindexer.count: 9", overrides); err != nil || got.Route != "logstash" || got.Indexers != 3 {
+	got, err := loadText(t, "route: logstash\nindexer.count: 9", overrides)
+	if err != nil || got.Route != "logstash" || got.Indexers != 3 {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
 
 func TestSecretOverridesAreNotShown(t *testing.T) {
-	if got := (Overrides{"alerting.slack_url": "https://a/hush", "route": "direct"}).String(); got != "alerting.slack_url=(secret) route=direct" {
+	got := (Overrides{"alerting.slack_url": "https://a/hush", "route": "direct"}).String()
+	if got != "alerting.slack_url=(secret) route=direct" {
 		t.Error(got)
 	}
 }
 
 func TestFromEnvironment(t *testing.T) {
 	t.Setenv("HELIO_STORE_RETENTION_DAYS", "7")
-	if got, err := FromEnvironment(); err != nil || got["store.retention_days"] != "7" {
+	got, err := FromEnvironment()
+	if err != nil || got["store.retention_days"] != "7" {
 		t.Errorf("got %v, %v", got, err)
 	}
 	t.Setenv("HELIO_APPENDER_LEVEL", "loud")

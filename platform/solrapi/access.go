@@ -30,7 +30,8 @@ func ReadAccess(username, passwordFile, authorityFile string) (access Access, _ 
 		if err != nil {
 			return access, fmt.Errorf("read the authority: %w; name a PEM file", err)
 		}
-		if access.Authority = strings.TrimPrefix(string(certificates), "\ufeff"); !x509.NewCertPool().AppendCertsFromPEM([]byte(access.Authority)) {
+		access.Authority = strings.TrimPrefix(string(certificates), "\ufeff")
+		if !x509.NewCertPool().AppendCertsFromPEM([]byte(access.Authority)) {
 			return access, fmt.Errorf("%s has no certificate; give a PEM file", authorityFile)
 		}
 	}

@@ -51,7 +51,8 @@ func (e *Error) Error() string { return fmt.Sprintf("Solr answered %d: %s", e.St
 
 // StatusOf is the HTTP status behind an error, or 0 if Solr did not answer.
 func StatusOf(err error) int {
-	if solrErr, ok := errors.AsType[*Error](err); ok {
+	solrErr, ok := errors.AsType[*Error](err)
+	if ok {
 		return solrErr.Status
 	}
 	return 0

@@ -32,7 +32,8 @@ func TestTheNodeThatAnswersIsFoundAndRemembered(t *testing.T) {
 	})
 	client := New(dead, node(t, http.StatusServiceUnavailable, ""), node(t, http.StatusOK, `{"configSets":["a"]}`))
 	for range 2 {
-		if got, err := client.ConfigSets(t.Context()); err != nil || len(got) != 1 || calls.Load() != 1 {
+		got, err := client.ConfigSets(t.Context())
+		if err != nil || len(got) != 1 || calls.Load() != 1 {
 			t.Errorf("got %q, %v, after %d calls of the dead node", got, err, calls.Load())
 		}
 	}

@@ -43,7 +43,8 @@ func (c *Client) probeState(ctx context.Context) (state State, doubted bool, err
 	if err != nil {
 		return state, false, err
 	}
-	if state, err = c.State(ctx); err != nil {
+	state, err = c.State(ctx)
+	if err != nil {
 		return state, false, err
 	}
 	nodes, err := c.probeNodes(ctx)
@@ -114,7 +115,8 @@ func correct(shard Shard, nodes map[string]probe, suspects map[string]bool) {
 // loadFailure goes by the core's name, as a node may be known to its cluster by another address than to us.
 func loadFailure(nodes map[string]probe, core string) string {
 	for _, node := range nodes {
-		if reason := node.InitFailures[core]; reason != "" {
+		reason := node.InitFailures[core]
+		if reason != "" {
 			return reason
 		}
 	}
@@ -157,7 +159,8 @@ func (c *Client) probe(ctx context.Context) (found probe, err error) {
 		return found, err
 	}
 	err = c.Do(ctx, Request{Path: "admin/info/health", Params: url.Values{"requireHealthyCores": {"true"}}}, nil)
-	if unwell, ok := errors.AsType[*Error](err); ok && unwell.Status == http.StatusServiceUnavailable {
+	unwell, ok := errors.AsType[*Error](err)
+	if ok && unwell.Status == http.StatusServiceUnavailable {
 		if _, err := fmt.Sscanf(unwell.Message, "%d out of", &found.unhealthy); err != nil {
 			found.unhealthy = math.MaxInt
 		}

@@ -14,7 +14,8 @@ func TestAReportHasTheShardsInUseByNumberAndNoDeadLeader(t *testing.T) {
 		t.Fatal(err)
 	}
 	const want = "{c down [{shard2 down [{x n2  active false }]} {shard10 healthy [{x n1  active true solr-1}]}]}"
-	if got := fmt.Sprint(state.Report("c", map[string]string{"u1": "solr-1"})); got != want {
+	got := fmt.Sprint(state.Report("c", map[string]string{"u1": "solr-1"}))
+	if got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }

@@ -12,7 +12,8 @@ func TestHealthIgnoresSolrsGreen(t *testing.T) {
 		t.Fatal(err)
 	}
 	state, err := New(node(t, http.StatusOK, string(reply))).State(t.Context())
-	if got := state.Health("products"); err != nil || got != Degraded {
+	got := state.Health("products")
+	if err != nil || got != Degraded {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
@@ -30,7 +31,8 @@ func TestHealth(t *testing.T) {
 		state := State{LiveNodes: []string{"live"}, Collections: map[string]Collection{"c": {Shards: map[string]Shard{
 			"tested": {State: "active", Replicas: replicas}, "fine": {State: "active", Replicas: map[string]Replica{"a": leader}}, "split": {State: "inactive"},
 		}}}}
-		if got := state.Health("c"); got != want || state.Health("absent") != Down {
+		got := state.Health("c")
+		if got != want || state.Health("absent") != Down {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

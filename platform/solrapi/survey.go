@@ -34,7 +34,8 @@ func (c *Client) Survey(ctx context.Context, patience time.Duration, earlier Sur
 	// A core that became active between the two questions must not cast doubt on its node.
 	for address, node := range nodes {
 		if node.unhealthy > 0 {
-			if again, err := c.With(address).probe(reading); err == nil && again.unhealthy < node.unhealthy {
+			again, err := c.With(address).probe(reading)
+			if err == nil && again.unhealthy < node.unhealthy {
 				nodes[address] = again
 			}
 		}

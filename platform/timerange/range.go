@@ -29,10 +29,12 @@ func (r Range) Contains(at time.Time) bool {
 // Parse reads the two ends as people write them: "" for open, an age such as 15m or 2d, or a date with or
 // without a time. The zone is that of times that name none.
 func Parse(since, until string, now time.Time, zone *time.Location) (span Range, err error) {
-	if span.Since, err = parseMoment(since, now, zone); err != nil {
+	span.Since, err = parseMoment(since, now, zone)
+	if err != nil {
 		return span, fmt.Errorf("since: %w", err)
 	}
-	if span.Until, err = parseMoment(until, now, zone); err != nil {
+	span.Until, err = parseMoment(until, now, zone)
+	if err != nil {
 		return span, fmt.Errorf("until: %w", err)
 	}
 	if !span.Until.IsZero() && span.Until.Before(span.Since) {
@@ -56,15 +58,18 @@ func parseMoment(text string, now time.Time, zone *time.Location) (time.Time, er
 	case "now":
 		return now, nil
 	}
-	if age, err := time.ParseDuration(text); err == nil && age >= 0 {
+	age, err := time.ParseDuration(text)
+	if err == nil && age >= 0 {
 		return now.Add(-age), nil
 	}
-	if match := daysAgo.FindStringSubmatch(text); match != nil {
+	match := daysAgo.FindStringSubmatch(text)
+	if match != nil {
 		count, _ := strconv.Atoi(match[1])
 		return now.AddDate(0, 0, -count*map[string]int{"d": 1, "w": 7}[match[2]]), nil
 	}
 	for _, layout := range momentLayouts {
-		if at, err := time.ParseInLocation(layout, strings.Replace(text, "T", " ", 1), zone); err == nil && at.Year() > 1 && at.Year() < 9999 {
+		at, err := time.ParseInLocation(layout, strings.Replace(text, "T", " ", 1), zone)
+		if err == nil && at.Year() > 1 && at.Year() < 9999 {
 			return at, nil
 		}
 	}

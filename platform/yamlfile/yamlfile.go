@@ -43,7 +43,8 @@ func Read(name string, content []byte, kind, hint string) ([]*yaml.Node, error) 
 	}
 	for _, top := range tops {
 		// Another encoding does no harm in a comment.
-		if line := garbledLine(top); line > 0 {
+		line := garbledLine(top)
+		if line > 0 {
 			return nil, fmt.Errorf("%s:%d: this line has a letter in another encoding; save it as UTF-8", name, line)
 		}
 	}
@@ -55,7 +56,8 @@ func garbledLine(node *yaml.Node) int {
 		return node.Line
 	}
 	for _, child := range node.Content {
-		if line := garbledLine(child); line > 0 {
+		line := garbledLine(child)
+		if line > 0 {
 			return line
 		}
 	}

@@ -50,7 +50,8 @@ func Find(ctx context.Context, m *lifecycle.Manager, request Request) (*cluster.
 		solr.Transport.DialContext = m.SSH.Host(append(slices.Clone(listed), hostNamed(request.URL.Hostname()))[0]).Dial
 	}
 	var nodes []cluster.Member
-	if c.SolrVersion, nodes, err = askCloud(ctx, solr, request.URL); err != nil {
+	c.SolrVersion, nodes, err = askCloud(ctx, solr, request.URL)
+	if err != nil {
 		return nil, err
 	}
 	hosts := listed
@@ -90,7 +91,8 @@ func recordOf(m *lifecycle.Manager, request *Request) (*cluster.Cluster, error) 
 	case c.Provider != provider:
 		return nil, fmt.Errorf("%s was adopted with the provider %s; keep to that use of --bundle, or detach and destroy it first", c.Name, c.Provider)
 	case request.URL == nil:
-		if request.URL, err = ParseURL(c.Member("solr-1").URL()); err != nil {
+		request.URL, err = ParseURL(c.Member("solr-1").URL())
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -128,9 +130,10 @@ func merge(c *cluster.Cluster, hosts []cluster.Host, nodes []cluster.Member) err
 		}
 	}
 	for _, node := range nodes {
-		if at := slices.IndexFunc(c.Members, func(known cluster.Member) bool {
+		at := slices.IndexFunc(c.Members, func(known cluster.Member) bool {
 			return known.Foreign != nil && fleet.NodeName(known) == fleet.NodeName(node)
-		}); at >= 0 {
+		})
+		if at >= 0 {
 			c.Members[at].Foreign, c.Members[at].TLS = node.Foreign, node.TLS
 		} else {
 			c.Nodes++
@@ -139,7 +142,8 @@ func merge(c *cluster.Cluster, hosts []cluster.Host, nodes []cluster.Member) err
 		}
 	}
 	for _, host := range hosts {
-		if at := slices.IndexFunc(c.Hosts, func(known cluster.Host) bool { return known.Name == host.Name }); at >= 0 {
+		at := slices.IndexFunc(c.Hosts, func(known cluster.Host) bool { return known.Name == host.Name })
+		if at >= 0 {
 			c.Hosts[at].Login = host.Login
 		} else {
 			c.Hosts = append(c.Hosts, host)

@@ -37,7 +37,8 @@ func TestOnlyWhatCanBeRestartedAndHookedIsAdopted(t *testing.T) {
 		{"user solr", "user solr;touch /tmp/"}:  "no plain name",
 	} {
 		found := readInstallations(strings.Replace(discovered, change[0], change[1], 1))
-		if got := fmt.Sprintln(judge(found.byPort[8983])); !strings.Contains(got, want) || found.names[0] != "solr1" {
+		got := fmt.Sprintln(judge(found.byPort[8983]))
+		if !strings.Contains(got, want) || found.names[0] != "solr1" {
 			t.Errorf("%q: got %s, want %s", change, got, want)
 		}
 	}
@@ -58,7 +59,8 @@ func TestNodeNames(t *testing.T) {
 		for _, node := range nodes {
 			got += node.URL() + " "
 		}
-		if got += fmt.Sprint(err); !strings.Contains(got, want) {
+		got += fmt.Sprint(err)
+		if !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", names, got, want)
 		}
 	}
@@ -82,7 +84,8 @@ func TestKnownNodesKeepTheirNames(t *testing.T) {
 		{"a:1_solr m:1_solr m:2_solr", "<nil> solr-1=m:1 solr-2=a:1 solr-3=m:2 2"},
 		{"a:1_solr m:2_solr", "m:1_solr on m is no longer among the live nodes"},
 	} {
-		if got := again(step[0]); !strings.HasPrefix(got, step[1]) {
+		got := again(step[0])
+		if !strings.HasPrefix(got, step[1]) {
 			t.Errorf("%s: got %s, want %s", step[0], got, step[1])
 		}
 	}
@@ -93,7 +96,8 @@ func TestAURLAsPeopleCopyIt(t *testing.T) {
 		"http://a:8983": "http://a:8983/solr <nil>", "https://a/solr/#/~cloud?view=nodes": "https://a/solr <nil>",
 		"a:8983": "such as", "http://u:secret@a": "--password-file", "http://a;b/": "such as",
 	} {
-		if got := fmt.Sprintln(ParseURL(text)); !strings.Contains(got, want) || strings.Contains(got, "secret") {
+		got := fmt.Sprintln(ParseURL(text))
+		if !strings.Contains(got, want) || strings.Contains(got, "secret") {
 			t.Errorf("%s: got %s, want %s", text, got, want)
 		}
 	}
@@ -103,7 +107,8 @@ func FuzzInstallations(f *testing.F) {
 	f.Add(discovered)
 	f.Fuzz(func(t *testing.T, output string) {
 		for _, facts := range readInstallations(output).byPort {
-			if found, err := judge(facts); err == nil && (found.Unit == "" || found.Include[0] != '/' || strings.ContainsAny(found.User, " \n%")) {
+			found, err := judge(facts)
+			if err == nil && (found.Unit == "" || found.Include[0] != '/' || strings.ContainsAny(found.User, " \n%")) {
 				t.Fatalf("%+v got through", found)
 			}
 		}

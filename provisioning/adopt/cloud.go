@@ -72,7 +72,8 @@ func askCloud(ctx context.Context, solr *solrapi.Client, seed *url.URL) (version
 }
 
 func checkVersion(node, version string) error {
-	if major, _, _ := strings.Cut(version, "."); major != "9" && major != "10" {
+	major, _, _ := strings.Cut(version, ".")
+	if major != "9" && major != "10" {
 		return fmt.Errorf("%s is Solr %.30q, and the agents are for 9 and 10; `helio logs import` reads the logs of older ones",
 			node, version)
 	}
@@ -142,7 +143,8 @@ func askInstallation(ctx context.Context, access solrapi.Access, node cluster.Me
 	err := errors.Join(solr.Do(ctx, solrapi.Request{Path: "admin/info/system"}, &info),
 		solr.Do(ctx, solrapi.Request{Path: "admin/info/logging"}, &logging),
 		solr.Do(ctx, solrapi.Request{Path: "admin/info/properties"}, &reply))
-	if user := reply.Properties["user.name"]; err == nil && !plainUser.MatchString(user) {
+	user := reply.Properties["user.name"]
+	if err == nil && !plainUser.MatchString(user) {
 		err = fmt.Errorf("%s runs as %.50q, which cannot be a unit's user", node.URL(), user)
 	}
 	return &cluster.Foreign{

@@ -78,13 +78,15 @@ func discover(ctx context.Context, pool *remote.Pool, hosts []cluster.Host, node
 			return nil, fmt.Errorf("the node %s is on none of the listed hosts; add its host to the inventory, with address: %s", node.HostPort("http"), node.Address)
 		}
 		var err error
-		if node.Foreign, err = judge(found[at].byPort[node.Ports["http"]]); err != nil {
+		node.Foreign, err = judge(found[at].byPort[node.Ports["http"]])
+		if err != nil {
 			return nil, fmt.Errorf("%s cannot be adopted on %s: %w. Nothing was changed. With --bundle you can install the agents yourself", node.HostPort("http"), hosts[at].Name, err)
 		}
 		node.Host = hosts[at].Name
-		if twin := slices.IndexFunc(nodes[:i], func(other cluster.Member) bool {
+		twin := slices.IndexFunc(nodes[:i], func(other cluster.Member) bool {
 			return other.Host == node.Host && (other.Foreign.Include == node.Foreign.Include || other.Foreign.Unit == node.Foreign.Unit)
-		}); twin >= 0 {
+		})
+		if twin >= 0 {
 			return nil, fmt.Errorf("%s and %s share a unit or %s, and the agents of each need their own; give each its own unit and SOLR_INCLUDE",
 				nodes[twin].HostPort("http"), node.HostPort("http"), node.Foreign.Include)
 		}

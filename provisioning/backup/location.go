@@ -23,7 +23,8 @@ var plainPrefix = regexp.MustCompile(`^(\w[\w.-]*(/|$))*$`)
 
 // ParseLocation reads a path or s3://BUCKET/PREFIX. A path may be relative only for a cluster on this machine.
 func ParseLocation(c *cluster.Cluster, text string) (Location, error) {
-	if rest, onS3 := strings.CutPrefix(text, "s3://"); onS3 {
+	rest, onS3 := strings.CutPrefix(text, "s3://")
+	if onS3 {
 		bucket, prefix, _ := strings.Cut(rest, "/")
 		if !isOneWord("backup.s3_buckets", bucket) || len(prefix) > 512 || !plainPrefix.MatchString(prefix) {
 			return Location{}, fmt.Errorf(`%.200q is not s3://BUCKET/PREFIX, with a prefix of letters, digits, "/", ".", "-" and "_"`, text)

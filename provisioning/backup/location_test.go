@@ -15,7 +15,8 @@ func TestParseLocation(t *testing.T) {
 		"s3://vault":    "location=%2F&name=books&repository=s3-vault", "s3://vault/a/b/": "location=%2F&name=a%2Fb%2Fbooks&repository=s3-vault",
 		"": "", "/": "", "backups": "", "/a b": "", "/a,/b": "", "/${x}": "", "gs://vault": "", "s3://": "", "s3://Vault": "", "s3://vault/../x": "", "s3://vault//x": "",
 	} {
-		if location, err := ParseLocation(onHosts, text); (err != nil) != (want == "") || err == nil && location.params("books").Encode() != want {
+		location, err := ParseLocation(onHosts, text)
+		if (err != nil) != (want == "") || err == nil && location.params("books").Encode() != want {
 			t.Errorf("%q: got %v, %v", text, location.params("books"), err)
 		}
 	}
@@ -23,7 +24,8 @@ func TestParseLocation(t *testing.T) {
 
 func TestAFolderIsAmongItsParentsOnly(t *testing.T) {
 	for allowed, want := range map[string]bool{"/mnt/backups": true, "/mnt/": true, "*": true, "/mnt/back": false, "/mnt/backups/x": false, "": false} {
-		if got := (Location{Path: "/mnt/backups"}).among([]string{allowed}); got != want {
+		got := (Location{Path: "/mnt/backups"}).among([]string{allowed})
+		if got != want {
 			t.Errorf("%q: got %v", allowed, got)
 		}
 	}
@@ -34,7 +36,8 @@ func FuzzParseLocation(f *testing.F) {
 	f.Add("s3://vault/a/b")
 	f.Fuzz(func(t *testing.T, text string) {
 		location, err := ParseLocation(onHosts, text)
-		if again, _ := ParseLocation(onHosts, location.String()); err == nil && (again != location || strings.ContainsAny(location.String(), " \n\"'$<&,;")) {
+		again, _ := ParseLocation(onHosts, location.String())
+		if err == nil && (again != location || strings.ContainsAny(location.String(), " \n\"'$<&,;")) {
 			t.Errorf("%q is read as %+v, and that as %+v", text, location, again)
 		}
 	})

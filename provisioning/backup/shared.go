@@ -39,7 +39,8 @@ func (s Store) try(ctx context.Context, site service.Site, step, folder string) 
 	if s.Cluster.HasLogins() {
 		return s.Manager.SSH.Host(s.Cluster.Host(site.Host)).Run(ctx, remote.Command{Script: sharedScript, Args: []string{site.User, step, folder}, Root: true})
 	}
-	if output, err := exec.CommandContext(ctx, "sh", "-c", sharedScript, "sh", "", step, folder).CombinedOutput(); err != nil {
+	output, err := exec.CommandContext(ctx, "sh", "-c", sharedScript, "sh", "", step, folder).CombinedOutput()
+	if err != nil {
 		return fmt.Errorf("%w: %s", err, strings.TrimSpace(string(output)))
 	}
 	return nil

@@ -44,7 +44,8 @@ func (s Store) List(ctx context.Context, collection string) ([]Point, error) {
 		return nil, err
 	}
 	s.solr = fleet.Client(s.Cluster)
-	if allowed, err := s.allowed(ctx); err != nil {
+	allowed, err := s.allowed(ctx)
+	if err != nil {
 		return nil, err
 	} else if !allowed {
 		return nil, fmt.Errorf("the nodes of %s may not use %s yet; a backup or a restore arranges that, as do backup.paths and backup.s3_buckets in helio.yaml", s.Cluster.Name, s.Location)
@@ -105,10 +106,12 @@ func (s Store) prepareToSave(ctx context.Context, collection string) error {
 	if err != nil {
 		return err
 	}
-	if _, exists := state.Collections[collection]; !exists {
+	_, exists := state.Collections[collection]
+	if !exists {
 		return fmt.Errorf("%s has no collection %s; `helio collection list %[1]s` shows the ones it has", s.Cluster.Name, collection)
 	}
-	if health := state.Health(collection); health != solrapi.Healthy && health != solrapi.Degraded {
+	health := state.Health(collection)
+	if health != solrapi.Healthy && health != solrapi.Degraded {
 		return fmt.Errorf("%s is %s, and a backup needs a leader for each shard; see `helio collection health %s`", collection, health, s.Cluster.Name)
 	}
 	if err := s.checkWritable(ctx); err != nil {

@@ -58,7 +58,8 @@ func (t task) await(ctx context.Context) error {
 			return errors.New("the request is no longer known to Solr; run the same command again")
 		default:
 			// An outcome that stays is only clutter.
-			if _ = t.solr.ForgetTask(ctx, t.id); status.State == solrapi.TaskFailed {
+			_ = t.solr.ForgetTask(ctx, t.id)
+			if status.State == solrapi.TaskFailed {
 				return fmt.Errorf("the %s failed: %s", strings.ToLower(t.action), status.Failure)
 			}
 			return nil

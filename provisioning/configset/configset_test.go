@@ -34,7 +34,8 @@ func TestMerge(t *testing.T) {
 			"[remove managed-schema.xml add schema.xml remove schema.xml.bak] [] [price]"},
 	} {
 		next := merge(c.live, c.wanted)
-		if got := fmt.Sprint(Changes(c.live, next.Files), next.kept, next.lost); got != c.want {
+		got := fmt.Sprint(Changes(c.live, next.Files), next.kept, next.lost)
+		if got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}
@@ -48,7 +49,8 @@ func TestRead(t *testing.T) {
 	if err := os.CopyFS(dir, Files{"conf/solrconfig.xml": nil, "conf/lang/en.txt": nil, "conf/.git/config": nil}.FS()); err != nil {
 		t.Fatal(err)
 	}
-	if files, err := Read(dir); err != nil || fmt.Sprint(Changes(nil, files)) != "[add lang/en.txt add solrconfig.xml]" {
+	files, err := Read(dir)
+	if err != nil || fmt.Sprint(Changes(nil, files)) != "[add lang/en.txt add solrconfig.xml]" {
 		t.Errorf("got %v, %v", files, err)
 	}
 	if err := os.Truncate(dir+"/conf/lang/en.txt", maxBytes); err != nil {

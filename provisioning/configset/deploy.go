@@ -45,7 +45,8 @@ func Open(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, name st
 	if err != nil {
 		return nil, err
 	}
-	if collection, isCollection := state.Collections[name]; isCollection && !slices.Contains(existing, name) {
+	collection, isCollection := state.Collections[name]
+	if isCollection && !slices.Contains(existing, name) {
 		d.name = collection.ConfigName
 	} else if isCollection && collection.ConfigName != name {
 		m.Report.Say("warning: this is the configset %s, and the collection %[1]s uses %s", name, collection.ConfigName)
@@ -56,7 +57,8 @@ func Open(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, name st
 		}
 	}
 	if slices.Contains(existing, d.name) {
-		if d.live, err = d.solr.DownloadConfigSet(ctx, d.name); err != nil {
+		d.live, err = d.solr.DownloadConfigSet(ctx, d.name)
+		if err != nil {
 			return nil, fmt.Errorf("read the configset %s: %w", d.name, err)
 		}
 	}
@@ -68,7 +70,8 @@ func (d *Deployment) Download(dir string) error {
 	if d.live == nil {
 		return fmt.Errorf("%s has no configset or collection %s; `helio collection list %[1]s` shows the ones in use", d.cluster.Name, d.name)
 	}
-	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
+	entries, _ := os.ReadDir(dir)
+	if len(entries) > 0 {
 		return fmt.Errorf("%s is not empty; give a new folder", dir)
 	}
 	return os.CopyFS(dir, d.live.FS())

@@ -49,7 +49,8 @@ func merge(live, wanted Files) merged {
 	}
 	if bytes.Contains(live[liveSchema], generatedMark) {
 		// A schema that cannot be read is for Solr to refuse, with its own reason.
-		if remaining, err := fieldsOf(result.Files[result.schema()]); err == nil {
+		remaining, err := fieldsOf(result.Files[result.schema()])
+		if err == nil {
 			before, _ := fieldsOf(live[liveSchema])
 			result.lost = slices.DeleteFunc(slices.Sorted(maps.Keys(before)), func(field string) bool { return remaining[field] })
 		}
@@ -58,7 +59,8 @@ func merge(live, wanted Files) merged {
 }
 
 func (f Files) schema() string {
-	if at := slices.IndexFunc(schemaFiles, f.has); at >= 0 {
+	at := slices.IndexFunc(schemaFiles, f.has)
+	if at >= 0 {
 		return schemaFiles[at]
 	}
 	return ""

@@ -70,7 +70,8 @@ func ProducerAccount(meta *cluster.Cluster) rabbitmq.Account {
 
 // BrokerOf is the way from a cluster's hosts into a meta node's broker. With an authority to trust, it has TLS.
 func BrokerOf(c, meta *cluster.Cluster) (account rabbitmq.Account, authority string) {
-	if account = ProducerAccount(meta); !c.Remote() {
+	account = ProducerAccount(meta)
+	if !c.Remote() {
 		return account, ""
 	}
 	account.Address = net.JoinHostPort(meta.Endpoint, strconv.Itoa(meta.Member("rabbitmq").Ports[rabbitmq.TLSPort]))

@@ -15,7 +15,8 @@ import (
 func Attach(ctx context.Context, m *lifecycle.Manager, name, meta string) error {
 	c, err := m.Home.Load(name)
 	if err != nil || c.Role != cluster.ZooKeeper || !c.Remote() {
-		if c, err = m.Home.LoadAs(cluster.Solr, name); err != nil {
+		c, err = m.Home.LoadAs(cluster.Solr, name)
+		if err != nil {
 			return err
 		}
 	}
@@ -78,7 +79,8 @@ func attachEnsemble(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluste
 	if slices.ContainsFunc(users, func(user *cluster.Cluster) bool { return user.Meta == ensemble.Meta }) {
 		return nil
 	}
-	if ensemble.Meta = ""; len(users) > 0 {
+	ensemble.Meta = ""
+	if len(users) > 0 {
 		ensemble.Meta = users[0].Meta
 	}
 	return m.Record(ctx, ensemble)

@@ -47,7 +47,8 @@ func backupAccess(version string, backup settings.Backup) (addon service.Addon, 
 	keys := service.File{Name: ".aws/credentials", Secret: true}
 	if backup.S3CredentialsFile != "" {
 		var err error
-		if keys.Content, err = os.ReadFile(backup.S3CredentialsFile); err != nil {
+		keys.Content, err = os.ReadFile(backup.S3CredentialsFile)
+		if err != nil {
 			return addon, fmt.Errorf("backup.s3_credentials_file cannot be read: %w", err)
 		}
 		addon.JavaOptions = append(addon.JavaOptions, "-Daws.disableEc2Metadata=true")

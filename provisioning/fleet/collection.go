@@ -39,7 +39,8 @@ func CreateCollection(ctx context.Context, m *lifecycle.Manager, c *cluster.Clus
 	if err != nil {
 		return err
 	}
-	if _, exists := state.Collections[wanted.Name]; !exists {
+	_, exists := state.Collections[wanted.Name]
+	if !exists {
 		if err := prepareConfigSet(ctx, m, c, state, wanted); err != nil {
 			return fmt.Errorf("prepare the configset of %s: %w", wanted.Name, err)
 		}

@@ -20,7 +20,8 @@ func TestTheSlowQueryThresholdIsSetOnce(t *testing.T) {
 		"solrconfig.xml": "<!-- a <query> -->\n  <query><slowQueryThresholdMillis>250</slowQueryThresholdMillis>\n</query>\n<indexConfig><metrics><bool name=\"merge\">true</bool></metrics>",
 		"lang/a.txt":     "<query>",
 	} {
-		if got, _ := fs.ReadFile(files, name); string(got) != want {
+		got, _ := fs.ReadFile(files, name)
+		if string(got) != want {
 			t.Errorf("%s: got %q", name, got)
 		}
 	}

@@ -29,7 +29,8 @@ func Distribution(home cluster.Home, c *cluster.Cluster) component.Component {
 
 // DefineOwnSolr is DefineSolr for the distribution in a tarball. The cluster keeps a copy of that.
 func DefineOwnSolr(ctx context.Context, m *lifecycle.Manager, wanted cluster.Cluster, tarball string) (c *cluster.Cluster, err error) {
-	if wanted.SolrVersion, wanted.SolrTarball, err = component.InspectSolr(tarball); err != nil {
+	wanted.SolrVersion, wanted.SolrTarball, err = component.InspectSolr(tarball)
+	if err != nil {
 		return nil, err
 	}
 	if err := checkRunnable(tarball, wanted.SolrVersion); err != nil {

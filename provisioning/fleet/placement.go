@@ -15,7 +15,8 @@ func placed(c *cluster.Cluster, index int, server lifecycle.Blueprint) lifecycle
 		return server
 	}
 	host := c.Hosts[index%len(c.Hosts)]
-	if server.Host = host.Name; len(host.Disks) > 0 {
+	server.Host = host.Name
+	if len(host.Disks) > 0 {
 		server.Disk = host.Disks[index/len(c.Hosts)%len(host.Disks)]
 	}
 	return server
@@ -30,7 +31,8 @@ const (
 // heapOf is the heap of each of the nodes that share a host's memory. A wanted heap of 0 is chosen here. Solr's speed
 // comes from the page cache, so the heaps together get a quarter.
 func heapOf(wanted uint64, host cluster.Host, nodes int) (heap uint64, warning string, err error) {
-	if heap = wanted; heap == 0 {
+	heap = wanted
+	if heap == 0 {
 		heap = min(max(host.Memory/4/uint64(nodes)/smallHeap*smallHeap, smallHeap), largeHeap)
 	}
 	total := heap * uint64(nodes)

@@ -37,7 +37,8 @@ func TestCountingNodes(t *testing.T) {
 	} {
 		counted := &cluster.Cluster{Provider: c.provider, Hosts: make([]cluster.Host, c.listed), Nodes: c.nodes, NodesPerHost: c.perHost}
 		err := countNodes(counted)
-		if got := fmt.Sprintln(counted.Nodes, counted.NodesPerHost, err); !strings.HasPrefix(got, c.want) {
+		got := fmt.Sprintln(counted.Nodes, counted.NodesPerHost, err)
+		if !strings.HasPrefix(got, c.want) {
 			t.Errorf("%+v: got %s", c, got)
 		}
 	}
@@ -59,7 +60,8 @@ func TestAHeapLeavesRoomForThePageCache(t *testing.T) {
 		{8 * GiB, 16 * GiB, 2, "8192 MiB  the heaps on h take 16 GiB of its 16 GiB; lower"},
 	} {
 		heap, warning, err := heapOf(c.wanted, cluster.Host{Name: "h", Memory: c.memory}, c.nodes)
-		if got := fmt.Sprintln(heap>>20, "MiB", warning, err); !strings.HasPrefix(got, c.want) {
+		got := fmt.Sprintln(heap>>20, "MiB", warning, err)
+		if !strings.HasPrefix(got, c.want) {
 			t.Errorf("%+v: got %s", c, got)
 		}
 	}
@@ -81,7 +83,8 @@ func TestAttachNeedsAWayInBothDirections(t *testing.T) {
 		if err := home.Save(&cluster.Cluster{Name: "meta", Role: cluster.Meta, Provider: c.metaProvider, Endpoint: c.entrance}); err != nil {
 			t.Fatal(err)
 		}
-		if got := fmt.Sprint(CheckAttach(home, &cluster.Cluster{Name: "shop", Provider: c.provider}, "meta")); !strings.Contains(got, c.want) {
+		got := fmt.Sprint(CheckAttach(home, &cluster.Cluster{Name: "shop", Provider: c.provider}, "meta"))
+		if !strings.Contains(got, c.want) {
 			t.Errorf("%+v: got %s", c, got)
 		}
 	}

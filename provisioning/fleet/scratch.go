@@ -34,7 +34,8 @@ func (s Scratch) Create(ctx context.Context, m *lifecycle.Manager, c *cluster.Cl
 	spec := solrapi.CollectionSpec{Name: wanted.Name, Shards: wanted.Shards, Replicas: wanted.Replicas}
 	if wanted.ConfigDir != "" {
 		files, err := userConfigSet(wanted.ConfigDir)
-		if spec.ConfigSet = wanted.Name; err == nil {
+		spec.ConfigSet = wanted.Name
+		if err == nil {
 			err = s.Solr.UploadConfigSet(ctx, wanted.Name, files)
 		}
 		if err != nil {
@@ -58,7 +59,8 @@ func (s Scratch) Remove(ctx context.Context) error {
 	}
 	name := string(recorded)
 	state, err := s.Solr.State(ctx)
-	if _, exists := state.Collections[name]; exists {
+	_, exists := state.Collections[name]
+	if exists {
 		err = s.Solr.DeleteCollection(ctx, name)
 	}
 	var configSets []string

@@ -44,7 +44,8 @@ func restrictPing(content []byte, version int32) ([]byte, error) {
 	}
 	for i, permission := range rules {
 		// Solr's API finds a rule by its index.
-		if rule, isRule := permission.(map[string]any); isRule {
+		rule, isRule := permission.(map[string]any)
+		if isRule {
 			rule["index"] = i + 1
 		}
 	}

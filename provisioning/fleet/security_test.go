@@ -52,7 +52,8 @@ func TestAnOlderClusterGetsTheRulesOfANewOneAndKeepsItsOwn(t *testing.T) {
 	}
 	fresh := securityJSON(&cluster.Cluster{})
 	want := strings.Replace(strings.Join(rulesOf(t, fresh), "\n"), "map[name:all", "map[name:read role:reader]\nmap[name:all", 1)
-	if got := strings.Join(rulesOf(t, updated), "\n"); got != want {
+	got := strings.Join(rulesOf(t, updated), "\n")
+	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 	for _, part := range []string{`"shop": "a b"`, `"shop": "reader"`, `"v": 9007199254740993`, `"v": 4`} {
@@ -61,7 +62,8 @@ func TestAnOlderClusterGetsTheRulesOfANewOneAndKeepsItsOwn(t *testing.T) {
 		}
 	}
 	for _, content := range [][]byte{updated, fresh, []byte(`{}`), []byte(`{"authorization": {"class": "org.example.Own"}}`)} {
-		if again, err := restrictPing(content, 5); again != nil || err != nil {
+		again, err := restrictPing(content, 5)
+		if again != nil || err != nil {
 			t.Errorf("%s became %s, %v", content, again, err)
 		}
 	}
@@ -75,7 +77,8 @@ func FuzzRestrictPing(f *testing.F) {
 		if updated == nil {
 			return
 		}
-		if again, err := restrictPing(updated, 2); again != nil || err != nil {
+		again, err := restrictPing(updated, 2)
+		if again != nil || err != nil {
 			t.Fatalf("%s changes again: %s, %v", updated, again, err)
 		}
 	})

@@ -40,7 +40,8 @@ func describeAgent(env lifecycle.Environment, site service.Site) (service.Servic
 		}
 	}
 	config.Follow = []follow.Config{logs}
-	if ensemble, _ := env.Find(c.ZooKeeper); ensemble != nil && ensemble.Provider == lifecycle.DefaultProvider {
+	ensemble, _ := env.Find(c.ZooKeeper)
+	if ensemble != nil && ensemble.Provider == lifecycle.DefaultProvider {
 		config.Follow = append(config.Follow, localEnsembleLogs(env.Home, ensemble, logs))
 	}
 	return guard.Cover(service.Helio(site, config), service.HealthPath), err

@@ -67,7 +67,8 @@ func describeSolr(env lifecycle.Environment, site service.Site) (service.Service
 	if warning != "" && neighbours[0].Name == site.Name {
 		svc.Warnings = []string{warning}
 	}
-	if svc.Ready.Access = AdminAccess(c); c.Remote() && site.Name == "solr-1" {
+	svc.Ready.Access = AdminAccess(c)
+	if c.Remote() && site.Name == "solr-1" {
 		svc.Login = fmt.Sprintf("admin, with the password that `helio solr access %s` shows", c.Name)
 	}
 	return svc, err
@@ -78,7 +79,8 @@ func DefineSolr(ctx context.Context, m *lifecycle.Manager, wanted cluster.Cluste
 	wanted.Role = cluster.Solr
 	if wanted.Meta != "" {
 		attaching := &wanted
-		if recorded, err := m.Home.Load(wanted.Name); err == nil {
+		recorded, err := m.Home.Load(wanted.Name)
+		if err == nil {
 			attaching = recorded
 		}
 		if err := CheckAttach(m.Home, attaching, wanted.Meta); err != nil {

@@ -63,7 +63,8 @@ func (n SolrNode) Describe(site service.Site) service.Service {
 	// --force lets it run as root, in a container for one.
 	svc.Command = []string{site.Locate(n.Distribution).Program, "start", "-f", "--force"}
 	svc.Env = map[string]string{"SOLR_INCLUDE": site.Path("solr.in.sh"), "MALLOC_ARENA_MAX": "2"}
-	if overlay, patched := n.Distribution.Source.(component.Overlay); patched {
+	overlay, patched := n.Distribution.Source.(component.Overlay)
+	if patched {
 		// Components are installed in order of name, which puts the base first.
 		svc.Components = append(svc.Components, overlay.Base)
 	}

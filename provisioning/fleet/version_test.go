@@ -28,7 +28,8 @@ func TestAttachRefusesASolrThatWouldNotComeBack(t *testing.T) {
 		if err := m.Home.Save(recorded); err != nil {
 			t.Fatal(err)
 		}
-		if got := fmt.Sprint(Attach(t.Context(), m, "shop", "nowhere")); !strings.Contains(got, c.want) {
+		got := fmt.Sprint(Attach(t.Context(), m, "shop", "nowhere"))
+		if !strings.Contains(got, c.want) {
 			t.Errorf("%+v: got %s", c, got)
 		}
 	}

@@ -96,7 +96,8 @@ func (r actionRun) outcome(c *cluster.Cluster, took time.Duration, err error, in
 	level, outcome := "INFO", "succeeded"
 	if err != nil {
 		// Not ERROR: a refusal is no fault of the cluster's, and must not count among its errors.
-		if level, outcome = "WARN", "failed"; interrupted {
+		level, outcome = "WARN", "failed"
+		if interrupted {
 			outcome = "interrupted"
 		}
 	}

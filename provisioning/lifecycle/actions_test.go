@@ -36,7 +36,8 @@ func (l *logbook) ingest(_ context.Context, meta *cluster.Cluster, events []byte
 
 func (l *logbook) expect(t *testing.T, want ...string) {
 	t.Helper()
-	if slices.Sort(l.messages); !slices.Equal(l.messages, want) {
+	slices.Sort(l.messages)
+	if !slices.Equal(l.messages, want) {
 		t.Errorf("got %q, want %q", l.messages, want)
 	}
 	l.messages = nil
@@ -75,7 +76,8 @@ func TestOnlyTheNewestActionsWait(t *testing.T) {
 			m.expect(os.WriteFile(fmt.Sprintf("%s/1999-%04d.json", m.spoolDir("zk"), i), nil, 0o600), "", "")
 		}
 		m.expect(m.Act(t.Context(), zk, Action{Name: "stop"}, func() error { return nil }), "", "")
-		if paths := m.waiting("zk"); len(paths) != maxWaitingActions || paths[0] != m.spoolDir("zk")+"/1999-0002.json" {
+		paths := m.waiting("zk")
+		if len(paths) != maxWaitingActions || paths[0] != m.spoolDir("zk")+"/1999-0002.json" {
 			t.Errorf("%d wait, from %s", len(paths), paths[0])
 		}
 	})

@@ -76,7 +76,8 @@ func (m *Manager) deliverActions(ctx context.Context, all []*cluster.Cluster) {
 		var sent []string
 		var events [][]byte
 		for _, path := range m.waiting(meta.Name) {
-			if content, err := os.ReadFile(path); err == nil {
+			content, err := os.ReadFile(path)
+			if err == nil {
 				sent, events = append(sent, path), append(events, content)
 			}
 		}

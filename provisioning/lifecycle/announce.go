@@ -39,7 +39,8 @@ func (m *Manager) rewriteWatched(ctx context.Context, meta *cluster.Cluster) err
 		return err
 	}
 	for _, svc := range services {
-		if watched := slices.DeleteFunc(svc.Files, func(f service.File) bool { return !f.Watched }); len(watched) > 0 {
+		watched := slices.DeleteFunc(svc.Files, func(f service.File) bool { return !f.Watched })
+		if len(watched) > 0 {
 			if err := runner.WriteFiles(ctx, svc.Site, watched); err != nil {
 				return err
 			}

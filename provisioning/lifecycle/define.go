@@ -40,8 +40,10 @@ func (m *Manager) Define(ctx context.Context, wanted cluster.Cluster, fillDefaul
 		}
 	}
 	c.Meta, c.Inventory = cmp.Or(wanted.Meta, c.Meta), cmp.Or(wanted.Inventory, c.Inventory)
-	if machines, ordered := m.Machines[c.Provider].(Ordered); ordered {
-		if c.LaunchSpec, err = machines.Amend(ctx, c, wanted.LaunchSpec); err != nil {
+	machines, ordered := m.Machines[c.Provider].(Ordered)
+	if ordered {
+		c.LaunchSpec, err = machines.Amend(ctx, c, wanted.LaunchSpec)
+		if err != nil {
 			return nil, err
 		}
 	} else if wanted.LaunchSpec != nil {
@@ -77,7 +79,8 @@ func (m *Manager) draftWhole(ctx context.Context, wanted cluster.Cluster, fillDe
 		// The hosts that are listed decide how large it is.
 		c.Inventory = cmp.Or(c.Inventory, m.Home.InventoryPath())
 		var err error
-		if c.Hosts, _, err = m.Machines[c.Provider].Plan(ctx, c); err != nil {
+		c.Hosts, _, err = m.Machines[c.Provider].Plan(ctx, c)
+		if err != nil {
 			return nil, err
 		}
 	}

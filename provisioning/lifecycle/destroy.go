@@ -30,7 +30,8 @@ func (m *Manager) CheckDestroy(clusters []*cluster.Cluster) error {
 // PlanDestroy names what destroying a cluster deletes.
 func (m *Manager) PlanDestroy(ctx context.Context, c *cluster.Cluster) ([]string, error) {
 	what := fmt.Sprintf("the %s %s, in %s", c.Role.Noun(), c.Name, m.Home.ClusterDir(c.Name))
-	if machines, disposable := m.Machines[c.Provider].(Disposable); disposable {
+	machines, disposable := m.Machines[c.Provider].(Disposable)
+	if disposable {
 		made, err := machines.PlanDestroy(ctx, c)
 		return append([]string{what}, made...), err
 	}
@@ -86,7 +87,8 @@ func (m *Manager) claimToDestroy(ctx context.Context, c *cluster.Cluster) error 
 }
 
 func (m *Manager) erase(ctx context.Context, c *cluster.Cluster, ensembleStays bool) error {
-	if machines, disposable := m.Machines[c.Provider].(Disposable); disposable {
+	machines, disposable := m.Machines[c.Provider].(Disposable)
+	if disposable {
 		if err := machines.Destroy(ctx, c); err != nil {
 			return err
 		}

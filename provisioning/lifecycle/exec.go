@@ -37,7 +37,8 @@ func PickHosts(c *cluster.Cluster, names ...string) (hosts []cluster.Host, _ err
 		if at < 0 {
 			at = slices.Index(known, c.Member(name).Host)
 		}
-		if number, err := strconv.Atoi(name); at < 0 && err == nil && number >= 1 && number <= len(known) {
+		number, err := strconv.Atoi(name)
+		if at < 0 && err == nil && number >= 1 && number <= len(known) {
 			at = number - 1
 		}
 		if at < 0 {
@@ -54,7 +55,8 @@ var programName = regexp.MustCompile(`^\s*([\w./-]+)(\s|$)`)
 
 // ProgramOf is as much of a command as may be recorded: its first word, unless that sets a variable.
 func ProgramOf(words []string) string {
-	if match := programName.FindStringSubmatch(strings.Join(words, " ")); match != nil {
+	match := programName.FindStringSubmatch(strings.Join(words, " "))
+	if match != nil {
 		return match[1]
 	}
 	return ""
@@ -82,7 +84,8 @@ func (m *Manager) Exec(ctx context.Context, hosts []cluster.Host, words []string
 		}
 		err := m.SSH.Host(host).Run(ctx, command)
 		outcomes[i] = Outcome{Host: host.Name, Stdout: string(stdout.kept), Stderr: string(stderr.kept), Truncated: stdout.cut || stderr.cut}
-		if exit, ran := errors.AsType[*remote.ExitError](err); ran {
+		exit, ran := errors.AsType[*remote.ExitError](err)
+		if ran {
 			outcomes[i].ExitCode = exit.Code
 		} else if err != nil {
 			outcomes[i].ExitCode, outcomes[i].Error = -1, err.Error()

@@ -8,7 +8,8 @@ func TestOnlyAProgramsNameIsRecorded(t *testing.T) {
 		"":     {{"TOKEN=secret curl"}, {"'secret'"}, {}},
 	} {
 		for _, words := range commands {
-			if got := ProgramOf(words); got != want {
+			got := ProgramOf(words)
+			if got != want {
 				t.Errorf("%q: got %q, want %q", words, got, want)
 			}
 		}

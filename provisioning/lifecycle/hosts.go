@@ -17,7 +17,8 @@ import (
 // Operator is who runs this command.
 func Operator() string {
 	name := fmt.Sprint("uid-", os.Getuid())
-	if current, err := user.Current(); err == nil {
+	current, err := user.Current()
+	if err == nil {
 		name = current.Username
 	}
 	return cmp.Or(os.Getenv("HELIO_OWNER"), os.Getenv("SUDO_USER"), name)
@@ -37,7 +38,8 @@ func together[Item any](items []Item, step func(i int, item Item) error) error {
 // obtainHosts is the first phase of creating a remote cluster: its machines exist, and can run services.
 func (m *Manager) obtainHosts(ctx context.Context, c *cluster.Cluster) error {
 	machines := m.Machines[c.Provider]
-	if _, costly := machines.(Disposable); costly {
+	_, costly := machines.(Disposable)
+	if costly {
 		// Whatever fails from here on, a rerun or a destroy finds the machines by this record.
 		if err := m.Home.Save(c); err != nil {
 			return err
@@ -63,7 +65,8 @@ func (m *Manager) Survey(ctx context.Context, c *cluster.Cluster) error {
 		return err
 	}
 	for i, host := range c.Hosts {
-		if twin := slices.IndexFunc(c.Hosts, func(other cluster.Host) bool { return other.Address == host.Address }); twin < i {
+		twin := slices.IndexFunc(c.Hosts, func(other cluster.Host) bool { return other.Address == host.Address })
+		if twin < i {
 			return fmt.Errorf("%s and %s both have the address %s; list each machine once, or give each its own address", c.Hosts[twin].Name, host.Name, host.Address)
 		}
 	}

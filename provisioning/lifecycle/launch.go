@@ -50,7 +50,8 @@ func (m *Manager) launchesOf(c *cluster.Cluster, runner service.Runner, services
 		if c.Remote() {
 			l.label += " on " + svc.Site.Host
 		}
-		if prepare := blueprints[slices.IndexFunc(blueprints, func(b Blueprint) bool { return b.Name == svc.Site.Name })].Prepare; prepare != nil {
+		prepare := blueprints[slices.IndexFunc(blueprints, func(b Blueprint) bool { return b.Name == svc.Site.Name })].Prepare
+		if prepare != nil {
 			l.preparation = func(ctx context.Context) error {
 				preparing.Lock()
 				defer preparing.Unlock()
@@ -147,7 +148,8 @@ func (l *launch) startAfresh(ctx context.Context) error {
 		return err
 	}
 	for _, port := range slices.Sorted(maps.Values(l.svc.Site.Ports)) {
-		if holder, err := l.runner.PortHolder(ctx, l.svc.Site.Member, port); err != nil {
+		holder, err := l.runner.PortHolder(ctx, l.svc.Site.Member, port)
+		if err != nil {
 			return err
 		} else if holder != "" {
 			return fmt.Errorf("%s needs port %d, which %s holds; stop that and run the same command again", l.label, port, holder)
@@ -160,7 +162,8 @@ func (m *Manager) awaitReady(ctx context.Context, l *launch) error {
 	started := time.Now()
 	reminded, pid := started, 0
 	interval := readyPollInterval
-	if _, overSSH := l.runner.(service.Hosted); overSSH {
+	_, overSSH := l.runner.(service.Hosted)
+	if overSSH {
 		interval = time.Second
 	}
 	for {

@@ -43,7 +43,8 @@ func TestRunningAgainChangesNothing(t *testing.T) {
 		_, solr := m.startFleet()
 		for _, before := range []*cluster.Cluster{meta, solr} {
 			again := m.define(cluster.Cluster{Name: before.Name, Role: before.Role})
-			if m.expect(m.Start(t.Context(), again), "", ""); !reflect.DeepEqual(again, before) || meta.Secrets["token"] == "" {
+			m.expect(m.Start(t.Context(), again), "", "")
+			if !reflect.DeepEqual(again, before) || meta.Secrets["token"] == "" {
 				t.Errorf("got %+v, want %+v", again, before)
 			}
 		}
@@ -90,7 +91,8 @@ func TestABusyPortIsSkippedOrNamed(t *testing.T) {
 		m.busyPorts[8000] = "nginx"
 		_, solr := m.defineFleet()
 		other := m.define(cluster.Cluster{Name: "t", Role: cluster.Solr, Nodes: 1})
-		if got := [...]int{solr.Members[0].Ports["http"], solr.Members[1].Ports["http"], other.Members[0].Ports["http"]}; got != [...]int{8001, 8002, 8003} {
+		got := [...]int{solr.Members[0].Ports["http"], solr.Members[1].Ports["http"], other.Members[0].Ports["http"]}
+		if got != [...]int{8001, 8002, 8003} {
 			t.Errorf("got ports %v", got)
 		}
 		m.busyPorts[8003] = "python"
@@ -131,7 +133,8 @@ func TestBadSettingsPreventAStartAndNeitherStatusNorStop(t *testing.T) {
 		_, solr := m.startFleet()
 		m.expect(os.WriteFile(m.Home.SettingsPath(), []byte("route: x"), 0o600), "", "")
 		m.expect(m.Start(t.Context(), solr), "helio.yaml:1: route", "")
-		if status, err := m.Status(t.Context(), solr); err != nil || status.Up() != 2 || !strings.Contains(status.Warnings[0], "helio.yaml:1: route") {
+		status, err := m.Status(t.Context(), solr)
+		if err != nil || status.Up() != 2 || !strings.Contains(status.Warnings[0], "helio.yaml:1: route") {
 			t.Errorf("got %+v, %v", status, err)
 		}
 		m.expect(m.Stop(t.Context(), solr), "", "-s/n1 -s/n2")
@@ -147,7 +150,8 @@ func TestDestroySparesWhatOthersUse(t *testing.T) {
 		m.expect(m.Destroy(t.Context(), meta), "run `helio detach s` first", "")
 		before := m.watched["clusters"]
 		m.expect(m.Destroy(t.Context(), zk, solr, solr), "", "-s/n1 -s/n2 | -zk/n1")
-		if after := m.watched["clusters"]; before != "3" || after != "1" {
+		after := m.watched["clusters"]
+		if before != "3" || after != "1" {
 			t.Errorf("the meta node knew of %s clusters and then of %s, want 3 and 1", before, after)
 		}
 	})
@@ -158,7 +162,8 @@ func TestStatus(t *testing.T) {
 		solr := m.define(cluster.Cluster{Name: "s", Role: cluster.Solr, Nodes: 3})
 		m.processes["s/n1"], m.processes["s/n2"] = service.Process{Started: true, PID: 7}, service.Process{Started: true}
 		status, err := m.Status(t.Context(), solr)
-		if s := status.Services; err != nil || status.Up() != 1 || s[0].State != Up || s[0].PID != 7 || s[1].State != Failing || s[2].State != Stopped {
+		s := status.Services
+		if err != nil || status.Up() != 1 || s[0].State != Up || s[0].PID != 7 || s[1].State != Failing || s[2].State != Stopped {
 			t.Errorf("got %+v, %v", status, err)
 		}
 	})

@@ -63,7 +63,8 @@ func (m *Manager) Record(ctx context.Context, c *cluster.Cluster) error {
 		return err
 	}
 	if c.Role == cluster.Meta {
-		if c.Endpoint = s.PublicHost; c.Remote() {
+		c.Endpoint = s.PublicHost
+		if c.Remote() {
 			c.Endpoint = c.Hosts[0].Address
 		}
 	}
@@ -72,7 +73,8 @@ func (m *Manager) Record(ctx context.Context, c *cluster.Cluster) error {
 
 func retire(ctx context.Context, runner service.Runner, member cluster.Member) error {
 	err := runner.Stop(ctx, member)
-	if hosted, shared := runner.(service.Hosted); err == nil && shared {
+	hosted, shared := runner.(service.Hosted)
+	if err == nil && shared {
 		return hosted.Retire(ctx, member)
 	}
 	return err
@@ -85,7 +87,8 @@ func (m *Manager) save(ctx context.Context, c *cluster.Cluster, runner service.R
 		return m.Home.Save(c)
 	}
 	c.Format = cluster.Format
-	if before, err := m.Home.Load(c.Name); err != nil || !bytes.Equal(service.JSON(before), service.JSON(c)) || !maps.Equal(before.Secrets, c.Secrets) {
+	before, err := m.Home.Load(c.Name)
+	if err != nil || !bytes.Equal(service.JSON(before), service.JSON(c)) || !maps.Equal(before.Secrets, c.Secrets) {
 		c.Revision++
 	}
 	if err := m.Home.Save(c); err != nil {
@@ -111,7 +114,8 @@ func (m *Manager) equip(c *cluster.Cluster, member cluster.Member, blueprint Blu
 	}
 	issuer := c
 	if c.Role != cluster.Meta {
-		if issuer, err = m.Home.LoadAs(cluster.Meta, c.Meta); err != nil {
+		issuer, err = m.Home.LoadAs(cluster.Meta, c.Meta)
+		if err != nil {
 			return err
 		}
 	}

@@ -36,7 +36,8 @@ func (p clientPause) noteBack(nodes ...string) {
 func (p clientPause) before(node string, state rollout.State) (partner string, left time.Duration) {
 	solr, _ := state.(rollout.Solr)
 	for _, other := range solr.Partners(node) {
-		if at, isBack := p.backAt[other]; isBack && time.Until(at.Add(p.length)) > left {
+		at, isBack := p.backAt[other]
+		if isBack && time.Until(at.Add(p.length)) > left {
 			partner, left = other, time.Until(at.Add(p.length))
 		}
 	}

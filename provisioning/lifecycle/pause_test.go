@@ -27,7 +27,8 @@ func TestANodeStopsOnlyAfterClientsCouldTakeItsPartnersBack(t *testing.T) {
 	} {
 		onMachine(t, func(t *testing.T, m *machine) {
 			cloud, _ := m.startCloud(strings.Fields(c.holders)...)
-			if m.Overrides["solr.restart_pause"] = c.setting; c.remote {
+			m.Overrides["solr.restart_pause"] = c.setting
+			if c.remote {
 				m.Providers[cluster.OverSSH], cloud.Provider = m.Providers[DefaultProvider], cluster.OverSSH
 			}
 			if c.resumed {
@@ -47,7 +48,8 @@ func TestANodeStopsOnlyAfterClientsCouldTakeItsPartnersBack(t *testing.T) {
 				length, _ := time.ParseDuration(match[2])
 				pauses, total = append(pauses, strings.Join(match[1:], " ")), total+length
 			}
-			if got, took := strings.Join(pauses, ", "), time.Since(began); got != c.want || took < total || took > total+9*time.Second {
+			got, took := strings.Join(pauses, ", "), time.Since(began)
+			if got != c.want || took < total || took > total+9*time.Second {
 				t.Errorf("%s: took %s with the pauses %q, want %q", c.name, took, got, c.want)
 			}
 		})

@@ -34,7 +34,8 @@ func (s serviceStep) String() string {
 func (m *Manager) Plan(ctx context.Context, c *cluster.Cluster) (steps []string, err error) {
 	if c.Remote() {
 		var hosts []cluster.Host
-		if hosts, steps, err = m.Machines[c.Provider].Plan(ctx, c); err != nil {
+		hosts, steps, err = m.Machines[c.Provider].Plan(ctx, c)
+		if err != nil {
 			return nil, err
 		}
 		if err := takeHosts(c, hosts); err != nil {

@@ -21,7 +21,8 @@ func (m *machine) expectPlan(wanted cluster.Cluster, want ...string) {
 	if got != strings.Join(want, "\n") {
 		m.t.Errorf("got the plan\n%s\nwant\n%s", got, strings.Join(want, "\n"))
 	}
-	if after, _ := os.ReadFile(path); string(after) != string(before) {
+	after, _ := os.ReadFile(path)
+	if string(after) != string(before) {
 		m.t.Errorf("the dry run changed the record to %s", after)
 	}
 }

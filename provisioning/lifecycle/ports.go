@@ -14,7 +14,8 @@ func takePort(ctx context.Context, runner service.Runner, member cluster.Member,
 	if err != nil || holder != "" {
 		return holder, err
 	}
-	if shared, ok := runner.(service.SharedPorts); ok && !shared.ReservePort(port) {
+	shared, ok := runner.(service.SharedPorts)
+	if ok && !shared.ReservePort(port) {
 		return "another helio command", nil
 	}
 	return "", nil

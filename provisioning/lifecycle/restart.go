@@ -41,7 +41,8 @@ func (m *Manager) Restart(ctx context.Context, c *cluster.Cluster, names ...stri
 		}
 	}
 	if err := m.bringUpAll(ctx, plan.launches, []*roll{plan.roll}); err != nil {
-		if warning := m.unfinishedRestart(c); warning != "" {
+		warning := m.unfinishedRestart(c)
+		if warning != "" {
 			m.Report.Say("%s: %s", c.Name, warning)
 		}
 		return err
@@ -100,7 +101,8 @@ func (m *Manager) planRestart(ctx context.Context, c *cluster.Cluster, names []s
 	if err != nil {
 		return plan, err
 	}
-	if plan.journal, err = m.resume(c, chosen, len(names) > 0); err != nil {
+	plan.journal, err = m.resume(c, chosen, len(names) > 0)
+	if err != nil {
 		return plan, err
 	}
 	plan.roll = m.newRoll(c, services, m.Force)
@@ -117,7 +119,8 @@ func (m *Manager) planRestart(ctx context.Context, c *cluster.Cluster, names []s
 	var pending []string
 	for _, l := range plan.launches {
 		name := l.svc.Site.Name
-		if _, begun := plan.journal.PIDs[name]; !begun {
+		_, begun := plan.journal.PIDs[name]
+		if !begun {
 			plan.journal.PIDs[name] = l.process.PID
 		}
 		if l.why == "" && l.process.PID != 0 && l.process.PID == plan.journal.PIDs[name] {

@@ -55,7 +55,8 @@ func TestRestartAndAChangeRollAlike(t *testing.T) {
 	onMachine(t, func(t *testing.T, m *machine) {
 		c, _ := m.startCloud("n1", "n2", "n3")
 		steps, err := m.PlanRestart(t.Context(), c)
-		if m.expect(err, "", ""); len(steps) != 3 || !strings.HasPrefix(steps[2], "restart s/n1, which is the overseer") {
+		m.expect(err, "", "")
+		if len(steps) != 3 || !strings.HasPrefix(steps[2], "restart s/n1, which is the overseer") {
 			t.Errorf("got %q", steps)
 		}
 		m.expect(m.Restart(t.Context(), c), "", wholeRoll)
@@ -84,7 +85,8 @@ func TestARefusedAttachIsNotRecorded(t *testing.T) {
 		c, _ := m.startCloud("n1")
 		m.Providers[cluster.OverSSH], c.Provider, c.Meta = m.Providers[DefaultProvider], cluster.OverSSH, "m"
 		m.expect(m.Redefine(t.Context(), c), "Nothing was changed", "")
-		if recorded, err := m.Home.Load("s"); err != nil || recorded.Meta != "" {
+		recorded, err := m.Home.Load("s")
+		if err != nil || recorded.Meta != "" {
 			t.Errorf("got %+v, %v", recorded, err)
 		}
 	})
@@ -100,7 +102,8 @@ func TestAnInterruptedRestartResumes(t *testing.T) {
 			m.expect(m.Restart(ctx, c), "deadline", "+s/n2 -s/n2")
 		}
 		interrupt()
-		if status, _ := m.Status(t.Context(), c); len(status.Warnings) != 1 || !strings.Contains(status.Warnings[0], "--abandon") {
+		status, _ := m.Status(t.Context(), c)
+		if len(status.Warnings) != 1 || !strings.Contains(status.Warnings[0], "--abandon") {
 			t.Errorf("got %q", status.Warnings)
 		}
 		m.expect(m.Restart(t.Context(), c, "n1"), "`helio restart s n1 n2 n3` finishes it", "")
@@ -119,7 +122,8 @@ func TestARollEndsAtANodeThatLosesAReplica(t *testing.T) {
 		c, broken := m.startCloud("n1", "n2", "n3")
 		broken["n2"] = true
 		err := m.Restart(t.Context(), c)
-		if m.expect(err, "s/n2 has come back without books_n2", "+s/n2 -s/n2"); !errors.Is(err, ErrNotBack) {
+		m.expect(err, "s/n2 has come back without books_n2", "+s/n2 -s/n2")
+		if !errors.Is(err, ErrNotBack) {
 			t.Errorf("got %v", err)
 		}
 	})

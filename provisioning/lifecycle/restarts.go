@@ -15,7 +15,8 @@ const changed, askedFor = "its configuration has changed", "that was asked for"
 // inspect notes what runs of each launch, and marks those that differ from their descriptions.
 func inspect(ctx context.Context, launches []*launch) error {
 	return together(launches, func(_ int, l *launch) (err error) {
-		if l.process, err = l.runner.Process(ctx, l.svc.Site.Member); l.process.PID != 0 && l.process.Fingerprint != l.svc.Fingerprint() {
+		l.process, err = l.runner.Process(ctx, l.svc.Site.Member)
+		if l.process.PID != 0 && l.process.Fingerprint != l.svc.Fingerprint() {
 			l.why = changed
 		}
 		return err

@@ -90,7 +90,8 @@ func (r *roll) check(ctx context.Context, pending []string) error {
 	if r.force || len(pending) == 0 {
 		return nil
 	}
-	if step := r.observe(ctx).Next(pending, false); step.Verdict == rollout.Refuse && ctx.Err() == nil {
+	step := r.observe(ctx).Next(pending, false)
+	if step.Verdict == rollout.Refuse && ctx.Err() == nil {
 		return r.refusal(step, "Nothing was changed")
 	}
 	return ctx.Err()

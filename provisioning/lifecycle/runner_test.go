@@ -88,7 +88,8 @@ func metaRole(_ *cluster.Cluster, s settings.Settings) []Blueprint {
 
 // act notes an action. Its caller holds the lock.
 func (m *machine) act(action string) {
-	if now := time.Now(); now.After(m.lastAt) {
+	now := time.Now()
+	if now.After(m.lastAt) {
 		m.endWave()
 		m.lastAt = now
 	}
@@ -96,7 +97,8 @@ func (m *machine) act(action string) {
 }
 
 func (m *machine) endWave() {
-	if slices.Sort(m.wave); m.wave != nil {
+	slices.Sort(m.wave)
+	if m.wave != nil {
 		m.actions = append(m.actions, strings.Join(m.wave, " "))
 	}
 	m.wave = nil
@@ -109,7 +111,8 @@ func (m *machine) expect(err error, wantErr, wantActions string) {
 		m.t.Errorf("got error %v, want %q", err, wantErr)
 	}
 	m.endWave()
-	if got := strings.Join(m.actions, " | "); got != wantActions {
+	got := strings.Join(m.actions, " | ")
+	if got != wantActions {
 		m.t.Errorf("got  %s\nwant %s", got, wantActions)
 	}
 	m.actions = nil
@@ -162,7 +165,8 @@ func (r memoryRunner) Stop(_ context.Context, member cluster.Member) error {
 	time.Sleep(time.Second)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if _, started := r.processes[r.prefix+member.Name]; started {
+	_, started := r.processes[r.prefix+member.Name]
+	if started {
 		delete(r.processes, r.prefix+member.Name)
 		r.act("-" + r.prefix + member.Name)
 	}

@@ -82,7 +82,8 @@ func (m *Manager) write(ctx context.Context, clusters []*cluster.Cluster) (launc
 	}
 	launches = map[string][]*launch{}
 	for _, c := range clusters {
-		if launches[c.Name], err = m.prepare(ctx, c); err != nil {
+		launches[c.Name], err = m.prepare(ctx, c)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -81,7 +81,8 @@ func (m *Manager) Status(ctx context.Context, c *cluster.Cluster) (ClusterStatus
 	described, err := m.describe(c, runner)
 	services := appliedOf(described)
 	if err != nil {
-		if services = m.lastApplied(c); services == nil {
+		services = m.lastApplied(c)
+		if services == nil {
 			return status, err
 		}
 		status.Warnings = append(status.Warnings, "it keeps the settings of its last start, as the present ones are refused: "+err.Error())
@@ -89,7 +90,8 @@ func (m *Manager) Status(ctx context.Context, c *cluster.Cluster) (ClusterStatus
 	if c.Remote() && len(c.Members) == 0 {
 		status.Warnings = append(status.Warnings, fmt.Sprintf("its creation has not finished; run `helio %s new %s` again", c.Role.Command(), c.Name))
 	}
-	if warning := m.unfinishedRestart(c); warning != "" {
+	warning := m.unfinishedRestart(c)
+	if warning != "" {
 		status.Warnings = append(status.Warnings, warning)
 	}
 	status.Services = make([]ServiceStatus, len(services))

@@ -35,11 +35,13 @@ func TestVolumesAreMeasuredAgainOnlyAfterALargeChange(t *testing.T) {
 	if len(first.Used) != 2 || first.Used["store"]>>20 != 1 || first.Used["prometheus"] != 0 || first.Size < first.Room() {
 		t.Errorf("got %+v", first)
 	}
-	if second := measure(2 << 20); !reflect.DeepEqual(second, first) {
+	second := measure(2 << 20)
+	if !reflect.DeepEqual(second, first) {
 		t.Errorf("a megabyte changed %+v to %+v", first, second)
 	}
 	meta.Volumes[0].Available /= 2
-	if grown := measure(2 << 20); grown.Used["store"]>>20 != 2 {
+	grown := measure(2 << 20)
+	if grown.Used["store"]>>20 != 2 {
 		t.Errorf("a disk of twice the size is still %+v", grown)
 	}
 }

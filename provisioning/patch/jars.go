@@ -50,7 +50,8 @@ func Read(paths []string) (files []File, _ error) {
 		case slices.ContainsFunc(files, func(other File) bool { return artifact(other.Name) == artifact(file.Name) }):
 			return nil, fmt.Errorf("two of the jars are %s; give one of them", artifact(file.Name))
 		}
-		if file.Content, err = os.ReadFile(at); err != nil {
+		file.Content, err = os.ReadFile(at)
+		if err != nil {
 			return nil, err
 		}
 		if err := checkArchive(file.Content); err != nil {
@@ -103,7 +104,8 @@ func installed(distribution fs.FS, patches []cluster.Patch) (paths []string) {
 // place puts a jar where its namesake is, or else into the web application.
 func place(file File, installed []string) (cluster.Jar, error) {
 	namesakes := slices.DeleteFunc(slices.Clone(installed), func(at string) bool { return artifact(at) != artifact(file.Name) })
-	if exact := slices.IndexFunc(namesakes, func(at string) bool { return path.Base(at) == file.Name }); exact >= 0 {
+	exact := slices.IndexFunc(namesakes, func(at string) bool { return path.Base(at) == file.Name })
+	if exact >= 0 {
 		namesakes = namesakes[exact : exact+1]
 	}
 	switch len(namesakes) {

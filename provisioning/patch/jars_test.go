@@ -31,7 +31,8 @@ func TestPlace(t *testing.T) {
 		if err != nil {
 			got = err.Error()
 		}
-		if got = strings.ReplaceAll(got, webappLib, "LIB"); !strings.HasPrefix(got, want) {
+		got = strings.ReplaceAll(got, webappLib, "LIB")
+		if !strings.HasPrefix(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -58,7 +58,8 @@ func (d Decision) forced() Decision {
 
 // Lost names what a server served in one state, and does not in a later one.
 func Lost(before, after State, server string) (lost []string) {
-	if solr, isSolr := before.(Solr); isSolr && !solr.Known {
+	solr, isSolr := before.(Solr)
+	if isSolr && !solr.Known {
 		return nil
 	}
 	if solr, isSolr := after.(Solr); isSolr && !solr.Known {

@@ -68,7 +68,8 @@ func handOver(ctx context.Context, solr elections, node string, pause func(time.
 			return nil
 		}
 		wait := handoverPollInterval
-		if learned = settled; learned {
+		learned = settled
+		if learned {
 			wait = clientsLearn
 		}
 		if err := pause(wait); err != nil {

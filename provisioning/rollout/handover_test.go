@@ -51,7 +51,8 @@ func TestANodeStopsOnlyAfterClientsCouldLearnOfAnotherLeader(t *testing.T) {
 	} {
 		solr := &scriptedElections{nodes: c.nodes, leaders: c.leaders}
 		err := handOver(t.Context(), solr, "a", solr.pause)
-		if got := strings.Join(solr.steps, " "); err != nil || got != c.want || solr.leaders != "" {
+		got := strings.Join(solr.steps, " ")
+		if err != nil || got != c.want || solr.leaders != "" {
 			t.Errorf("%s: did %q with the looks %q left (%v), want %q", c.name, got, solr.leaders, err, c.want)
 		}
 	}

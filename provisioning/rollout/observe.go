@@ -22,7 +22,8 @@ func ObserveEnsemble(ctx context.Context, servers []service.Service) Ensemble {
 	for i, server := range servers {
 		asking.Go(func() {
 			leads := server.Ready
-			if leads.Expect += "leader"; leads.Run(ctx) == nil {
+			leads.Expect += "leader"
+			if leads.Run(ctx) == nil {
 				modes[i] = Leader
 			} else if server.Ready.Run(ctx) == nil {
 				modes[i] = Follower

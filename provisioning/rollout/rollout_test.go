@@ -101,7 +101,8 @@ func abilities(s Solr, without string) (all []string) {
 	for _, shard := range s.Shards {
 		for _, r := range shard.Replicas {
 			if r.Node != without && r.Condition == Active {
-				if all = append(all, "read "+shard.Name); !r.Pull {
+				all = append(all, "read "+shard.Name)
+				if !r.Pull {
 					all = append(all, "write "+shard.Name)
 				}
 			}
@@ -129,7 +130,8 @@ func TestAHealthyCloudRollsToItsEndOrNotAtAll(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s, pending := randomCloud(t, "", ""), rapid.Permutation([]string{"a", "b", "c"}).Draw(t, "nodes")
 		if slices.ContainsFunc(pending, func(node string) bool { return !slices.Equal(abilities(s, node), abilities(s, "")) }) {
-			if d := s.Next(pending, false); d.Verdict != Refuse {
+			d := s.Next(pending, false)
+			if d.Verdict != Refuse {
 				t.Fatalf("got %+v", d)
 			}
 			return
@@ -146,7 +148,8 @@ func TestAHealthyCloudRollsToItsEndOrNotAtAll(t *testing.T) {
 
 func TestLost(t *testing.T) {
 	before, after := cloud("", "a* b", "a* b:down"), cloud("", "a* b:down", "a* b:down")
-	if got := Lost(before, after, "b"); !slices.Equal(got, []string{"core1 2"}) || Lost(before, after, "a") != nil || Lost(before, Solr{}, "a") == nil {
+	got := Lost(before, after, "b")
+	if !slices.Equal(got, []string{"core1 2"}) || Lost(before, after, "a") != nil || Lost(before, Solr{}, "a") == nil {
 		t.Errorf("got %q", got)
 	}
 }
@@ -163,7 +166,8 @@ func TestASurveyIsReadByMembersNames(t *testing.T) {
 	want := Solr{Known: true, Overseer: "solr-1", Live: map[string]bool{"solr-1": true, "other:8983_solr": true}, Shards: []Shard{{"books/shard1", []Replica{
 		{Core: "one", Node: "solr-1", Condition: Active, Leader: true}, {Core: "two", Node: "other:8983_solr", Condition: Recovering, Pull: true},
 	}}}}
-	if got := solrOf(survey, "h1:8983_solr", map[string]string{"https://h1:8983/solr": "solr-1"}); !reflect.DeepEqual(got, want) {
+	got := solrOf(survey, "h1:8983_solr", map[string]string{"https://h1:8983/solr": "solr-1"})
+	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -69,8 +69,10 @@ func render(dir, unitType, list string) ([]byte, error) {
 func literalsOf(file *ast.File, unitType string) map[string]*ast.CompositeLit {
 	found := map[string]*ast.CompositeLit{}
 	ast.Inspect(file, func(node ast.Node) bool {
-		if spec, ok := node.(*ast.ValueSpec); ok && len(spec.Values) == 1 {
-			if literal, ok := spec.Values[0].(*ast.CompositeLit); ok && isNamed(literal.Type, unitType) {
+		spec, ok := node.(*ast.ValueSpec)
+		if ok && len(spec.Values) == 1 {
+			literal, ok := spec.Values[0].(*ast.CompositeLit)
+			if ok && isNamed(literal.Type, unitType) {
 				found[spec.Names[0].Name] = literal
 			}
 		}
@@ -82,8 +84,10 @@ func literalsOf(file *ast.File, unitType string) map[string]*ast.CompositeLit {
 
 func rankOf(literal *ast.CompositeLit) (int, error) {
 	for _, element := range literal.Elts {
-		if field, ok := element.(*ast.KeyValueExpr); ok && isNamed(field.Key, "rank") {
-			if number, ok := field.Value.(*ast.BasicLit); ok && number.Kind == token.INT {
+		field, ok := element.(*ast.KeyValueExpr)
+		if ok && isNamed(field.Key, "rank") {
+			number, ok := field.Value.(*ast.BasicLit)
+			if ok && number.Kind == token.INT {
 				return strconv.Atoi(number.Value)
 			}
 		}

@@ -17,9 +17,11 @@ func TestTheCommittedListsAreCurrent(t *testing.T) {
 			return err
 		}
 		committed, err := os.ReadFile(path)
-		if names := declaration.FindStringSubmatch(string(committed)); names != nil {
+		names := declaration.FindStringSubmatch(string(committed))
+		if names != nil {
 			checked++
-			if fresh, err := render(filepath.Dir(path), names[2], names[1]); string(fresh) != string(committed) {
+			fresh, err := render(filepath.Dir(path), names[2], names[1])
+			if string(fresh) != string(committed) {
 				t.Errorf("%s is out of date; run `make generate` (%v)", path, err)
 			}
 		}

@@ -79,7 +79,8 @@ func (f *file) start(length int64) []byte {
 // place is the start of the first event that has not been passed on.
 func (f *file) place() place {
 	p := place{Path: f.path, Inode: inodeOf(f.info), Head: crc32.ChecksumIEEE(f.head), HeadBytes: int64(len(f.head)), Offset: f.offset}
-	if since, open, _ := f.reader.Open(); open {
+	since, open, _ := f.reader.Open()
+	if open {
 		p.Offset = since
 	}
 	return p
@@ -119,7 +120,8 @@ func (f *file) read(now time.Time, full func() bool) (more bool) {
 			break
 		}
 	}
-	if _, open, endWillShow := f.reader.Open(); open && (idle > longQuiet || idle > quiet && !endWillShow && f.offset >= f.info.Size()) {
+	_, open, endWillShow := f.reader.Open()
+	if open && (idle > longQuiet || idle > quiet && !endWillShow && f.offset >= f.info.Size()) {
 		_ = f.reader.Flush()
 	}
 	return false
@@ -134,7 +136,8 @@ func (f *file) readChunk(abandoned bool) (progressed bool) {
 	if len(lines) == 0 && (abandoned || n == chunkBytes) {
 		lines = buffer[:n]
 	}
-	if room := headBytes - len(f.head); room > 0 {
+	room := headBytes - len(f.head)
+	if room > 0 {
 		f.head = append(f.head, lines[:min(room, len(lines))]...)
 	}
 	for line := range bytes.Lines(lines) {

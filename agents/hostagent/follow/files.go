@@ -37,7 +37,8 @@ func (all *files) read(now time.Time, full func() bool) (moved, more bool) {
 		all.lose(lost)
 	}
 	for _, f := range all.open {
-		if more = f.read(now, full); more {
+		more = f.read(now, full)
+		if more {
 			break
 		}
 	}
@@ -66,7 +67,8 @@ func inodeOf(info fs.FileInfo) uint64 { return info.Sys().(*syscall.Stat_t).Ino 
 func (all *files) look(now time.Time) {
 	var emptied []original
 	for _, f := range all.open {
-		if f.gone = true; f.refresh() != nil || !f.isStill(f.place()) {
+		f.gone = true
+		if f.refresh() != nil || !f.isStill(f.place()) {
 			emptied = append(emptied, original{f.place(), f.reader})
 			f.seek(0)
 		}
@@ -80,7 +82,8 @@ func (all *files) look(now time.Time) {
 				continue
 			}
 			isIt := func(f *file) bool { return os.SameFile(f.info, info) }
-			if at := slices.IndexFunc(all.open, isIt); at >= 0 {
+			at := slices.IndexFunc(all.open, isIt)
+			if at >= 0 {
 				all.open[at].path, all.open[at].gone = path, false
 			} else if f, err := openFile(path, log, all.emit); err != nil {
 				all.complain(path, err)
@@ -107,7 +110,8 @@ type original struct {
 func (all *files) admit(fresh []*file, emptied []original, now time.Time) {
 	var unknown []*file
 	for _, f := range fresh {
-		if at := slices.IndexFunc(all.remembered, func(p place) bool { return p.Inode == inodeOf(f.info) && f.isStill(p) }); at >= 0 {
+		at := slices.IndexFunc(all.remembered, func(p place) bool { return p.Inode == inodeOf(f.info) && f.isStill(p) })
+		if at >= 0 {
 			f.seek(all.remembered[at].Offset)
 			all.open, all.remembered = append(all.open, f), slices.Delete(all.remembered, at, at+1)
 		} else {
@@ -126,7 +130,8 @@ func (all *files) admit(fresh []*file, emptied []original, now time.Time) {
 	for _, f := range unknown {
 		at := slices.IndexFunc(emptied, func(o original) bool { return f.isNamedAfter(o.Path) && o.HeadBytes > 0 && f.startsAs(o.place) })
 		if at >= 0 {
-			if f.seek(min(emptied[at].Offset, f.info.Size())); f.offset < f.info.Size() {
+			f.seek(min(emptied[at].Offset, f.info.Size()))
+			if f.offset < f.info.Size() {
 				emptied = slices.Delete(emptied, at, at+1)
 			}
 		} else if f.info.Size() == 0 || slices.ContainsFunc(others, func(other *file) bool { return f.isFreshCopyOf(other, now) }) {

@@ -90,7 +90,8 @@ func (f *follower) run(ctx context.Context) error {
 	defer f.files.close()
 	for err = f.resume(ctx); err == nil && ctx.Err() == nil; {
 		var more bool
-		if more, err = f.step(ctx); !more {
+		more, err = f.step(ctx)
+		if !more {
 			delay.For(ctx, pollInterval)
 		}
 	}
@@ -104,7 +105,8 @@ func (f *follower) run(ctx context.Context) error {
 
 // resume ends the last run's stream, and starts this one's.
 func (f *follower) resume(ctx context.Context) (err error) {
-	if f.state, err = loadState(f.config.StateDir); err != nil {
+	f.state, err = loadState(f.config.StateDir)
+	if err != nil {
 		return err
 	}
 	if err := f.endStream(ctx, event.Crashed); err != nil {
@@ -130,7 +132,8 @@ func (f *follower) endStream(ctx context.Context, how string) error {
 func (f *follower) step(ctx context.Context) (more bool, _ error) {
 	f.message.Reset()
 	moved, more := f.files.read(f.now(), func() bool { return len(f.message.Buf) >= messageBytes })
-	if f.state.Unconfirmed = string(f.message.Buf); moved || f.state.Unconfirmed != "" {
+	f.state.Unconfirmed = string(f.message.Buf)
+	if moved || f.state.Unconfirmed != "" {
 		f.state.Files, f.state.Seen = f.files.places(), slices.Clone(f.files.lookout.seen)
 		if err := f.state.save(f.config.StateDir); err != nil {
 			// Nothing of it is sent, and the next run reads it again.

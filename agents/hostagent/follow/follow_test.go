@@ -41,11 +41,13 @@ func (r *rig) send(_ context.Context, message []byte) error {
 	r.must(json.Unmarshal(message, &records))
 	for _, raw := range records {
 		var record event.Record
-		if r.must(new(event.Decoder).Decode(raw, &record)); record.Heartbeat == nil && fault != "lost" {
+		r.must(new(event.Decoder).Decode(raw, &record))
+		if record.Heartbeat == nil && fault != "lost" {
 			r.stored[record.Event.ID] = record.Event
 		}
 	}
-	if r.fault = ""; fault != "" {
+	r.fault = ""
+	if fault != "" {
 		return errors.New(fault)
 	}
 	return nil
@@ -64,7 +66,8 @@ func (r *rig) restart() {
 func (r *rig) step() {
 	for more := true; more; {
 		var err error
-		if more, err = r.follower.step(context.Background()); err != nil {
+		more, err = r.follower.step(context.Background())
+		if err != nil {
 			r.restart()
 		}
 	}
@@ -120,7 +123,8 @@ func TestNothingIsLostOrRepeated(t *testing.T) {
 			"copy and truncate": func(rt *rapid.T) {
 				rotate(func(to string) {
 					content, err := os.ReadFile(r.dir + "/a.log")
-					if r.must(errors.Join(err, os.WriteFile(to, content, 0o600))); rapid.Bool().Draw(rt, "look between") {
+					r.must(errors.Join(err, os.WriteFile(to, content, 0o600)))
+					if rapid.Bool().Draw(rt, "look between") {
 						r.step()
 					}
 					r.must(os.Truncate(r.dir+"/a.log", 0))
@@ -128,7 +132,8 @@ func TestNothingIsLostOrRepeated(t *testing.T) {
 			},
 		})
 		r.write(unwritten)
-		if got := r.settle(); !slices.Equal(got, want) {
+		got := r.settle()
+		if !slices.Equal(got, want) {
 			rt.Fatalf("got %q\nwant %q", got, want)
 		}
 	})
@@ -138,7 +143,8 @@ func TestConsoleOutputIsShippedButForSolrsLog(t *testing.T) {
 	r := newRig(t, t.TempDir(), true)
 	r.write("Starting with -Dpassword=hunter2\n2026-01-31 09:00:00.000 INFO  (main) [] a.B the appender has this\nAborting due to java.lang.OutOfMemoryError: Java heap space")
 	want := []string{"Aborting due to java.lang.OutOfMemoryError: Java heap space|java.lang.OutOfMemoryError: Java heap space", "Starting with -Dpassword=***|"}
-	if got := r.settle(); !slices.Equal(got, want) {
+	got := r.settle()
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -150,7 +156,8 @@ func TestAFileThatIsDeletedIsStillReadToItsEnd(t *testing.T) {
 	r.step()
 	r.write(strings.Repeat(pause, 5000))
 	r.must(os.Remove(r.dir + "/a.log"))
-	if got := r.settle(); len(got) != 5001 {
+	got := r.settle()
+	if len(got) != 5001 {
 		t.Errorf("got %d events", len(got))
 	}
 }

@@ -105,7 +105,8 @@ func TestNoPauseIsLostWithoutAGap(t *testing.T) {
 			}
 			r.step()
 		}
-		if pauses, missing, _ := r.account(); pauses > r.written || (pauses < r.written) != (missing > 0) {
+		pauses, missing, _ := r.account()
+		if pauses > r.written || (pauses < r.written) != (missing > 0) {
 			rt.Fatalf("%d of %d pauses are stored, and %d numbers are missing", pauses, r.written, missing)
 		}
 	})
@@ -117,7 +118,8 @@ func TestALogThatIsTidiedAwayLeavesNoGap(t *testing.T) {
 	r.step()
 	r.must(os.Remove(r.dir + "/a.log"))
 	r.restart()
-	if _, missing, notices := r.account(); missing != 0 {
+	_, missing, notices := r.account()
+	if missing != 0 {
 		t.Errorf("%d missing: %s", missing, notices)
 	}
 }
@@ -133,7 +135,8 @@ func TestAStateWithOnlyPlacesStillShowsAGap(t *testing.T) {
 			r.rotate(false)
 		}
 		r.restart()
-		if _, missing, _ := r.account(); missing != want {
+		_, missing, _ := r.account()
+		if missing != want {
 			t.Errorf("after %d rotations %d are missing, want %d", rotations, missing, want)
 		}
 	}
@@ -157,7 +160,8 @@ func TestFilesAreWatchedWhileTheBrokerIsAway(t *testing.T) {
 		return nil
 	}
 	r.must(r.follower.sendWatching(t.Context(), nil))
-	if seen := r.follower.files.lookout.seen; len(seen) != 2 {
+	seen := r.follower.files.lookout.seen
+	if len(seen) != 2 {
 		t.Errorf("it has seen %+v", seen)
 	}
 }

@@ -34,7 +34,8 @@ func (p *publisher) sendUntilConfirmed(ctx context.Context, message []byte) erro
 			}
 			return nil
 		}
-		if p.close(); failures == 0 && ctx.Err() == nil {
+		p.close()
+		if failures == 0 && ctx.Err() == nil {
 			slog.Warn("the broker does not take logs, so they wait in their files", "cluster", p.config.Cluster, "broker", p.config.Broker.Address, "error", err)
 		}
 		delay.For(ctx, retryInterval)

@@ -43,7 +43,8 @@ func validate(content []byte) (dashboard.Dashboard, error) {
 	var strict, parsed dashboard.Dashboard
 	err := strict.UnmarshalJSONStrict(content)
 	// For a valid file it returns a list of no errors, which is not nil.
-	if list, isList := errors.AsType[cog.BuildErrors](err); err != nil && (!isList || len(list) > 0) {
+	list, isList := errors.AsType[cog.BuildErrors](err)
+	if err != nil && (!isList || len(list) > 0) {
 		return parsed, err
 	}
 	if err := json.Unmarshal(content, &parsed); err != nil {
@@ -78,12 +79,14 @@ func TestProvisionedBoardsAreValidAndComplete(t *testing.T) {
 		for _, p := range parsed.Panels {
 			if p.Panel != nil {
 				titles = append(titles, p.Panel.Type+*p.Panel.Title)
-				if fault := faultOf(p.Panel); fault != "" {
+				fault := faultOf(p.Panel)
+				if fault != "" {
 					t.Errorf("%s: %s has %s", name, *p.Panel.Title, fault)
 				}
 			}
 		}
-		if slices.Sort(titles); len(slices.Compact(slices.Clone(titles))) != len(titles) {
+		slices.Sort(titles)
+		if len(slices.Compact(slices.Clone(titles))) != len(titles) {
 			t.Errorf("%s: two panels of a type share a title", name)
 		}
 		if err := checkLayout(parsed.Panels); err != nil {
@@ -118,7 +121,8 @@ func checkLayout(panels []dashboard.PanelOrRowPanel) error {
 		}
 		for i := range at.W * at.H {
 			cell := [2]uint32{at.X + i%at.W, at.Y + i/at.W}
-			if other, found := taken[cell]; found || cell[0] >= gridWidth {
+			other, found := taken[cell]
+			if found || cell[0] >= gridWidth {
 				return fmt.Errorf("%q overlaps %q or the edge", title, other)
 			}
 			taken[cell] = title

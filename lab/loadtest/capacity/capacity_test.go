@@ -40,7 +40,8 @@ func TestThePublishedFitsAreReproduced(t *testing.T) {
 		if math.Abs(got.A0-want.a0) > 0.01 || math.Abs(got.A1-want.a1) > 0.01 || math.Abs(got.R2-want.r2) > 0.001 || len(got.Warnings) > 0 {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
-		if free := mustFit(t, megahertz, want.seconds, nil); free.R2 < got.R2 || free.Offset >= 1024 {
+		free := mustFit(t, megahertz, want.seconds, nil)
+		if free.R2 < got.R2 || free.Offset >= 1024 {
 			t.Errorf("the estimated offset %g fits worse: %g", free.Offset, free.R2)
 		}
 	}
@@ -55,7 +56,8 @@ func TestAnExactCurveIsFoundAgainWithItsOffset(t *testing.T) {
 		}
 		fit, err := New(data, nil)
 		wanted := rapid.Float64Range(1030, 2040).Draw(t, "x")
-		if fit.Aim(curve.At(wanted)); err != nil || math.Abs(fit.Offset-curve.Offset) > 1 || math.Abs(*fit.Needed-wanted) > 0.1 || len(fit.Warnings) > 0 {
+		fit.Aim(curve.At(wanted))
+		if err != nil || math.Abs(fit.Offset-curve.Offset) > 1 || math.Abs(*fit.Needed-wanted) > 0.1 || len(fit.Warnings) > 0 {
 			t.Fatalf("got %+v, %v", fit, err)
 		}
 	})
@@ -73,7 +75,8 @@ func TestADoubtfulAnswerSaysWhy(t *testing.T) {
 		{[]float64{1, 2, 3, 4, 5, 6, 7, 8, 9}, 5, "straight line"},
 	} {
 		fit := mustFit(t, megahertz, test.y, nil)
-		if fit.Aim(test.target); !strings.Contains(strings.Join(fit.Warnings, " "), test.want) {
+		fit.Aim(test.target)
+		if !strings.Contains(strings.Join(fit.Warnings, " "), test.want) {
 			t.Errorf("%q lacks %q", fit.Warnings, test.want)
 		}
 	}
@@ -141,8 +144,10 @@ func FuzzReadCSV(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if fit, err := New(data, nil); err == nil {
-			if chart := string(fit.Chart()); fit.R2 > 1.000001 || strings.Contains(chart, "NaN") {
+		fit, err := New(data, nil)
+		if err == nil {
+			chart := string(fit.Chart())
+			if fit.R2 > 1.000001 || strings.Contains(chart, "NaN") {
 				t.Errorf("R² is %g, and the chart %s", fit.R2, chart)
 			}
 		}

@@ -93,7 +93,8 @@ func (f *Fit) estimateOffset(least, width float64) {
 		middle := best
 		for i := -searchSteps / 2; i <= searchSteps/2; i++ {
 			power := min(max(middle+float64(i)*step, -offsetReach), offsetReach)
-			if f.solve(offsetAt(power)); f.R2 > bestR2 {
+			f.solve(offsetAt(power))
+			if f.R2 > bestR2 {
 				best, bestR2 = power, f.R2
 			}
 		}
@@ -120,7 +121,8 @@ func (f *Fit) Aim(target float64) {
 		return
 	}
 	f.Needed = &needed
-	if f.Extrapolated = needed < least || needed > most; f.Extrapolated {
+	f.Extrapolated = needed < least || needed > most
+	if f.Extrapolated {
 		f.warn("The answer is outside the data, which has %s from %g to %g. Measure near %s before you rely on it.", f.X, least, most, render.Figure(needed))
 	}
 }

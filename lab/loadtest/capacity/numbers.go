@@ -20,7 +20,8 @@ var (
 
 // parseNumber reads a cell whose decimal mark is "." or ",".
 func parseNumber(cell, mark string) (float64, bool) {
-	if cell = strings.ReplaceAll(cell, "−", "-"); spacedThousands.MatchString(cell) {
+	cell = strings.ReplaceAll(cell, "−", "-")
+	if spacedThousands.MatchString(cell) {
 		cell = thousandsGaps.Replace(cell)
 	}
 	if !numberForms[mark].MatchString(cell) {
@@ -34,7 +35,8 @@ func parseNumber(cell, mark string) (float64, bool) {
 func readings(cell string) map[string]float64 {
 	values := map[string]float64{}
 	for mark := range numberForms {
-		if value, isNumber := parseNumber(cell, mark); isNumber {
+		value, isNumber := parseNumber(cell, mark)
+		if isNumber {
 			values[mark] = value
 		}
 	}
@@ -44,7 +46,8 @@ func readings(cell string) map[string]float64 {
 // markOf is the decimal mark that some cells prove, or "" if they prove neither or both.
 func markOf(cells []string) (proven string) {
 	for _, cell := range cells {
-		if values := readings(cell); len(values) == 1 {
+		values := readings(cell)
+		if len(values) == 1 {
 			for mark := range values {
 				if proven != "" && proven != mark {
 					return ""

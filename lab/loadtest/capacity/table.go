@@ -40,7 +40,8 @@ func (r row) cell(column int) string {
 }
 
 func (r row) find(name string) int {
-	if exact := slices.Index(r.cells, name); exact >= 0 {
+	exact := slices.Index(r.cells, name)
+	if exact >= 0 {
 		return exact
 	}
 	return slices.IndexFunc(r.cells, func(cell string) bool { return strings.EqualFold(cell, strings.TrimSpace(name)) })
@@ -85,7 +86,8 @@ func splitRows(text string, separator rune, most int) (rows []row) {
 		for i := range cells {
 			cells[i] = strings.TrimSpace(cells[i])
 		}
-		if line, _ := reader.FieldPos(0); strings.Join(cells, "") != "" {
+		line, _ := reader.FieldPos(0)
+		if strings.Join(cells, "") != "" {
 			rows = append(rows, row{line, cells})
 		}
 	}
@@ -132,10 +134,11 @@ func (t *table) narrow(where map[string]string) error {
 		}
 		number, isNumber := parseNumber(wanted, ".")
 		mark := cmp.Or(markOf(t.column(column)), ".")
-		if t.rows = slices.DeleteFunc(t.rows, func(r row) bool {
+		t.rows = slices.DeleteFunc(t.rows, func(r row) bool {
 			value, valid := parseNumber(r.cell(column), mark)
 			return r.cell(column) != wanted && (!isNumber || !valid || value != number)
-		}); len(t.rows) == 0 {
+		})
+		if len(t.rows) == 0 {
 			return fmt.Errorf("no row has %s=%s; check --where", name, wanted)
 		}
 	}
@@ -151,7 +154,8 @@ func (t *table) column(column int) (cells []string) {
 
 // decimalMark goes by a column's own cells, and then by the others'. It is "" if nothing tells.
 func (t *table) decimalMark(column int, given string) string {
-	if mark := cmp.Or(given, markOf(t.column(column))); mark != "" {
+	mark := cmp.Or(given, markOf(t.column(column)))
+	if mark != "" {
 		return mark
 	}
 	var all []string
@@ -179,7 +183,8 @@ func (t *table) read(choice Choice) (Data, error) {
 	xColumn, yColumn := t.header.find(choice.X), t.header.find(choice.Y)
 	data := Data{XName: t.header.cells[xColumn], YName: t.header.cells[yColumn]}
 	for _, column := range []int{xColumn, yColumn} {
-		if name := t.header.cells[column]; slices.Contains(t.header.cells[column+1:], name) {
+		name := t.header.cells[column]
+		if slices.Contains(t.header.cells[column+1:], name) {
 			return data, fmt.Errorf("two columns are called %q; rename one", name)
 		}
 	}
@@ -204,7 +209,8 @@ func (t *table) read(choice Choice) (Data, error) {
 		}
 		data.X, data.Y = append(data.X, x), append(data.Y, y)
 	}
-	if slices.Sort(leftOut); leftOut != nil {
+	slices.Sort(leftOut)
+	if leftOut != nil {
 		data.Warnings = []string{fmt.Sprintf("Left out, as they lack a number for %s or %s: lines %.200s.", data.XName, data.YName, strings.ReplaceAll(strings.Trim(fmt.Sprint(leftOut), "[]"), " ", ", "))}
 	}
 	return data, nil

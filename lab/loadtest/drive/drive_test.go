@@ -24,7 +24,8 @@ import (
 type pipes chan net.Conn
 
 func (p pipes) Accept() (net.Conn, error) {
-	if conn, open := <-p; open {
+	conn, open := <-p
+	if open {
 		return conn, nil
 	}
 	return nil, net.ErrClosed
@@ -102,7 +103,8 @@ func TestPercentilesAreThoseOfAServerOfKnownLatency(t *testing.T) {
 func TestArrivalsQueueAsPoissonOnesDo(t *testing.T) {
 	against(t, queue(10*time.Millisecond), func(t *testing.T, sender *Sender) {
 		got := querying(50, 256, 200*time.Second).Run(t.Context(), sender)
-		if near(t, "the mean", got.MeanMS, 15, 0.04); got.Unstable {
+		near(t, "the mean", got.MeanMS, 15, 0.04)
+		if got.Unstable {
 			t.Error("half load is called unstable")
 		}
 	})
@@ -120,7 +122,8 @@ func TestAStallCountsAgainstEveryQueryThatWasDueInIt(t *testing.T) {
 		// A tenth of the queries are due in the stall, though one connection can send only one of them.
 		got := querying(200, 1, 20*time.Second).Run(t.Context(), sender)
 		near(t, "p95", got.P95MS, 1000, 0.15)
-		if near(t, "p99", got.P99MS, 1800, 0.05); got.Unstable {
+		near(t, "p99", got.P99MS, 1800, 0.05)
+		if got.Unstable {
 			t.Error("one stall is called unstable")
 		}
 	})
@@ -162,7 +165,8 @@ func TestQuickErrorsDoNotFlatterAndAnInterruptKeepsTheRest(t *testing.T) {
 		got := load.Run(ctx, sender)
 		near(t, "the seconds", got.Seconds, 10, 0)
 		near(t, "the errors", float64(got.Errors), float64(got.Queries)/2, 0.02)
-		if near(t, "the mean", got.MeanMS, 30, 0); got.FirstError != "Solr answered 400: undefined field" || got.Timeouts > 0 {
+		near(t, "the mean", got.MeanMS, 30, 0)
+		if got.FirstError != "Solr answered 400: undefined field" || got.Timeouts > 0 {
 			t.Errorf("got %+v", got)
 		}
 	})
@@ -195,13 +199,15 @@ func TestEachDocumentGoesOnceToItsLeader(t *testing.T) {
 					t.Errorf("a batch of %d: %v", len(documents), err)
 				}
 				for _, doc := range documents {
-					if _, again := seen.LoadOrStore(doc.ID, true); !again && request.URL.Path == "/"+router[router.Place(doc.ID)].Name+"/update" {
+					_, again := seen.LoadOrStore(doc.ID, true)
+					if !again && request.URL.Path == "/"+router[router.Place(doc.ID)].Name+"/update" {
 						arrived.Add(1)
 					}
 				}
 			}
 		}, func(t *testing.T, sender *Sender) {
-			if got := load.Run(t.Context(), sender); got.Documents != load.Count || got.ByShard[0]+got.ByShard[1] != load.Count || arrived.Load() != load.Count {
+			got := load.Run(t.Context(), sender)
+			if got.Documents != load.Count || got.ByShard[0]+got.ByShard[1] != load.Count || arrived.Load() != load.Count {
 				t.Errorf("%+v gave %+v, and %d arrived", load, got, arrived.Load())
 			}
 		})
@@ -210,7 +216,8 @@ func TestEachDocumentGoesOnceToItsLeader(t *testing.T) {
 
 func TestALoadThatIsRefusedEnds(t *testing.T) {
 	against(t, func() http.HandlerFunc { return http.NotFound }, func(t *testing.T, sender *Sender) {
-		if got := (Indexing{Documents: workload.Seeded(1), Router: twoShards(t), Batch: 1, Threads: 1}).Run(t.Context(), sender); got.Errors != hopelessAfter || got.Documents != 0 {
+		got := (Indexing{Documents: workload.Seeded(1), Router: twoShards(t), Batch: 1, Threads: 1}).Run(t.Context(), sender)
+		if got.Errors != hopelessAfter || got.Documents != 0 {
 			t.Errorf("got %+v", got)
 		}
 	})
@@ -232,11 +239,13 @@ func TestAGovernorSettlesJustUnderItsLimit(t *testing.T) {
 		for second := range 40 {
 			achieved := min(rate, most)
 			cpu := min((idle+(1-idle)*achieved/most)*(0.9+0.2*noise.Float64()), 1)
-			if rate = governor.Adjust(cpu, achieved); second >= 20 {
+			rate = governor.Adjust(cpu, achieved)
+			if second >= 20 {
 				sum += cpu
 			}
 		}
-		if mean := sum / 20; mean > limit || mean < 0.85*limit || !governor.Holds() {
+		mean := sum / 20
+		if mean > limit || mean < 0.85*limit || !governor.Holds() {
 			t.Errorf("the CPU is %.2f", mean)
 		}
 	})

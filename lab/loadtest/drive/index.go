@@ -111,11 +111,13 @@ func (r *indexRun) flush(ctx context.Context, shard int, b *batch) {
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.result.Batches++; err != nil {
+	r.result.Batches++
+	if err != nil {
 		// After an early refusal the transport may still be reading the body.
 		b.body = nil
 		r.result.add(err)
-		if r.failing++; r.failing >= hopelessAfter {
+		r.failing++
+		if r.failing >= hopelessAfter {
 			r.stop()
 		}
 		return
@@ -141,7 +143,8 @@ func (load Indexing) Ceiling(ctx context.Context) (rate float64, err error) {
 		for load.Count = int64(load.Batch * load.Threads); ctx.Err() == nil; load.Count *= 2 {
 			began := time.Now()
 			sent := load.Run(ctx, sender).Documents
-			if rate = float64(sent) / time.Since(began).Seconds(); time.Since(began) > ceilingTime/2 || sent < load.Count {
+			rate = float64(sent) / time.Since(began).Seconds()
+			if time.Since(began) > ceilingTime/2 || sent < load.Count {
 				return
 			}
 		}

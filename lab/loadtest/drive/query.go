@@ -127,7 +127,8 @@ func (r *queryRun) ask(ctx context.Context, due time.Duration) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.samples = append(r.samples, s); err != nil && due >= r.WarmUp {
+	r.samples = append(r.samples, s)
+	if err != nil && due >= r.WarmUp {
 		r.failures.add(err)
 	}
 }

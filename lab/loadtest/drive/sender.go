@@ -41,7 +41,8 @@ func (s *Sender) send(ctx context.Context, address, contentType string, body []b
 		method = http.MethodPost
 	}
 	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
-	if bad, ok := errors.AsType[*url.Error](err); ok {
+	bad, ok := errors.AsType[*url.Error](err)
+	if ok {
 		return bad.Err
 	}
 	if body != nil {
@@ -69,7 +70,8 @@ type Failures struct {
 }
 
 func (f *Failures) add(err error) {
-	if f.Errors++; f.FirstError == "" {
+	f.Errors++
+	if f.FirstError == "" {
 		f.FirstError = err.Error()
 	}
 }

@@ -64,13 +64,15 @@ func summarize(samples []sample, from, to time.Duration) Timing {
 	var all []float64
 	var windows [trendWindows][]float64
 	for _, s := range samples {
-		if done := s.due + s.took; s.outcome == answered && done >= from && done <= to {
+		done := s.due + s.took
+		if s.outcome == answered && done >= from && done <= to {
 			t.PerSecond++
 		}
 		if s.due < from || s.due >= to {
 			continue
 		}
-		if t.Queries++; s.outcome == timedOut {
+		t.Queries++
+		if s.outcome == timedOut {
 			t.Timeouts++
 		}
 		if s.outcome != failed {
@@ -78,7 +80,8 @@ func summarize(samples []sample, from, to time.Duration) Timing {
 			all, windows[window] = append(all, millis(s.took)), append(windows[window], millis(s.took))
 		}
 	}
-	if t.PerSecond /= t.Seconds; len(all) > 0 {
+	t.PerSecond /= t.Seconds
+	if len(all) > 0 {
 		t.MeanMS, t.P50MS, t.P95MS, t.P99MS, t.MaxMS = stat.Mean(all, nil), percentile(all, 50), percentile(all, 95), percentile(all, 99), percentile(all, 100)
 	}
 	for _, window := range windows {

@@ -71,7 +71,8 @@ func (l Limits) During(ctx context.Context, m *lifecycle.Manager, c *cluster.Clu
 		})
 		ready.Go(func() { _, _ = bufio.NewReader(output).ReadString('\n') })
 	}
-	if ready.Wait(); limited.Err() == nil {
+	ready.Wait()
+	if limited.Err() == nil {
 		err = run(limited)
 	}
 	if limited.Err() != nil {
@@ -106,7 +107,8 @@ func hold(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, host st
 	var err error
 	if c.HasLogins() {
 		var services []service.Service
-		if services, err = m.Describe(c); err == nil {
+		services, err = m.Describe(c)
+		if err == nil {
 			helio := services[0].Site.Locate(component.Helio).Program
 			err = m.SSH.Host(c.Host(host)).Run(ctx, remote.Command{Script: `exec "$@"`, Args: append([]string{helio}, words...), Root: true, Stdin: input, Stdout: output, Stderr: &complaint})
 		}
@@ -117,7 +119,8 @@ func hold(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, host st
 		command.Args[0] = "helio"
 		err = command.Run()
 	}
-	if text := strings.TrimSpace(strings.TrimPrefix(complaint.String(), "helio: ")); err != nil && text != "" {
+	text := strings.TrimSpace(strings.TrimPrefix(complaint.String(), "helio: "))
+	if err != nil && text != "" {
 		return errors.New(text)
 	}
 	return err

@@ -98,7 +98,8 @@ func takeMemory(ctx context.Context, leave uint64) ([]byte, error) {
 	for at := 0; at < len(taken) && ctx.Err() == nil; at += os.Getpagesize() {
 		taken[at] = 1
 	}
-	if swap := memory.SwapTotalBytes; swap != nil && *swap > 0 && ctx.Err() == nil {
+	swap := memory.SwapTotalBytes
+	if swap != nil && *swap > 0 && ctx.Err() == nil {
 		if err := unix.Mlock(taken); err != nil {
 			return nil, errors.Join(fmt.Errorf("the memory that is taken would only move to swap (%w); turn swap off, or run as root", err), unix.Munmap(taken))
 		}

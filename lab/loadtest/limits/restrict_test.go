@@ -30,7 +30,8 @@ func TestCoresComeBackWhenTheInputEnds(t *testing.T) {
 	output, said := io.Pipe()
 	ended := make(chan error)
 	go func() { ended <- Limits{Cores: 1}.Restrict(t.Context(), pids, input, said) }()
-	if _, _ = bufio.NewReader(output).ReadString('\n'); cores() != 1 {
+	_, _ = bufio.NewReader(output).ReadString('\n')
+	if cores() != 1 {
 		t.Errorf("it has %d cores", cores())
 	}
 	_ = release.Close()

@@ -100,7 +100,8 @@ func (p Probe) Read(ctx context.Context) Reading {
 	var mu sync.Mutex
 	for _, e := range p.exporters {
 		asking.Go(func() {
-			if s, err := p.scrape(ctx, e); err == nil {
+			s, err := p.scrape(ctx, e)
+			if err == nil {
 				mu.Lock()
 				defer mu.Unlock()
 				reading.scrapes[e] = s

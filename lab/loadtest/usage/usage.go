@@ -33,7 +33,8 @@ type Usage struct {
 func (s scrape) rates(earlier scrape, name string) (byLabel map[string]float64, sum, most float64) {
 	byLabel = map[string]float64{}
 	for label, value := range s.counters[name] {
-		if before, known := earlier.counters[name][label]; known && value >= before {
+		before, known := earlier.counters[name][label]
+		if known && value >= before {
 			rate := (value - before) / s.at.Sub(earlier.at).Seconds()
 			byLabel[label], sum, most = rate, sum+rate, max(most, rate)
 		}
@@ -55,7 +56,8 @@ func (r Reading) Since(earlier Reading) Usage {
 		}
 		_, cores, _ := now.rates(before, processSeconds)
 		solrCores[e.host] += cores
-		if _, paused, _ := now.rates(before, gcSeconds); paused > u.GC {
+		_, paused, _ := now.rates(before, gcSeconds)
+		if paused > u.GC {
 			u.GC, u.GCNode = min(paused, 1), e.node
 		}
 	}
@@ -68,10 +70,12 @@ func (u *Usage) addHost(host string, now, before scrape, solrCores float64, held
 		return
 	}
 	solr := min(solrCores/float64(cmp.Or(heldTo, now.cores)), 1)
-	if cpu := max(1-(modes["idle"]+modes["iowait"])/all, solr); cpu > u.CPU || !u.Measured {
+	cpu := max(1-(modes["idle"]+modes["iowait"])/all, solr)
+	if cpu > u.CPU || !u.Measured {
 		u.Measured, u.CPU, u.SolrCPU, u.CPUHost = true, cpu, solr, host
 	}
-	if _, _, busy := now.rates(before, diskSeconds); busy > u.Disk {
+	_, _, busy := now.rates(before, diskSeconds)
+	if busy > u.Disk {
 		u.Disk, u.DiskHost = min(busy, 1), host
 	}
 	// The busiest disk, as a sum would count a volume and the disks under it.

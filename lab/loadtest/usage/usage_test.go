@@ -40,7 +40,8 @@ func TestUsageIsTheIncreaseOfTheExportersCounters(t *testing.T) {
 		if math.Abs(u.CPU-want[0])+math.Abs(u.SolrCPU-want[1])+math.Abs(u.GC-0.05)+math.Abs(u.Disk-0.3)+math.Abs(u.MajorFaults-7) > 1e-6 || u.CPUHost != "h" {
 			t.Errorf("held to %d cores: %+v", cores, u)
 		}
-		if server.CloseClientConnections(); after.Since(Probe{}.Read(t.Context())).Measured {
+		server.CloseClientConnections()
+		if after.Since(Probe{}.Read(t.Context())).Measured {
 			t.Error("one reading alone gives figures")
 		}
 	}
@@ -66,7 +67,8 @@ func TestACauseIsNamedBeforeItsEffects(t *testing.T) {
 		{Usage{}, Load{}, "unknown", "helio attach"},
 	} {
 		c.usage.Measured = c.usage.CPU > 0
-		if got := c.usage.Bottleneck(c.load); got.Name != c.name || !strings.Contains(got.Why, c.why) {
+		got := c.usage.Bottleneck(c.load)
+		if got.Name != c.name || !strings.Contains(got.Why, c.why) {
 			t.Errorf("%+v, %+v: got %+v", c.usage, c.load, got)
 		}
 	}

@@ -41,7 +41,8 @@ type document struct {
 func ReadNDJSON(in io.Reader, name, idField string) (*File, error) {
 	buffered := bufio.NewReader(in)
 	in = buffered
-	if head, _ := buffered.Peek(2); bytes.Equal(head, []byte{0x1f, 0x8b}) {
+	head, _ := buffered.Peek(2)
+	if bytes.Equal(head, []byte{0x1f, 0x8b}) {
 		unpacked, err := gzip.NewReader(in)
 		if err != nil {
 			return nil, fmt.Errorf("its gzip data is damaged: %w", err)
@@ -54,7 +55,8 @@ func ReadNDJSON(in io.Reader, name, idField string) (*File, error) {
 	file, places, number, size := &File{name: name}, map[string]int{}, 0, 0
 	for lines.Scan() {
 		number++
-		if size += len(lines.Bytes()) + 1; size > MostFileBytes {
+		size += len(lines.Bytes()) + 1
+		if size > MostFileBytes {
 			return nil, ErrTooLarge
 		}
 		// Files that were joined have a byte-order mark in the middle.
@@ -66,7 +68,8 @@ func ReadNDJSON(in io.Reader, name, idField string) (*File, error) {
 		if err != nil {
 			return nil, fmt.Errorf("line %d %w", number, err)
 		}
-		if place, seen := places[doc.id]; seen {
+		place, seen := places[doc.id]
+		if seen {
 			file.documents[place] = doc
 			file.Replaced++
 		} else {
@@ -125,7 +128,8 @@ func readDocument(line []byte, idField string) (document, error) {
 		return err
 	})
 	out.ObjEnd()
-	if doc.json = bytes.Clone(out.Bytes()); err != nil {
+	doc.json = bytes.Clone(out.Bytes())
+	if err != nil {
 		return doc, fmt.Errorf("is not JSON: %w", err)
 	} else if doc.id == "" {
 		return doc, fmt.Errorf("has no %q; give --id-field the name of the collection's unique key", idField)
@@ -140,7 +144,8 @@ func children(d *jx.Decoder, idField string) (count int) {
 		_ = d.Arr(func(d *jx.Decoder) error { count += children(d, idField); return nil })
 	case jx.Object:
 		_ = d.Obj(func(d *jx.Decoder, key string) error {
-			if count += children(d, idField); key == idField {
+			count += children(d, idField)
+			if key == idField {
 				count++
 			}
 			return nil

@@ -113,7 +113,8 @@ func (r *Replay) Queries(collection string, handlers []string) (queries []Query,
 	for _, why := range slices.Sorted(maps.Keys(leftOut)) {
 		reasons = append(reasons, fmt.Sprint(leftOut[why], " ", why))
 	}
-	if about = fmt.Sprint("logged queries: ", len(queries)); reasons != nil {
+	about = fmt.Sprint("logged queries: ", len(queries))
+	if reasons != nil {
 		about += " (left out: " + strings.Join(reasons, ", ") + ")"
 	}
 	if queries == nil {

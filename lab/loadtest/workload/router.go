@@ -58,7 +58,8 @@ func hashOf(id string) (hash uint32) {
 	parts, rest := strings.SplitN(id, "!", 3), ^uint32(0)
 	for _, prefix := range parts[:len(parts)-1] {
 		bits := 16 / (len(parts) - 1)
-		if key, given, found := strings.Cut(prefix, "/"); found && key != "" {
+		key, given, found := strings.Cut(prefix, "/")
+		if found && key != "" {
 			count, _ := strconv.ParseUint(given, 10, 6)
 			prefix, bits = key, int(count)
 		}

@@ -34,11 +34,13 @@ func TestSeededDocumentsAreAboutAKilobyteOfZipfText(t *testing.T) {
 		}
 	}
 	words := language().words
-	if size /= 2000; size < 950 || size > 1100 || len(slices.Compact(slices.Sorted(slices.Values(words)))) != vocabularySize {
+	size /= 2000
+	if size < 950 || size > 1100 || len(slices.Compact(slices.Sorted(slices.Values(words)))) != vocabularySize {
 		t.Errorf("a document has %d bytes, or two words are the same", size)
 	}
 	for _, rank := range []int{2, 10, 50} {
-		if share := counts[words[rank-1]] / counts[words[0]] * float64(rank); share < 0.85 || share > 1.15 {
+		share := counts[words[rank-1]] / counts[words[0]] * float64(rank)
+		if share < 0.85 || share > 1.15 {
 			t.Errorf("word %d comes %.2f times as often as Zipf's law says", rank, share)
 		}
 	}
@@ -61,7 +63,8 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 		if err != nil || file.Len() != 2 {
 			t.Fatalf("%s: %v", name, err)
 		}
-		if id, count := file.ID(1); id != "2" || count != 3 || string(file.Append(nil, 0)) != `{"id":"é","a":[1, 2]}` {
+		id, count := file.ID(1)
+		if id != "2" || count != 3 || string(file.Append(nil, 0)) != `{"id":"é","a":[1, 2]}` {
 			t.Errorf("%s: got %s, and %s with %d", name, file.Append(nil, 0), id, count)
 		}
 	}
@@ -83,7 +86,8 @@ func FuzzReadNDJSON(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content string) {
 		file, err := ReadNDJSON(strings.NewReader(content), "f", "id")
 		for number := int64(0); err == nil && number < file.Len(); number++ {
-			if id, _ := file.ID(number); !json.Valid(file.Append(nil, number)) {
+			id, _ := file.ID(number)
+			if !json.Valid(file.Append(nil, number)) {
 				t.Errorf("%s, whose hash is %x, is not JSON: %s", id, hashOf(id), file.Append(nil, number))
 			}
 		}
@@ -91,14 +95,16 @@ func FuzzReadNDJSON(f *testing.F) {
 }
 
 func TestAPrefixDecidesTheTopBitsOfAHash(t *testing.T) {
-	if got := hashOf("hello"); got != 0x248bfa47 {
+	got := hashOf("hello")
+	if got != 0x248bfa47 {
 		t.Errorf("MurmurHash3 of hello is %x", got)
 	}
 	a, b, c := hashOf("a"), hashOf("b"), hashOf("c")
 	for id, want := range map[string]uint32{
 		"a!b": a&0xffff0000 | b&0xffff, "a/4!b": a&0xf0000000 | b&0x0fffffff, "a!b!c": a&0xff000000 | b&0xff0000 | c&0xffff, "a/0!b": b,
 	} {
-		if got := hashOf(id); got != want {
+		got := hashOf(id)
+		if got != want {
 			t.Errorf("%s: got %x, want %x", id, got, want)
 		}
 	}
@@ -150,7 +156,8 @@ func FuzzReplay(f *testing.F) {
 	f.Fuzz(func(t *testing.T, params string) {
 		queries, _, _ := replayOf("c path=/select params={"+params+"} hits=1 status=0 QTime=1").Queries("c", []string{"/select"})
 		for _, query := range queries {
-			if sent, err := url.ParseQuery(query.Params); err != nil || sent.Has("shards") || sent.Has("qt") || sent.Has("stream.body") {
+			sent, err := url.ParseQuery(query.Params)
+			if err != nil || sent.Has("shards") || sent.Has("qt") || sent.Has("stream.body") {
 				t.Errorf("%s: %v", query.Params, err)
 			}
 		}

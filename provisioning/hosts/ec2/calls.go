@@ -31,7 +31,8 @@ func allPages[Item any](page func(token *string) (items []Item, next *string, er
 		if err != nil {
 			return nil, err
 		}
-		if all = append(all, items...); aws.ToString(next) == "" {
+		all = append(all, items...)
+		if aws.ToString(next) == "" {
 			return all, nil
 		}
 		token = next
@@ -49,13 +50,15 @@ func notYetf(format string, args ...any) error { return notYet{fmt.Errorf(format
 func (p *Provider) await(ctx context.Context, patience time.Duration, step func() error) error {
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {
 		err := step()
-		if _, again := errors.AsType[notYet](err); err != nil && !again {
+		_, again := errors.AsType[notYet](err)
+		if err != nil && !again {
 			err = backoff.Permanent(err)
 		}
 		return struct{}{}, err
 	}, backoff.WithBackOff(backoff.NewConstantBackOff(p.pause)), backoff.WithMaxElapsedTime(patience), backoff.WithMaxTries(uint(patience/usualPause)))
 	// So that a wait around this one does not start it again.
-	if last, ranOut := errors.AsType[notYet](err); ranOut {
+	last, ranOut := errors.AsType[notYet](err)
+	if ranOut {
 		return last.error
 	}
 	return err
@@ -108,7 +111,8 @@ func (r refusal) Unwrap() error { return r.APIError }
 
 func (r refusal) Error() string {
 	text := fmt.Sprintf("%.400s (%s)", r.ErrorMessage(), r.ErrorCode())
-	if advice := adviceByCode[r.ErrorCode()]; advice != "" {
+	advice := adviceByCode[r.ErrorCode()]
+	if advice != "" {
 		text += "\n" + advice
 	}
 	return text
@@ -119,7 +123,8 @@ func failed(step string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if answer, refused := errors.AsType[smithy.APIError](err); refused {
+	answer, refused := errors.AsType[smithy.APIError](err)
+	if refused {
 		err = refusal{answer}
 	}
 	return fmt.Errorf("could not %s: %w", step, err)

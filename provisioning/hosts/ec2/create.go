@@ -53,7 +53,8 @@ func (s *session) create(ctx context.Context, decided *plan) ([]cluster.Host, er
 			continue
 		}
 		s.say("%s", s.describeLaunch(decided.launch, i+1))
-		if machines[i], err = s.launch(ctx, decided.launch, group, i+1); err != nil {
+		machines[i], err = s.launch(ctx, decided.launch, group, i+1)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -96,7 +96,8 @@ func TestARerunAfterAnyFailureReusesTheMachines(t *testing.T) {
 				failures++
 				return "Blocked"
 			}
-			if r.refuse = fail; test.lost {
+			r.refuse = fail
+			if test.lost {
 				r.refuse, r.lose = nil, fail
 			}
 			c := draft("zk", cluster.ZooKeeper, 2, LaunchSpec{})
@@ -116,7 +117,8 @@ func TestThrottling(t *testing.T) {
 	r := newRig(t)
 	attempts := map[string]int{}
 	r.refuse = func(call url.Values) string {
-		if attempts[call.Encode()]++; call.Get("Action") == "GetCallerIdentity" || attempts[call.Encode()]%6 == 0 {
+		attempts[call.Encode()]++
+		if call.Get("Action") == "GetCallerIdentity" || attempts[call.Encode()]%6 == 0 {
 			return ""
 		}
 		return "RequestLimitExceeded"
@@ -152,7 +154,8 @@ func TestATerminatedMachineIsReplaced(t *testing.T) {
 	for round, state := range []string{"terminated", "shutting-down", "long gone"} {
 		before := slices.Clone(c.Hosts)
 		lost := r.byID(before[1].Instance)
-		if lost.facts["state"] = state; state == "long gone" {
+		lost.facts["state"] = state
+		if state == "long gone" {
 			lost.kind = ""
 		}
 		r.add("ami", "tag:helio:image", "fleet", "date", fmt.Sprint("2027-0", round), "state", "available", "owner", "self")

@@ -59,7 +59,8 @@ func (s *session) sweep(ctx context.Context) error {
 			return failed("terminate the instances", err)
 		}
 	}
-	if left := idsOf(slices.Concat(found.instances, found.ending)); left != nil {
+	left := idsOf(slices.Concat(found.instances, found.ending))
+	if left != nil {
 		return notYetf("%s did not end in time; run the same command again", strings.Join(left, ", "))
 	}
 	if err := s.deleteKeys(ctx, found.keys); err != nil {

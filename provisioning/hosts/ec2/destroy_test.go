@@ -65,7 +65,8 @@ func TestDestroyCanBeRepeatedAfterAnyFailure(t *testing.T) {
 		r := newRig(t)
 		c := r.made("zk", cluster.ZooKeeper, 1, LaunchSpec{})
 		r.calls, r.lose = nil, func(url.Values) string { return map[int]string{failing: "Blocked"}[len(r.calls)] }
-		if done = r.Destroy(t.Context(), c) == nil; !done {
+		done = r.Destroy(t.Context(), c) == nil
+		if !done {
 			check(t, r.Destroy(t.Context(), c))
 		}
 		equal(t, fmt.Sprint("what is left after a failure of call ", failing), r.census(), []int{0, 0, 0, 0})

@@ -49,7 +49,8 @@ func (s *session) find(ctx context.Context) (found resources, err error) {
 			found.instances = append(found.instances, instance)
 		}
 	}
-	if found.groups, err = s.describeGroups(ctx, s.ownFilter()); err != nil {
+	found.groups, err = s.describeGroups(ctx, s.ownFilter())
+	if err != nil {
 		return found, err
 	}
 	keys, err := s.api.DescribeKeyPairs(ctx, &ec2.DescribeKeyPairsInput{Filters: []types.Filter{s.ownFilter()}})

@@ -110,7 +110,8 @@ func (p *Provider) Admit(ctx context.Context, c *cluster.Cluster, peers []*clust
 	var rules []rule
 	for _, peer := range peers {
 		var sources []string
-		if theirs, found := byCluster[peer.ID]; found && aws.ToString(theirs.VpcId) == aws.ToString(byCluster[c.ID].VpcId) {
+		theirs, found := byCluster[peer.ID]
+		if found && aws.ToString(theirs.VpcId) == aws.ToString(byCluster[c.ID].VpcId) {
 			sources = []string{aws.ToString(theirs.GroupId)}
 		} else {
 			sources = s.addressesOf(peer)
@@ -124,7 +125,8 @@ func (p *Provider) Admit(ctx context.Context, c *cluster.Cluster, peers []*clust
 
 func (s *session) addressesOf(peer *cluster.Cluster) (ranges []string) {
 	for _, host := range peer.Hosts {
-		if address, err := parseRange(host.Address); err == nil {
+		address, err := parseRange(host.Address)
+		if err == nil {
 			ranges = append(ranges, address.String())
 		} else {
 			s.say("warning: %s of %s has no IPv4 address on record; let it into the security group %s yourself", host.Name, peer.Name, s.resourceName())

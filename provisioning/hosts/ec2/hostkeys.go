@@ -33,7 +33,8 @@ func (s *session) pinHostKeys(ctx context.Context, host cluster.Host) (known boo
 		return false, nil
 	}
 	if len(keys) == 0 {
-		if keys, err = s.awaitConsoleKeys(ctx, host); err != nil {
+		keys, err = s.awaitConsoleKeys(ctx, host)
+		if err != nil {
 			return false, err
 		}
 	}
@@ -57,7 +58,8 @@ func (s *session) awaitConsoleKeys(ctx context.Context, host cluster.Host) (keys
 			return lagging(err)
 		}
 		output, _ := base64.StdEncoding.DecodeString(aws.ToString(answer.Output))
-		if keys = consoleKeys(output); len(keys) == 0 {
+		keys = consoleKeys(output)
+		if len(keys) == 0 {
 			return notYetf("its console shows none, as cloud-init would print them; to trust the first that answers, add --accept-new-host-keys")
 		}
 		return nil
@@ -69,7 +71,8 @@ func (s *session) awaitConsoleKeys(ctx context.Context, host cluster.Host) (keys
 func consoleKeys(output []byte) []ssh.PublicKey {
 	const begin, end = "-----BEGIN SSH HOST KEY KEYS-----", "-----END SSH HOST KEY KEYS-----"
 	output = output[:max(bytes.LastIndex(output, []byte(end)), 0)]
-	if start := bytes.LastIndex(output, []byte(begin)); start >= 0 {
+	start := bytes.LastIndex(output, []byte(begin))
+	if start >= 0 {
 		return keysIn(output[start:])
 	}
 	return nil
@@ -80,7 +83,8 @@ var publicKey = regexp.MustCompile(`(?:ssh-ed25519|ssh-rsa|ecdsa-sha2-nistp\d+) 
 // keysIn passes over what stands around a key, such as a host's name or the console's time stamps.
 func keysIn(text []byte) (keys []ssh.PublicKey) {
 	for _, found := range publicKey.FindAll(text, -1) {
-		if key, _, _, _, err := ssh.ParseAuthorizedKey(found); err == nil {
+		key, _, _, _, err := ssh.ParseAuthorizedKey(found)
+		if err == nil {
 			keys = append(keys, key)
 		}
 	}

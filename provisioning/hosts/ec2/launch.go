@@ -42,7 +42,8 @@ func (s *session) launchOnce(ctx context.Context, request *ec2.RunInstancesInput
 	if hasCode(err, "IdempotentParameterMismatch") {
 		// An earlier run asked with another image or lifetime. If its machine never shows, it is long gone.
 		err = s.await(ctx, visibilityPatience, func() (err error) {
-			if launched, err = describeInstances(ctx, s.api, filter("client-token", *request.ClientToken)); err == nil && len(launched) == 0 {
+			launched, err = describeInstances(ctx, s.api, filter("client-token", *request.ClientToken))
+			if err == nil && len(launched) == 0 {
 				return notYet{errTokenSpent}
 			}
 			return err

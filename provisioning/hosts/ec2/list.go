@@ -34,7 +34,8 @@ type ClusterListing struct {
 // Recorded is what a cluster's record says of it, without asking AWS.
 func Recorded(c *cluster.Cluster) ClusterListing {
 	seen := ClusterListing{ID: c.ID, Name: c.Name, Owner: c.Owner, Role: c.Role}
-	if order, err := readOrder(c); err == nil && c.Provider == cluster.OnEC2 {
+	order, err := readOrder(c)
+	if err == nil && c.Provider == cluster.OnEC2 {
 		seen.Region, seen.Types, seen.Expires = order.Region, []string{order.InstanceType}, order.expiry(c.Created)
 	}
 	return seen
@@ -59,7 +60,8 @@ func (p *Provider) List(ctx context.Context, regions []string) (all []ClusterLis
 			continue
 		}
 		var instances []types.Instance
-		if listed[settings.Region] = true; err == nil {
+		listed[settings.Region] = true
+		if err == nil {
 			instances, err = describeInstances(ctx, ec2.NewFromConfig(settings), filter("tag-key", tagID))
 		}
 		all, failures = append(all, sightings(settings.Region, instances)...), errors.Join(failures, err)
@@ -72,7 +74,8 @@ func sightings(region string, instances []types.Instance) (all []ClusterListing)
 	places := map[string]int{}
 	for _, instance := range slices.DeleteFunc(instances, hasEnded) {
 		id := tagValue(instance.Tags, tagID)
-		if _, met := places[id]; !met {
+		_, met := places[id]
+		if !met {
 			expires, _ := time.Parse(time.RFC3339, tagValue(instance.Tags, tagExpires))
 			places[id], all = len(all), append(all, ClusterListing{
 				Region: region, ID: id, Name: tagValue(instance.Tags, tagCluster), Owner: tagValue(instance.Tags, tagOwner),
@@ -84,8 +87,10 @@ func sightings(region string, instances []types.Instance) (all []ClusterListing)
 		if !slices.Contains(seen.Types, string(instance.InstanceType)) {
 			seen.Types = append(seen.Types, string(instance.InstanceType))
 		}
-		if started := aws.ToTime(instance.LaunchTime); stateOf(instance) == types.InstanceStateNameRunning {
-			if seen.Running++; seen.Started.IsZero() || started.Before(seen.Started) {
+		started := aws.ToTime(instance.LaunchTime)
+		if stateOf(instance) == types.InstanceStateNameRunning {
+			seen.Running++
+			if seen.Started.IsZero() || started.Before(seen.Started) {
 				seen.Started = started
 			}
 		}

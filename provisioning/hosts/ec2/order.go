@@ -119,13 +119,15 @@ func ifGiven(value string) []string {
 
 func parseRange(text string) (netip.Prefix, error) {
 	prefix, err := netip.ParsePrefix(text)
-	if address, notBare := netip.ParseAddr(text); notBare == nil {
+	address, notBare := netip.ParseAddr(text)
+	if notBare == nil {
 		prefix, err = address.Prefix(address.BitLen())
 	}
 	if err != nil || !prefix.Addr().Is4() {
 		return prefix, fmt.Errorf("--operator-range takes an IPv4 address or range such as 203.0.113.0/24, not %.100q", text)
 	}
-	if prefix = prefix.Masked(); prefix.Bits() < widestRange || prefix.Addr().IsUnspecified() {
+	prefix = prefix.Masked()
+	if prefix.Bits() < widestRange || prefix.Addr().IsUnspecified() {
 		return prefix, fmt.Errorf("--operator-range %s is not one operator's; give your own address or network, no wider than /%d", text, widestRange)
 	}
 	return prefix, nil
@@ -145,7 +147,8 @@ func (o LaunchSpec) lifetime() (time.Duration, error) {
 
 // expiry is the zero time for a cluster that is never overdue.
 func (o LaunchSpec) expiry(created time.Time) time.Time {
-	if lifetime, _ := o.lifetime(); lifetime > 0 {
+	lifetime, _ := o.lifetime()
+	if lifetime > 0 {
 		return created.Add(lifetime).UTC().Truncate(time.Second)
 	}
 	return time.Time{}
@@ -211,7 +214,8 @@ func (p *Provider) Amend(ctx context.Context, c *cluster.Cluster, changes cluste
 	}
 	if len(found.instances) > 0 {
 		for i, has := range recorded.fixed() {
-			if wants := wanted.fixed()[i]; has != wants {
+			wants := wanted.fixed()[i]
+			if has != wants {
 				return nil, cannotChange(c, has[0], has[1], wants[1])
 			}
 		}

@@ -39,7 +39,8 @@ func (s *session) decide(ctx context.Context, found resources) (*plan, error) {
 			return nil, fmt.Errorf("the instance %s has the tags of %s, with a %s that is not from 1 to %d; correct that tag, or take %s off it",
 				idOf(instance), s.cluster.Name, tagIndex, len(p.machines), tagID)
 		}
-		if twin := idOf(p.machines[index-1]); twin != "" {
+		twin := idOf(p.machines[index-1])
+		if twin != "" {
 			return nil, fmt.Errorf("%s and %s both have the tags of %s; terminate one, or take %s off it", twin, idOf(instance), s.hostName(index), tagID)
 		}
 		p.machines[index-1] = instance
@@ -53,12 +54,14 @@ func (s *session) decide(ctx context.Context, found resources) (*plan, error) {
 	}
 	if len(found.instances) < len(p.machines) {
 		var err error
-		if p.launch, err = s.specify(ctx); err != nil {
+		p.launch, err = s.specify(ctx)
+		if err != nil {
 			return nil, err
 		}
 		first := p.launch.subnets[0]
 		p.vpc = aws.ToString(first.VpcId)
-		if block, err := netip.ParsePrefix(aws.ToString(first.CidrBlock)); err == nil {
+		block, err := netip.ParsePrefix(aws.ToString(first.CidrBlock))
+		if err == nil {
 			inside = block.Addr().Next().String()
 		}
 	}
@@ -143,10 +146,12 @@ func (p *Provider) Plan(ctx context.Context, c *cluster.Cluster) (hosts []cluste
 		}
 		hosts = append(hosts, host)
 	}
-	if launch := decided.launch; launch != nil && c.Role == cluster.Solr && storeCount(launch.size) > 0 {
+	launch := decided.launch
+	if launch != nil && c.Role == cluster.Solr && storeCount(launch.size) > 0 {
 		steps = append(steps, fmt.Sprintf("keep the indexes on each machine's instance stores (%d), which a stop of the machine erases", storeCount(launch.size)))
 	}
-	if expiry := s.order.expiry(c.Created); !expiry.IsZero() {
+	expiry := s.order.expiry(c.Created)
+	if !expiry.IsZero() {
 		steps = append(steps, "list it as overdue from "+expiry.Format(time.RFC3339))
 	}
 	return hosts, steps, nil
@@ -165,7 +170,8 @@ func (s *session) describeLaunch(launch *launchSpec, index int) string {
 	if s.order.InstanceProfile != "" {
 		step += ", with the instance profile " + s.order.InstanceProfile
 	}
-	if lost := s.cluster.Host(s.hostName(index)).Instance; lost != "" {
+	lost := s.cluster.Host(s.hostName(index)).Instance
+	if lost != "" {
 		step += ", in place of " + lost + ", which was terminated with its data"
 	}
 	return step

@@ -30,7 +30,8 @@ func (s *session) lacksProfile(instance types.Instance) bool {
 
 func (s *session) describeAttach(index int, instance types.Instance) string {
 	step := fmt.Sprintf("give %s the instance profile %s", s.hostName(index), s.order.InstanceProfile)
-	if former := profileOf(instance); former != "" {
+	former := profileOf(instance)
+	if former != "" {
 		step += ", in place of " + former
 	}
 	return step

@@ -42,7 +42,8 @@ func newRig(t *testing.T) *rig {
 	server := httptest.NewServer(r.stub)
 	t.Cleanup(server.Close)
 	for _, variable := range os.Environ() {
-		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "AWS_") {
+		name, _, _ := strings.Cut(variable, "=")
+		if strings.HasPrefix(name, "AWS_") {
 			t.Setenv(name, "")
 			check(t, os.Unsetenv(name))
 		}

@@ -26,10 +26,12 @@ func (l *launchSpec) subnetOf(index int) types.Subnet { return l.subnets[(index-
 
 func (s *session) specify(ctx context.Context) (_ *launchSpec, err error) {
 	var spec launchSpec
-	if spec.size, err = s.describeType(ctx, s.order.InstanceType); err != nil {
+	spec.size, err = s.describeType(ctx, s.order.InstanceType)
+	if err != nil {
 		return nil, err
 	}
-	if spec.image, err = s.chooseImage(ctx); err != nil {
+	spec.image, err = s.chooseImage(ctx)
+	if err != nil {
 		return nil, err
 	}
 	image, processor := aws.ToString(spec.image.ImageId), types.ArchitectureType(spec.image.Architecture)
@@ -43,7 +45,8 @@ func (s *session) specify(ctx context.Context) (_ *launchSpec, err error) {
 		return nil, fmt.Errorf("%s does not boot from an EBS volume, so that cannot be encrypted; give another --ami", image)
 	}
 	least := aws.ToInt32(spec.image.BlockDeviceMappings[root].Ebs.VolumeSize)
-	if spec.volumeGiB = cmp.Or(s.order.VolumeGiB, max(DefaultVolumeGiB[s.cluster.Role], least)); spec.volumeGiB < least {
+	spec.volumeGiB = cmp.Or(s.order.VolumeGiB, max(DefaultVolumeGiB[s.cluster.Role], least))
+	if spec.volumeGiB < least {
 		return nil, fmt.Errorf("%s needs a --volume-size of at least %d", image, least)
 	}
 	spec.subnets, err = s.chooseSubnets(ctx)
@@ -114,10 +117,12 @@ func (s *session) chooseSubnets(ctx context.Context) ([]types.Subnet, error) {
 		})
 	}
 	named := len(s.order.Subnets)+len(s.order.Zones) > 0
-	if at := slices.IndexFunc(subnets, lacksType); named && at >= 0 {
+	at := slices.IndexFunc(subnets, lacksType)
+	if named && at >= 0 {
 		return nil, fmt.Errorf("%s has no %s; give another --zone, --subnet or --instance-type", zoneOf(subnets[at]), s.order.InstanceType)
 	}
-	if subnets = slices.DeleteFunc(subnets, lacksType); len(subnets) == 0 {
+	subnets = slices.DeleteFunc(subnets, lacksType)
+	if len(subnets) == 0 {
 		return nil, fmt.Errorf("%s has no default subnet in a zone with %s; give --subnet", s.order.Region, s.order.InstanceType)
 	}
 	oneZone, err := s.placementNeedsOneZone(ctx)

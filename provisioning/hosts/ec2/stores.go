@@ -25,7 +25,8 @@ var (
 
 // storeCount counts only NVMe stores. The older kind cannot be told from an EBS volume on the host.
 func storeCount(size types.InstanceTypeInfo) (count int) {
-	if stores := size.InstanceStorageInfo; stores != nil && stores.NvmeSupport != types.EphemeralNvmeSupportUnsupported {
+	stores := size.InstanceStorageInfo
+	if stores != nil && stores.NvmeSupport != types.EphemeralNvmeSupportUnsupported {
 		for _, kind := range stores.Disks {
 			count += int(aws.ToInt32(kind.Count))
 		}
@@ -38,7 +39,8 @@ func storeCount(size types.InstanceTypeInfo) (count int) {
 func (s *session) countStores(ctx context.Context, machines []types.Instance) (map[types.InstanceType]int, error) {
 	counts := map[types.InstanceType]int{}
 	for _, instance := range machines {
-		if _, counted := counts[instance.InstanceType]; counted || s.cluster.Role != cluster.Solr {
+		_, counted := counts[instance.InstanceType]
+		if counted || s.cluster.Role != cluster.Solr {
 			continue
 		}
 		size, err := s.describeType(ctx, string(instance.InstanceType))

@@ -90,7 +90,8 @@ func (s *stub) known(things ...*thing) bool {
 
 func (s *stub) changes() (actions []string) {
 	for _, call := range s.calls {
-		if action := call.Get("Action"); !strings.HasPrefix(action, "Describe") && !strings.HasPrefix(action, "Get") {
+		action := call.Get("Action")
+		if !strings.HasPrefix(action, "Describe") && !strings.HasPrefix(action, "Get") {
 			actions = append(actions, action)
 		}
 	}
@@ -134,7 +135,8 @@ func elements(pairs ...string) (xml string) {
 func (t *thing) xml() string {
 	f, tags := t.facts, ""
 	for name, value := range f {
-		if key, isTag := strings.CutPrefix(name, "tag:"); isTag {
+		key, isTag := strings.CutPrefix(name, "tag:")
+		if isTag {
 			tags += elements("item", elements("key", key, "value", html.EscapeString(value)))
 		}
 	}
@@ -158,13 +160,15 @@ func (s *stub) describe(call url.Values, kind, set, item string) string {
 	found := slices.DeleteFunc(slices.Clone(s.things), func(t *thing) bool { return t.kind != kind || !s.known(t) || !t.matches(call) })
 	skip, _ := strconv.Atoi(call.Get("NextToken"))
 	items, next := "", ""
-	if found = found[min(skip, len(found)):]; len(found) > 2 && kind != "key" {
+	found = found[min(skip, len(found)):]
+	if len(found) > 2 && kind != "key" {
 		found, next = found[:2], strconv.Itoa(skip+2)
 	}
 	for _, t := range found {
 		items += elements(item, t.xml())
 		// A change of state takes one look.
-		if then, changing := map[string]string{"pending": "running", "stopping": "stopped", "shutting-down": "terminated"}[t.facts["state"]]; changing {
+		then, changing := map[string]string{"pending": "running", "stopping": "stopped", "shutting-down": "terminated"}[t.facts["state"]]
+		if changing {
 			t.facts["state"] = then
 		}
 	}
@@ -220,7 +224,8 @@ func (s *stub) answer(call url.Values) (xml, code string) {
 	case "DescribeInstanceTypeOfferings":
 		return elements("instanceTypeOfferingSet", elements("item/location", "eu-west-1b", "item/location", "eu-west-1c", "item/location", "eu-west-1d")), ""
 	case "DescribePlacementGroups":
-		if name := call.Get("GroupName.1"); name == "cluster" || name == "spread" {
+		name := call.Get("GroupName.1")
+		if name == "cluster" || name == "spread" {
 			return elements("placementGroupSet/item/strategy", name), ""
 		}
 		return "", "InvalidPlacementGroup.Unknown"

@@ -44,7 +44,8 @@ func (s *session) tagged(kind types.ResourceType, name string, more ...types.Tag
 }
 
 func (s *session) expiryTag() types.Tag {
-	if expiry := s.order.expiry(s.cluster.Created); !expiry.IsZero() {
+	expiry := s.order.expiry(s.cluster.Created)
+	if !expiry.IsZero() {
 		return tag(tagExpires, expiry.Format(time.RFC3339))
 	}
 	return tag(tagExpires, never)

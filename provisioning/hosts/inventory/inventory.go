@@ -64,7 +64,8 @@ func eachPair(node *yaml.Node, read func(key, value *yaml.Node) error) error {
 	}
 	lineOf := map[string]int{}
 	for pair := range slices.Chunk(node.Content, 2) {
-		if first, repeated := lineOf[pair[0].Value]; repeated {
+		first, repeated := lineOf[pair[0].Value]
+		if repeated {
 			return at(pair[0], fmt.Errorf("%.100q is already given on line %d; keep one of the two", pair[0].Value, first))
 		}
 		lineOf[pair[0].Value] = pair[0].Line
@@ -105,13 +106,15 @@ func (r *reader) readCluster(key, value *yaml.Node) error {
 	if err := cluster.CheckName(name); err != nil {
 		return at(key, err)
 	}
-	if _, repeated := r.clusters[name]; repeated {
+	_, repeated := r.clusters[name]
+	if repeated {
 		return at(key, fmt.Errorf("%s is listed twice; keep one of the two", name))
 	}
 	r.clusters[name] = nil
 	seen := map[string]bool{}
 	for _, item := range itemsOf(value) {
-		if r.hosts++; r.hosts > maxHosts {
+		r.hosts++
+		if r.hosts > maxHosts {
 			return at(item, fmt.Errorf("an inventory lists at most %d hosts; split it", maxHosts))
 		}
 		host, err := r.readHost(resolved(item))
@@ -128,7 +131,8 @@ func (r *reader) readCluster(key, value *yaml.Node) error {
 }
 
 func (r *reader) readHost(node *yaml.Node) (host cluster.Host, err error) {
-	if host = r.defaults; node.Kind == yaml.MappingNode {
+	host = r.defaults
+	if node.Kind == yaml.MappingNode {
 		err = eachPair(node, func(key, value *yaml.Node) error { return at(key, r.set(&host, key.Value, value)) })
 	} else {
 		err = at(node, r.set(&host, "host", node))
@@ -165,7 +169,8 @@ func (r *reader) set(host *cluster.Host, key string, node *yaml.Node) error {
 		login.Jump = text
 		return remote.CheckLogin(cluster.Login{Destination: "host", Jump: text})
 	case "port":
-		if login.Port, _ = strconv.Atoi(text); login.Port < 1 || login.Port > 65535 {
+		login.Port, _ = strconv.Atoi(text)
+		if login.Port < 1 || login.Port > 65535 {
 			return fmt.Errorf("%.100q is not a port: give a number from 1 to 65535", text)
 		}
 	case "identity_file":
@@ -197,7 +202,8 @@ func setDisks(host *cluster.Host, items []*yaml.Node) error {
 
 // localPath reads a path from the inventory's own folder, as the record outlives the working directory.
 func (r *reader) localPath(text string) string {
-	if rest, found := strings.CutPrefix(text, "~/"); found {
+	rest, found := strings.CutPrefix(text, "~/")
+	if found {
 		home, _ := os.UserHomeDir()
 		return filepath.Join(home, rest)
 	}

@@ -46,7 +46,8 @@ func TestAnInventoryReadsTheSameHoweverItIsSaved(t *testing.T) {
 		"no-break spaces": strings.ReplaceAll(sample, " ", "\u00a0"), "Latin-1": strings.ReplaceAll(sample, "é", "\xe9"),
 		"two documents": strings.Replace(sample, "defaults:", "---\ndefaults:", 1),
 	} {
-		if got, err := readInventory("/site/inventory.yaml", []byte(content)); err != nil || !reflect.DeepEqual(got, want) {
+		got, err := readInventory("/site/inventory.yaml", []byte(content))
+		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
 	}

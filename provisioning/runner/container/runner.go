@@ -108,7 +108,8 @@ func (r *Runner) Write(_ context.Context, svc service.Service) error {
 	if err := r.writeChecker(svc); err != nil {
 		return err
 	}
-	if before, err := os.ReadFile(site.Path(fingerprintFile)); err == nil && string(before) != svc.Fingerprint() {
+	before, err := os.ReadFile(site.Path(fingerprintFile))
+	if err == nil && string(before) != svc.Fingerprint() {
 		r.report.Say("%s: its configuration has changed, so it restarts if it runs", site.Address)
 	}
 	return disk.Write(site.Path(fingerprintFile), []byte(svc.Fingerprint()), 0o644)

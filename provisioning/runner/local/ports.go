@@ -76,7 +76,8 @@ type reservation struct {
 func (r *Runner) ReservePort(port int) bool {
 	reservations.Lock()
 	defer reservations.Unlock()
-	if held, found := reservations.byPort[port]; found {
+	held, found := reservations.byPort[port]
+	if found {
 		return held.home == r.home
 	}
 	socket, err := new(net.ListenConfig).ListenPacket(context.Background(), "unixgram", fmt.Sprint("@helio-port-", port))

@@ -50,7 +50,8 @@ func startAs(t *testing.T, r *Runner, member string, sockets ...*os.File) (pid i
 func TestOnlyOneHomeReservesAPort(t *testing.T) {
 	first, second := newTestRunner(t), newTestRunner(t)
 	_, port := listen(t)
-	if got := fmt.Sprint(first.ReservePort(port), second.ReservePort(port), first.ReservePort(port)); got != "true false true" {
+	got := fmt.Sprint(first.ReservePort(port), second.ReservePort(port), first.ReservePort(port))
+	if got != "true false true" {
 		t.Errorf("got %s", got)
 	}
 	// Without the entry, the socket is what another process would meet.

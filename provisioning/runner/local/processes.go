@@ -72,7 +72,8 @@ func isExiting(pid int) bool {
 
 // resolved follows symbolic links, as one home can be reached by several paths.
 func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
+	target, err := filepath.EvalSymlinks(path)
+	if err == nil {
 		return target
 	}
 	return path

@@ -79,7 +79,8 @@ func (r *Runner) Install(ctx context.Context, services []service.Service) error 
 		if err := r.cache.Install(ctx, part, r.report); err != nil {
 			return err
 		}
-		if from, to := r.cache.Locate(part).Program, r.locate(part).Program; from != to {
+		from, to := r.cache.Locate(part).Program, r.locate(part).Program
+		if from != to {
 			content, err := os.ReadFile(from)
 			if err != nil {
 				return err
@@ -169,7 +170,8 @@ func (r *Runner) Output(member cluster.Member) string {
 func (r *Runner) LogTail(_ context.Context, svc service.Service) string {
 	var tails []string
 	for _, name := range append([]string{service.OutputFile}, svc.Logs...) {
-		if tail := disk.Tail(svc.Site.Path(name), 15); tail != "" {
+		tail := disk.Tail(svc.Site.Path(name), 15)
+		if tail != "" {
 			tails = append(tails, fmt.Sprintf("The end of %s:\n%s", svc.Site.Path(name), tail))
 		}
 	}

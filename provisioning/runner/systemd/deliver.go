@@ -47,11 +47,13 @@ func (r *Runner) deliver(ctx context.Context, hosts []cluster.Host, from, to str
 			source, passed := <-idle, false
 			if !walled.Load() {
 				err := r.pass(ctx, source, host, to, digest)
-				if passed = err == nil; !passed && ctx.Err() == nil && !walled.Swap(true) {
+				passed = err == nil
+				if !passed && ctx.Err() == nil && !walled.Swap(true) {
 					r.report.Say("%s cannot pass %s to %s, so each host gets an upload: %v", source.Name, name, host.Name, err)
 				}
 			}
-			if idle <- source; !passed {
+			idle <- source
+			if !passed {
 				return upload(ctx, host)
 			}
 			r.report.Say("%s: took %s from %s", host.Name, name, source.Name)

@@ -38,7 +38,8 @@ func withHook(content, line string) string {
 func (r *Runner) setHook(ctx context.Context, member cluster.Member, line string) error {
 	include := member.Foreign.Include
 	before, err := r.do(ctx, member.Host, "read "+include, script("read.sh", include))
-	if after := withHook(before, line); err == nil && after != before {
+	after := withHook(before, line)
+	if err == nil && after != before {
 		command := script("replace.sh", include, strconv.Itoa(len(after)))
 		command.Stdin = strings.NewReader(after)
 		_, err = r.do(ctx, member.Host, "write "+include, command)
@@ -53,7 +54,8 @@ func (r *Runner) controlForeign(ctx context.Context, verb string, member cluster
 	process := service.Process{Fingerprint: facts["Fingerprint"]}
 	process.PID, _ = strconv.Atoi(facts["PID"])
 	process.Started = process.PID != 0 || facts["ActiveState"] == "active" || facts["ActiveState"] == "activating"
-	if _, hooked := facts["Fingerprint"]; !hooked {
+	_, hooked := facts["Fingerprint"]
+	if !hooked {
 		process.Fingerprint = service.Service{Site: r.Site(member)}.Fingerprint()
 	}
 	return process, err

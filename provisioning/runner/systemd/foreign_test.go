@@ -22,7 +22,8 @@ func TestAHookComesOutAsItWentIn(t *testing.T) {
 		}
 	})
 	for before, want := range map[string]string{"A=1": "A=1\nB=2\n", "A=1\n": "A=1\nB=2\n"} {
-		if got := withHook(withHook(before, line)+"B=2\n", ""); got != want {
+		got := withHook(withHook(before, line)+"B=2\n", "")
+		if got != want {
 			t.Errorf("with a line added since: got %q, want %q", got, want)
 		}
 	}

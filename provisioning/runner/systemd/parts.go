@@ -57,7 +57,8 @@ func (r *Runner) Install(ctx context.Context, services []service.Service) error 
 	}
 	err := group.Wait()
 	for _, part := range service.ComponentsOf(services) {
-		if overlay, patched := part.Source.(component.Overlay); patched && err == nil {
+		overlay, patched := part.Source.(component.Overlay)
+		if patched && err == nil {
 			err = r.installOverlay(ctx, needing(part), part, overlay)
 		}
 	}
@@ -104,7 +105,8 @@ func (r *Runner) installPackages(ctx context.Context, host cluster.Host, parts [
 
 func (r *Runner) installHelio(ctx context.Context, host cluster.Host) error {
 	self := r.cache.Locate(component.Helio)
-	if same, err := r.do(ctx, host.Name, "look for helio", script("has-file.sh", r.helioPath(), self.Digest)); err != nil || same != "" {
+	same, err := r.do(ctx, host.Name, "look for helio", script("has-file.sh", r.helioPath(), self.Digest))
+	if err != nil || same != "" {
 		return err
 	}
 	r.report.Say("%s: copying helio", host.Name)

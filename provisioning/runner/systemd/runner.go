@@ -167,7 +167,8 @@ func (r *Runner) Process(ctx context.Context, member cluster.Member) (service.Pr
 	}
 	output, err := r.do(ctx, member.Host, "look at "+member.Name, script("process.sh", r.Unit(member.Name), r.Site(member).Path(startedFile)))
 	facts := readFacts(output)
-	if state := facts["ActiveState"]; err != nil || state == "inactive" || state == "failed" {
+	state := facts["ActiveState"]
+	if err != nil || state == "inactive" || state == "failed" {
 		return service.Process{}, err
 	}
 	pid, _ := strconv.Atoi(facts["MainPID"])
@@ -178,7 +179,8 @@ func (r *Runner) Process(ctx context.Context, member cluster.Member) (service.Pr
 func readFacts(output string) map[string]string {
 	facts := map[string]string{}
 	for line := range strings.Lines(output) {
-		if name, value, found := strings.Cut(line, "="); found {
+		name, value, found := strings.Cut(line, "=")
+		if found {
 			facts[name] = strings.TrimSpace(value)
 		}
 	}
@@ -187,7 +189,8 @@ func readFacts(output string) map[string]string {
 
 // Output implements service.Runner.
 func (r *Runner) Output(member cluster.Member) string {
-	if file := outputFile(r.Site(member)); file != "" {
+	file := outputFile(r.Site(member))
+	if file != "" {
 		return file + " on " + member.Host
 	}
 	return r.journal(member)
@@ -202,13 +205,15 @@ func (r *Runner) LogTail(ctx context.Context, svc service.Service) string {
 	var tails []string
 	add := func(title string, command remote.Command) {
 		output, _ := r.do(ctx, svc.Site.Host, "read a log", command)
-		if tail := disk.LastLines(output, 15); tail != "" {
+		tail := disk.LastLines(output, 15)
+		if tail != "" {
 			tails = append(tails, fmt.Sprintf("The end of %s:\n%s", title, tail))
 		}
 	}
 	add(r.journal(svc.Site.Member), script("journal.sh", r.unitOf(svc.Site.Member)))
 	logs := svc.Logs
-	if file := outputFile(svc.Site); file != "" {
+	file := outputFile(svc.Site)
+	if file != "" {
 		logs = append([]string{file}, logs...)
 	}
 	for _, name := range logs {

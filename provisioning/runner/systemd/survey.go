@@ -26,19 +26,22 @@ func (r *Runner) Survey(ctx context.Context, host *cluster.Host) error {
 		return err
 	}
 	facts := readFacts(output)
-	if own := "Linux " + machineNames[runtime.GOARCH]; facts["System"] != own {
+	own := "Linux " + machineNames[runtime.GOARCH]
+	if facts["System"] != own {
 		return fmt.Errorf("%s is %.50q, and helio copies itself and its parts, which are for %s; use hosts of that kind", host.Name, facts["System"], own)
 	}
 	if _, err := r.do(ctx, host.Name, "use this host", script("requirements.sh", host.Disks...)); err != nil {
 		return err
 	}
-	if host.Address = cmp.Or(host.Address, facts["Address"]); cluster.CheckHostName(host.Address) != nil {
+	host.Address = cmp.Or(host.Address, facts["Address"])
+	if cluster.CheckHostName(host.Address) != nil {
 		return fmt.Errorf("%s did not tell an address at which other hosts reach it; give it one, as address: in the inventory", host.Name)
 	}
 	kibibytes, _ := strconv.ParseUint(facts["Memory"], 10, 64)
 	// The kernel's own share varies from boot to boot, and a heap that followed it would restart Solr.
 	const step = 256 << 20
-	if memory := kibibytes << 10; max(memory, host.Memory)-min(memory, host.Memory) > step {
+	memory := kibibytes << 10
+	if max(memory, host.Memory)-min(memory, host.Memory) > step {
 		host.Memory = memory
 	}
 	return r.findPrograms(ctx, host)

@@ -110,7 +110,8 @@ func Fetch(ctx context.Context, in io.Reader, to string) error {
 		return err
 	}
 	defer func() { _ = pending.Cleanup() }()
-	if digest, err := Digest(io.TeeReader(response.Body, pending)); err != nil {
+	digest, err := Digest(io.TeeReader(response.Body, pending))
+	if err != nil {
 		return err
 	} else if digest != ticket.Digest {
 		return errors.New("it arrived damaged")

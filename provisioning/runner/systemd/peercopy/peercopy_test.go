@@ -40,11 +40,13 @@ func TestOnlyTheTicketsHolderGetsTheFileAndOnlyWhole(t *testing.T) {
 		"unknown authority": func(t *Ticket) { t.Access.Authority = stranger.Access.Authority },
 		"damaged":           func(t *Ticket) { t.Digest = "other" },
 	} {
-		if got := fetch(change); !strings.HasPrefix(got, "[] ") || !strings.Contains(got, want) {
+		got := fetch(change)
+		if !strings.HasPrefix(got, "[] ") || !strings.Contains(got, want) {
 			t.Errorf("got %s, want no file and %s", got, want)
 		}
 	}
-	if got := fetch(func(*Ticket) {}); got != "[content] <nil>" {
+	got := fetch(func(*Ticket) {})
+	if got != "[content] <nil>" {
 		t.Errorf("got %s", got)
 	}
 	_ = feed.Close()
