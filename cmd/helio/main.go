@@ -14,22 +14,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"helioscope/cmd/helio/cli"
+	"helioscope/cmd/helio/clusters"
+	"helioscope/cmd/helio/investigate"
+	"helioscope/cmd/helio/logs"
+	"helioscope/cmd/helio/services"
+	"helioscope/cmd/helio/trials"
 	"helioscope/platform/httpapi"
 )
-
-// The exit codes.
-const (
-	exitFailed = 1
-	exitUsage  = 2
-)
-
-// usageError is a mistake in the command line.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
-// errUnhealthy ends a command whose output has already said what is wrong.
-var errUnhealthy = errors.New("unhealthy")
 
 func main() {
 	os.Exit(run())
@@ -44,33 +36,33 @@ func run() (code int) {
 		fault := recover()
 		if fault != nil {
 			fmt.Fprintf(os.Stderr, "helio: this is a bug in helio, please report it with the command that you ran: %v\n", fault)
-			code = exitFailed
+			code = cli.ExitFailed
 		}
 	}()
 
 	root, began := newRootCommand(), false
 	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
-	command, err := root.ExecuteContextC(httpapi.OnUnread(ctx, warnOfUnread))
-	_, isUsage := errors.AsType[usageError](err)
+	command, err := root.ExecuteContextC(httpapi.OnUnread(ctx, logs.WarnOfUnread))
+	_, isUsage := errors.AsType[cli.UsageError](err)
 	refused, ok := errors.AsType[*httpapi.Error](err)
 	if ok && refused.Status == http.StatusBadRequest {
 		isUsage = true
 	}
-	if code, own := errors.AsType[exitWith](err); own {
+	if code, own := errors.AsType[cli.ExitWith](err); own {
 		return int(code)
 	}
 	switch {
 	case err == nil:
 		return 0
 	case isUsage || !began:
-		fmt.Fprintf(os.Stderr, "helio: %s\nSee `%s --help`.\n", printable(err.Error()), command.CommandPath())
-		return exitUsage
+		fmt.Fprintf(os.Stderr, "helio: %s\nSee `%s --help`.\n", cli.Printable(err.Error()), command.CommandPath())
+		return cli.ExitUsage
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "\nhelio: interrupted. Run the same command again to finish. `helio status` shows what is running, and `helio stop` stops it.")
-	case !errors.Is(err, errUnhealthy):
-		fmt.Fprintf(os.Stderr, "helio: %s\n", printable(err.Error()+advice(err)))
+	case !errors.Is(err, cli.ErrUnhealthy):
+		fmt.Fprintf(os.Stderr, "helio: %s\n", cli.Printable(err.Error()+advice(err)))
 	}
-	return exitFailed
+	return cli.ExitFailed
 }
 
 // advice is the next step for the errors that any command can meet.
@@ -100,10 +92,10 @@ $HELIO_CACHE. Exit codes: 0 fine, 1 failed or unhealthy, 2 wrong usage.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Create:", []*cobra.Command{demoCommand(), metaCommand(), zkCommand(), solrCommand(), addForceFlag(attachCommand()), addForceFlag(detachCommand()), adoptCommand()}},
-		{"Operate:", []*cobra.Command{listCommand(), statusCommand(), addForceFlag(startCommand()), stopCommand(), restartCommand(), destroyCommand(), collectionCommand(), configCommand(), patchCommand(), backupCommand(), restoreCommand(), sshCommand(), execCommand(), agentCommand(), ec2Command()}},
-		{"Investigate:", []*cobra.Command{logsCommand(), diagnoseCommand(), digestCommand(), traceCommand(), doctorCommand(), drillCommand()}},
-		{"Size:", []*cobra.Command{benchCommand(), capacityCommand()}},
+		{"Create:", []*cobra.Command{trials.DemoCommand(), clusters.MetaCommand(), clusters.ZkCommand(), clusters.SolrCommand(), clusters.AddForceFlag(clusters.AttachCommand()), clusters.AddForceFlag(clusters.DetachCommand()), clusters.AdoptCommand()}},
+		{"Operate:", []*cobra.Command{clusters.ListCommand(), clusters.StatusCommand(), clusters.AddForceFlag(clusters.StartCommand()), clusters.StopCommand(), clusters.RestartCommand(), clusters.DestroyCommand(), clusters.CollectionCommand(), clusters.ConfigCommand(), clusters.PatchCommand(), clusters.BackupCommand(), clusters.RestoreCommand(), clusters.SshCommand(), clusters.ExecCommand(), services.AgentCommand(), clusters.Ec2Command()}},
+		{"Investigate:", []*cobra.Command{logs.Command(), investigate.DiagnoseCommand(), investigate.DigestCommand(), investigate.TraceCommand(), clusters.DoctorCommand(), trials.DrillCommand()}},
+		{"Size:", []*cobra.Command{trials.BenchCommand(), trials.CapacityCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {
@@ -111,26 +103,7 @@ $HELIO_CACHE. Exit codes: 0 fine, 1 failed or unhealthy, 2 wrong usage.`,
 			root.AddCommand(command)
 		}
 	}
-	root.AddCommand(versionCommand(), serveCommand(), spreadCommand(), restrictCommand(), containerCommand(), imageCommand())
+	root.AddCommand(versionCommand(), services.ServeCommand(), services.SpreadCommand(), services.RestrictCommand(), services.ContainerCommand(), services.ImageCommand())
 	root.SetVersionTemplate(versionLine())
 	return root
-}
-
-// parent is a command that only holds others. Cobra would answer a mistyped one of them with help and exit code 0.
-func parent(use, short string, children ...*cobra.Command) *cobra.Command {
-	command := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error {
-		return command.Help()
-	}}
-	command.AddCommand(children...)
-	return command
-}
-
-// arguments checks the count of a command's arguments, and names them when it is wrong. A most of -1 is no limit.
-func arguments(least, most int) cobra.PositionalArgs {
-	return func(command *cobra.Command, args []string) error {
-		if len(args) < least || most >= 0 && len(args) > most {
-			return fmt.Errorf("wrong number of arguments; the form is: %s", command.UseLine())
-		}
-		return nil
-	}
 }

@@ -5,6 +5,8 @@ import (
 	"runtime"
 
 	"github.com/spf13/cobra"
+
+	"helioscope/cmd/helio/cli"
 )
 
 // `make build` sets these from git.
@@ -20,12 +22,12 @@ func versionCommand() *cobra.Command {
 		Use: "version", Short: "Show the version, and the commit that it was built from", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			if asJSON {
-				return printJSON(map[string]string{"version": version, "commit": commit, "go": runtime.Version()})
+				return cli.PrintJSON(map[string]string{"version": version, "commit": commit, "go": runtime.Version()})
 			}
 			_, err := fmt.Print(versionLine())
 			return err
 		},
 	}
-	addJSONFlag(command, &asJSON)
+	cli.AddJSONFlag(command, &asJSON)
 	return command
 }

@@ -1,0 +1,2 @@
+// Package clusters has the commands that create and operate clusters.
+package clusters

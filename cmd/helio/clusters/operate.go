@@ -1,0 +1,106 @@
+package clusters
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"helioscope/cmd/helio/cli"
+	"helioscope/platform/cluster"
+	"helioscope/provisioning/lifecycle"
+)
+
+// onSelected is a command that changes the named clusters, or all of them.
+func onSelected(use, short string, change func(*lifecycle.Manager, context.Context, ...*cluster.Cluster) error) *cobra.Command {
+	var all bool
+	command := &cobra.Command{
+		Use: use + " [NAME...]", Short: short, Args: cli.ClusterNames(0, -1), ValidArgsFunction: cli.CompleteClusters,
+		RunE: cli.Changing(func(ctx context.Context, m *lifecycle.Manager, names []string) error {
+			if all && len(names) > 0 {
+				return cli.Usagef("give names or --all, not both")
+			}
+			clusters, err := m.Select(names...)
+			if err != nil {
+				return err
+			}
+			if len(clusters) == 0 {
+				noteEmptyHome(m)
+			}
+			return m.ActOnEach(ctx, clusters, lifecycle.Action{Name: use}, func() error { return change(m, ctx, clusters...) })
+		}),
+	}
+	command.Flags().BoolVar(&all, "all", false, "every cluster, which is also what no name means")
+	return command
+}
+
+func StartCommand() *cobra.Command {
+	return onSelected("start", "Start clusters, and restart the services whose settings have changed", (*lifecycle.Manager).Start)
+}
+
+func StopCommand() *cobra.Command {
+	return onSelected("stop", "Stop clusters, and keep their data", (*lifecycle.Manager).Stop)
+}
+
+func DestroyCommand() *cobra.Command {
+	var all, yes bool
+	command := &cobra.Command{
+		Use:               "destroy NAME... | --all",
+		Short:             "Stop clusters, and delete them with their data",
+		ValidArgsFunction: cli.CompleteClusters,
+		Args: cobra.MatchAll(cli.ClusterNames(0, -1), func(_ *cobra.Command, names []string) error {
+			if all == (len(names) > 0) {
+				return errors.New("name the clusters to destroy, or give --all")
+			}
+			return nil
+		}),
+		RunE: cli.Changing(func(ctx context.Context, m *lifecycle.Manager, names []string) error {
+			names = slices.DeleteFunc(names, func(name string) bool {
+				_, err := m.Home.Load(name)
+				if errors.Is(err, cluster.ErrNotFound) {
+					cli.Note("%s: there is no such cluster, so nothing to destroy", name)
+				}
+				return errors.Is(err, cluster.ErrNotFound)
+			})
+			if !all && len(names) == 0 {
+				return nil
+			}
+			clusters, err := m.Select(names...)
+			if err != nil {
+				return err
+			}
+			if err := m.CheckDestroy(clusters); err != nil || len(clusters) == 0 {
+				return err
+			}
+			if !yes || m.DryRun {
+				doomed, err := planDestroy(ctx, m, clusters)
+				if err != nil || m.DryRun {
+					return printSteps(doomed, err)
+				}
+				cli.Note("This deletes, with all their indexes, logs and metrics:\n  %s", strings.Join(doomed, "\n  "))
+				if !cli.Confirm(ctx, "Destroy?") {
+					return errors.New("nothing was destroyed; answer yes, or give --yes")
+				}
+			}
+			return m.ActOnEach(ctx, clusters, lifecycle.Action{Name: "destroy"}, func() error { return m.Destroy(ctx, clusters...) })
+		}),
+	}
+	command.Flags().BoolVar(&all, "all", false, "every cluster of this home")
+	command.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
+	command.Flags().Bool("dry-run", false, "show what would be deleted, and change nothing")
+	command.Flags().Bool("force", false, "go on without the hosts that do not answer, and leave what is on them")
+	return command
+}
+
+func planDestroy(ctx context.Context, m *lifecycle.Manager, clusters []*cluster.Cluster) (doomed []string, _ error) {
+	for _, c := range clusters {
+		steps, err := m.PlanDestroy(ctx, c)
+		if err != nil {
+			return nil, err
+		}
+		doomed = append(doomed, steps...)
+	}
+	return doomed, nil
+}

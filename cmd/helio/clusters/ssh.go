@@ -1,0 +1,138 @@
+package clusters
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/spf13/cobra"
+
+	"helioscope/cmd/helio/cli"
+	"helioscope/platform/cluster"
+	"helioscope/platform/remote"
+	"helioscope/provisioning/lifecycle"
+)
+
+// beforeDashes splits arguments at "--", and checks those before it.
+func beforeDashes(command *cobra.Command, args []string, most int) (before, after []string, _ error) {
+	before = args
+	if command.ArgsLenAtDash() >= 0 {
+		before, after = args[:command.ArgsLenAtDash()], args[command.ArgsLenAtDash():]
+	}
+	if err := cli.Arguments(1, most)(command, before); err != nil {
+		return nil, nil, cli.Usage(err)
+	}
+	if err := cluster.CheckName(before[0]); err != nil {
+		return nil, nil, cli.Usage(err)
+	}
+	return before, after, nil
+}
+
+func SshCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:               "ssh CLUSTER [HOST|MEMBER|NUMBER] [-- COMMAND...]",
+		Short:             "Log in to one of a cluster's hosts, by default the first",
+		Example:           "  helio ssh shop solr-2\n  helio ssh meta -- sudo journalctl -f",
+		ValidArgsFunction: cli.CompleteClusters,
+	}
+	command.RunE = cli.Reading(func(ctx context.Context, m *lifecycle.Manager, args []string) error {
+		names, words, err := beforeDashes(command, args, 2)
+		if err != nil {
+			return err
+		}
+		c, err := m.Home.Load(names[0])
+		if err != nil {
+			return err
+		}
+		hosts, err := lifecycle.PickHosts(c, names[1:]...)
+		if err != nil {
+			return err
+		}
+		line := shellescape.QuoteCommand(words)
+		if len(words) == 1 {
+			line = words[0]
+		}
+		action := lifecycle.Action{Name: "ssh", Detail: strings.TrimSpace(hosts[0].Name + " " + lifecycle.ProgramOf(words))}
+		err = m.Act(ctx, c, action, func() error { return m.SSH.Host(hosts[0]).Shell(ctx, line) })
+		exit, ran := errors.AsType[*remote.ExitError](err)
+		if ran {
+			return cli.ExitWith(exit.Code)
+		}
+		return err
+	})
+	return command
+}
+
+func ExecCommand() *cobra.Command {
+	var only []string
+	var asRoot, asJSON bool
+	command := &cobra.Command{
+		Use:   "exec CLUSTER -- COMMAND...",
+		Short: "Run a command on all of a cluster's hosts at once; exit 1 if it fails on any",
+		Long: `Exec runs a command on a cluster's hosts, and prints each line behind its host's name when all have ended.
+One word is a script for the shell. Several are a program and its arguments, which no shell reads.`,
+		Example:           "  helio exec shop -- uptime\n  helio exec shop --sudo -- 'du -sh /srv/helio/shop/*'",
+		ValidArgsFunction: cli.CompleteClusters,
+	}
+	command.RunE = cli.Reading(func(ctx context.Context, m *lifecycle.Manager, args []string) error {
+		names, words, err := beforeDashes(command, args, 1)
+		if err != nil {
+			return err
+		}
+		if len(words) == 0 {
+			return cli.Usagef("give the command after --")
+		}
+		c, err := m.Home.Load(names[0])
+		if err != nil {
+			return err
+		}
+		hosts, err := lifecycle.PickHosts(c, only...)
+		if err != nil {
+			return err
+		}
+		return m.Act(ctx, c, lifecycle.Action{Name: "exec", Detail: lifecycle.ProgramOf(words)}, func() error {
+			return printOutcomes(m.Exec(ctx, hosts, words, asRoot), asJSON)
+		})
+	})
+	command.Flags().StringSliceVar(&only, "host", nil, "only on these `HOSTS`, given by name, by a member's name or by number")
+	command.Flags().BoolVar(&asRoot, "sudo", false, "run it as root")
+	cli.AddJSONFlag(command, &asJSON)
+	return command
+}
+
+func printOutcomes(outcomes []lifecycle.Outcome, asJSON bool) error {
+	var failures []string
+	for _, outcome := range outcomes {
+		if outcome.Error != "" {
+			failures = append(failures, outcome.Error)
+		} else if outcome.ExitCode != 0 {
+			failures = append(failures, fmt.Sprintf("it failed on %s with exit status %d", outcome.Host, outcome.ExitCode))
+		}
+		if asJSON {
+			continue
+		}
+		printBehind(os.Stdout, outcome.Host, outcome.Stdout)
+		printBehind(os.Stderr, outcome.Host, outcome.Stderr)
+		if outcome.Truncated {
+			cli.Note("%s: the output is cut at 16 MiB; `helio ssh` has no limit", outcome.Host)
+		}
+	}
+	if asJSON {
+		if err := cli.PrintJSON(map[string]any{"hosts": outcomes}); err != nil {
+			return err
+		}
+	}
+	if failures != nil {
+		return errors.New(strings.Join(failures, "\n"))
+	}
+	return nil
+}
+
+func printBehind(out *os.File, host, text string) {
+	for line := range strings.Lines(text) {
+		fmt.Fprintf(out, "%s: %s\n", host, cli.Printable(strings.TrimRight(line, "\r\n")))
+	}
+}

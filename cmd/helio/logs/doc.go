@@ -1,0 +1,2 @@
+// Package logs has the commands under `helio logs`.
+package logs

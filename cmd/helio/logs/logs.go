@@ -1,0 +1,12 @@
+package logs
+
+import (
+	"github.com/spf13/cobra"
+
+	"helioscope/cmd/helio/cli"
+)
+
+func Command() *cobra.Command {
+	return cli.Parent("logs", "Search, import and check logs",
+		searchCommand(), tailCommand(), importCommand(), parseCommand(), verifyCommand(), retireCommand(), rejectedCommand(), damagedCommand())
+}

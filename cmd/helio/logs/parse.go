@@ -1,0 +1,52 @@
+package logs
+
+import (
+	"bufio"
+	"cmp"
+	"os"
+
+	"github.com/go-faster/jx"
+	"github.com/spf13/cobra"
+
+	"helioscope/cmd/helio/cli"
+	"helioscope/pipelines/enrich"
+	"helioscope/pipelines/event"
+	"helioscope/pipelines/parse"
+)
+
+func parseCommand() *cobra.Command {
+	var files cli.LogFiles
+	var tz cli.ZoneFlag
+	command := &cobra.Command{
+		Use:   "parse FILE...",
+		Short: "Print the events of log files as JSON, one a line, with no server",
+		Long:  cli.AboutFiles + "\nA summary of each file, on standard error, accounts for all its lines.",
+		Args:  cli.Arguments(1, -1),
+		RunE: func(command *cobra.Command, paths []string) error {
+			if err := files.Find(paths, tz.Zone()); err != nil {
+				return err
+			}
+			out := bufio.NewWriterSize(os.Stdout, 64<<10)
+			var line jx.Writer
+			return files.Each(command.Context(), func(file parse.File, read parse.Source) error {
+				summary, err := read(func(e *event.Event) error {
+					enrich.Apply(e)
+					line.Reset()
+					e.Write(&line)
+					// A pipe may be a log that is being written.
+					if _, err := out.WriteString(cli.Printable(string(line.Buf)) + "\n"); err != nil || file.Size > 0 {
+						return err
+					}
+					return out.Flush()
+				})
+				if err = cmp.Or(err, out.Flush()); err == nil {
+					cli.Note("%s: %s", cli.OneLine(file.Name), cli.DescribeSummary(summary))
+				}
+				return err
+			})
+		},
+	}
+	files.AddLabelFlags(command, &tz)
+	command.Flags().Bool("json", true, "print JSON, as it always does")
+	return command
+}
