@@ -1,11 +1,9 @@
-// Package timerange has ranges of time, and reads times as people write them.
+// Package timerange has ranges of time, and reads times, durations and time zones as people write them.
 package timerange
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
-	"strings"
 	"time"
 )
 
@@ -26,14 +24,14 @@ func (r Range) Contains(at time.Time) bool {
 	return !at.Before(r.Since) && (r.Until.IsZero() || !at.After(r.Until))
 }
 
-// Parse reads the two ends as people write them: "" for open, an age such as 15m or 2d, or a date with or
-// without a time. The zone is that of times that name none.
+// Parse reads the two ends of a range. Each is "" for open, an age such as 15m or 2d, a date with or without a time,
+// or date math such as now-1d/d. The zone is that of times that name none.
 func Parse(since, until string, now time.Time, zone *time.Location) (span Range, err error) {
-	span.Since, err = parseMoment(since, now, zone)
+	span.Since, err = parseTime(since, now, zone, roundDown)
 	if err != nil {
 		return span, fmt.Errorf("since: %w", err)
 	}
-	span.Until, err = parseMoment(until, now, zone)
+	span.Until, err = parseTime(until, now, zone, roundUp)
 	if err != nil {
 		return span, fmt.Errorf("until: %w", err)
 	}
@@ -43,35 +41,38 @@ func Parse(since, until string, now time.Time, zone *time.Location) (span Range,
 	return span, nil
 }
 
-var (
-	daysAgo       = regexp.MustCompile(`^(\d{1,5})([dw])$`)
-	momentLayouts = []string{
-		"2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z0700", "2006-01-02 15:04Z07:00",
-		time.DateTime, "2006-01-02 15:04", time.DateOnly,
+// ParseGrafana reads the from and to of a dashboard's address. It differs from Parse in that a bare number is epoch
+// milliseconds, the zone is UTC, neither end may be open, and the range ends at now at the latest.
+func ParseGrafana(from, to string, now time.Time) (span Range, err error) {
+	span.Since, err = parseGrafanaTime(from, now, roundDown)
+	if err != nil {
+		return span, fmt.Errorf("from: %w", err)
 	}
-)
+	span.Until, err = parseGrafanaTime(to, now, roundUp)
+	if err != nil {
+		return span, fmt.Errorf("to: %w", err)
+	}
+	if span.Until.After(now) {
+		span.Until = now
+	}
+	if span.Since.After(span.Until) {
+		from, to = span.Since.Format(time.RFC3339), span.Until.UTC().Format(time.RFC3339)
+		return span, fmt.Errorf("from (%s) is later than to or the present (%s); choose an earlier time", from, to)
+	}
+	return span, nil
+}
 
-func parseMoment(text string, now time.Time, zone *time.Location) (time.Time, error) {
-	switch text = strings.TrimSpace(text); text {
-	case "":
-		return time.Time{}, nil
-	case "now":
-		return now, nil
+func parseGrafanaTime(text string, now time.Time, round rounding) (time.Time, error) {
+	millis, err := strconv.ParseInt(text, 10, 48)
+	at := time.UnixMilli(millis)
+	// Eight digits are a date. An invalid one, such as 20260231, must not pass for a time in 1970.
+	if err != nil || len(text) == len(compactDate) {
+		at, err = parseTime(text, now, time.UTC, round)
 	}
-	age, err := time.ParseDuration(text)
-	if err == nil && age >= 0 {
-		return now.Add(-age), nil
+	at = at.UTC()
+	if err != nil || at.Year() < 1970 || at.Year() > 2200 {
+		const advice = "write now-1h, epoch milliseconds, or a time such as 2026-01-31T09:00:00Z"
+		return at, fmt.Errorf("%.60q is not a time from 1970 to 2200; %s", text, advice)
 	}
-	match := daysAgo.FindStringSubmatch(text)
-	if match != nil {
-		count, _ := strconv.Atoi(match[1])
-		return now.AddDate(0, 0, -count*map[string]int{"d": 1, "w": 7}[match[2]]), nil
-	}
-	for _, layout := range momentLayouts {
-		at, err := time.ParseInLocation(layout, strings.Replace(text, "T", " ", 1), zone)
-		if err == nil && at.Year() > 1 && at.Year() < 9999 {
-			return at, nil
-		}
-	}
-	return time.Time{}, fmt.Errorf(`%.60q is not a time; write an age such as 15m, 2h or 7d, or a time such as "2026-01-31 09:00"`, text)
+	return at, nil
 }

@@ -14,6 +14,9 @@ func TestParse(t *testing.T) {
 		{"2w", " 1d ", "[2026-03-06T12:00:00.000Z TO 2026-03-19T12:00:00.000Z]"},
 		{"2026-01-31", "2026-01-31 09:00", "[2026-01-30T23:00:00.000Z TO 2026-01-31T08:00:00.000Z]"},
 		{"2026-01-31T09:03:08.069Z", "2026-01-31 09:03:08,5-0200", "[2026-01-31T09:03:08.069Z TO 2026-01-31T11:03:08.500Z]"},
+		{"now-1d/d", "now/h", "[2026-03-18T23:00:00.000Z TO 2026-03-20T12:59:59.999Z]"},
+		{"1d12h", "0", "[2026-03-19T00:00:00.000Z TO 2026-03-20T12:00:00.000Z]"},
+		{"15", "", `since: "15" is not a time`},
 		{"01/02/2026", "", `since: "01/02/2026" is not a time`},
 		{"", "-5m", `until: "-5m" is not a time`},
 		{"1h", "2h", "swap them"},
@@ -34,4 +37,63 @@ func formatEnd(at time.Time) string {
 		return "*"
 	}
 	return Format(at)
+}
+
+// now is a Tuesday.
+var now = time.Date(2026, 3, 31, 10, 20, 30, 0, time.UTC)
+
+func TestGrafanasTimesAreRead(t *testing.T) {
+	for text, want := range map[string]string{
+		"now-90m now":                 "2026-03-31 08:50:30 2026-03-31 10:20:30",
+		"now-1d/d now-1d/d":           "2026-03-30 00:00:00 2026-03-30 23:59:59",
+		"now/w now/w":                 "2026-03-30 00:00:00 2026-03-31 10:20:30",
+		"now-1M/M now-M/M":            "2026-02-01 00:00:00 2026-02-28 23:59:59",
+		"now-1Q/fQ now-1Q/fQ":         "2025-10-01 00:00:00 2025-12-31 23:59:59",
+		"now-1y/y now/d+2h-1d":        "2025-01-01 00:00:00 2026-03-31 01:59:59",
+		"1767225600000 1767229200000": "2026-01-01 00:00:00 2026-01-01 01:00:00",
+		"0 now":                       "1970-01-01 00:00:00 2026-03-31 10:20:30",
+		"20260101 20260101T120000":    "2026-01-01 00:00:00 2026-01-01 12:00:00",
+		"2026-01-01T09:00:00.000Z 2026-01-01T12:00:00+01:00": "2026-01-01 09:00:00 2026-01-01 11:00:00",
+	} {
+		fromText, toText, _ := strings.Cut(text, " ")
+		span, err := ParseGrafana(fromText, toText, now)
+		got := span.Since.Format(time.DateTime) + " " + span.Until.Format(time.DateTime)
+		if err != nil || got != want {
+			t.Errorf("%s: got %s, %v; want %s", text, got, err, want)
+		}
+	}
+}
+
+func TestBadGrafanaTimesAreRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		"yesterday now":  `from: "yesterday" is not a time`,
+		"now-1h now-1x":  `to: "now-1x" is not a time`,
+		"now-99999w now": "from 1970 to 2200",
+		"20260231 now":   "from 1970 to 2200",
+		" now":           "from 1970 to 2200",
+		"-5 now":         "from 1970 to 2200",
+		"now-1h now-2h":  "is later than",
+		"now+1h now+2h":  "is later than",
+	} {
+		fromText, toText, _ := strings.Cut(text, " ")
+		if _, err := ParseGrafana(fromText, toText, now); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add("now-1M/M", "now/fy")
+	f.Add("1767225600000", "2026-01-01T12:00:00+01:00")
+	f.Add("99999w", "1.5h")
+	f.Fuzz(func(t *testing.T, since, until string) {
+		span, err := Parse(since, until, now, time.UTC)
+		if err == nil && !span.Until.IsZero() && !span.Contains(span.Since) {
+			t.Errorf("%v is empty", span)
+		}
+		span, err = ParseGrafana(since, until, now)
+		if err == nil && (span.Since.Year() < 1970 || span.Until.After(now) || !span.Contains(span.Since)) {
+			t.Errorf("%v is not a range between 1970 and now", span)
+		}
+	})
 }
