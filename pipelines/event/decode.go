@@ -35,7 +35,7 @@ type Record struct {
 type Decoder struct {
 	json jx.Decoder
 	// recent has each field's last value. Most repeat, and so need no new string.
-	recent  [len(TextFields)]string
+	recent  [textCount]string
 	scratch []byte
 
 	event                 *Event

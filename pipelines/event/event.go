@@ -62,28 +62,6 @@ var (
 	Kinds  = []string{"query", "update", "admin", "commit", "searcher", "election", "recovery", "session", "pause", "crash", "http", "retention", "action"}
 )
 
-// TextFields are the names of an event's string fields, in the order that texts returns them.
-var TextFields = [...]string{
-	"id", "stream", "cluster", "host", "node", "origin", "source", "level", "logger", "thread",
-	"collection", "shard", "replica", "core", "trace_id", "rid",
-	"kind", "path", "fingerprint", "pattern", "exception", "root_cause", "message", "stack",
-}
-
-func (e *Event) texts() [len(TextFields)]*string {
-	return [...]*string{
-		&e.ID, &e.Stream, &e.Cluster, &e.Host, &e.Node, &e.Origin, &e.Source, &e.Level, &e.Logger, &e.Thread,
-		&e.Collection, &e.Shard, &e.Replica, &e.Core, &e.TraceID, &e.RID,
-		&e.Kind, &e.Path, &e.Fingerprint, &e.Pattern, &e.Exception, &e.RootCause, &e.Message, &e.Stack,
-	}
-}
-
-// NumberFields are the names of an event's optional figures, in the order that numbers returns them.
-var NumberFields = [...]string{"qtime", "hits", "status", "pause_ms"}
-
-func (e *Event) numbers() [len(NumberFields)]*Number {
-	return [...]*Number{&e.QTime, &e.Hits, &e.Status, &e.PauseMS}
-}
-
 // Size is about how many bytes the event holds.
 func (e *Event) Size() int {
 	size := 400

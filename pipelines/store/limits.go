@@ -74,3 +74,20 @@ func (s *Store) askWithinLimits(ctx context.Context, collections []string, param
 	}
 	return err
 }
+
+// Limits keep searches from taking the CPU that indexing needs. The zero value sets none.
+type Limits struct {
+	Timeout        time.Duration
+	QueriesPerNode int
+}
+
+// Interactive is the limits for searches that anyone may start.
+var Interactive = Limits{Timeout: QueryTimeLimit, QueriesPerNode: max(3, runtime.NumCPU())}
+
+// At returns a client whose clock stands at the given time.
+func (s *Store) At(now time.Time) *Store {
+	return &Store{
+		Now: func() time.Time { return now }, config: s.config, solr: s.solr, slots: s.slots,
+		overflowed: map[[2]Partition]overflowCheck{}, emptySince: map[string]time.Time{}, loadTried: map[string]time.Time{},
+	}
+}
