@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/insight/evidence"
+	"helioscope/pipelines/enrich"
 	"helioscope/platform/render"
 )
 
@@ -23,8 +23,8 @@ const (
 )
 
 func findClientErrors(in *incident) (all []*Finding) {
-	requests := in.of(evidence.Query, evidence.Update)
-	for collection, errors := range in.of(evidence.ClientError).by(byCollection) {
+	requests := in.of(enrich.Query, enrich.Update)
+	for collection, errors := range in.of(enrich.ClientError).by(byCollection) {
 		own := requests.in(collection)
 		// Each shard logs the error of a distributed request, so requests are counted where they are logged.
 		refused := own.where(func(l *line) bool { return l.Status.Value >= 400 && l.Status.Value < 500 })

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/insight/evidence"
+	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/shape"
 )
 
@@ -26,7 +26,7 @@ const (
 )
 
 func findCommitStorm(in *incident) (all []*Finding) {
-	for collection, searchers := range in.of(evidence.Searcher, evidence.Overlapping).by(byCollection) {
+	for collection, searchers := range in.of(enrich.Searcher, enrich.Overlapping).by(byCollection) {
 		var stormy []period
 		for _, own := range searchers.by(byCore) {
 			stormy = append(stormy, stormsOf(own)...)
@@ -39,7 +39,7 @@ func findCommitStorm(in *incident) (all []*Finding) {
 	return all
 }
 
-func isOverlap(l *line) bool { return l.Is == evidence.Overlapping }
+func isOverlap(l *line) bool { return l.Is == enrich.Overlapping }
 
 func stormsOf(core lines) (storms []period) {
 	opened := core.where(func(l *line) bool { return !isOverlap(l) })
@@ -91,7 +91,7 @@ func (in *incident) describeStorm(collection string, all lines) *Finding {
 		f.Evidence = append(f.Evidence, in.cite(overlaps[0], "Solr gave %s that they overlap.", counted(overlaps.count(), "warning")))
 	}
 	f.Advice = "Make autoSoftCommit, and any commitWithin, several times as long as a warm-up, or lower the caches' autowarmCount."
-	asked := in.of(evidence.Update).in(collection).during(f.when).where(commits)
+	asked := in.of(enrich.Update).in(collection).during(f.when).where(commits)
 	if asked.count() >= leastOverlaps {
 		f.Evidence = append(f.Evidence, in.cite(asked[0], "Clients asked for %s.", counted(asked.count(), "commit")))
 		f.Advice = "Stop clients from sending commit=true or softCommit=true, and leave it to autoSoftCommit. IgnoreCommitOptimizeUpdateProcessorFactory in the update chain enforces that."

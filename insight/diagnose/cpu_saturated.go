@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"helioscope/insight/evidence"
+	"helioscope/pipelines/enrich"
 	"helioscope/platform/render"
 )
 
@@ -39,7 +40,7 @@ func findCPUSaturated(in *incident) (all []*Finding) {
 			solr, stolen := min(in.like(busy, cpuSolr, "host").mean(spell), 1), in.like(busy, cpuSteal, "host").mean(spell)
 			f := &Finding{Host: host, when: when, Summary: fmt.Sprintf("The CPU of %s was %s busy for %s, and queries waited for it.", host, render.Percent(busy.mean(spell)), lasting(when.length()))}
 			f.Evidence = []Fact{in.charted("hosts", when, "Solr used %s of its cores.", render.Percent(solr)), in.describeSlowdown(s)}
-			switch queries := in.of(evidence.Query).during(s.period); {
+			switch queries := in.of(enrich.Query).during(s.period); {
 			case stolen >= 0.2:
 				f.Advice = fmt.Sprintf("The hypervisor took %s of it. Move to an instance type without CPU credits or shared cores.", render.Percent(stolen))
 			case solr < busy.mean(spell)/2:

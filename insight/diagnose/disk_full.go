@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dustin/go-humanize"
+	"helioscope/pipelines/enrich"
 
-	"helioscope/insight/evidence"
+	"github.com/dustin/go-humanize"
 )
 
 const diskLeft = "bytes left on a full disk"
@@ -24,7 +24,7 @@ const diskFullAdvice = "Free space first: old logs, backups, heap dumps, and ind
 	"that has failed stays closed. Keep as much free as the largest core takes, for merges and recoveries."
 
 func findDiskFull(in *incident) (all []*Finding) {
-	for node, own := range in.of(evidence.NoSpace).by(byNode) {
+	for node, own := range in.of(enrich.NoSpace).by(byNode) {
 		for _, burst := range own.bursts(5 * time.Minute) {
 			all = append(all, &Finding{
 				Node: node, Host: burst[0].Host, when: burst.period(), Summary: fmt.Sprintf("%s could not write, as its disk was full.", node),

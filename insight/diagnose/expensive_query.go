@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/insight/evidence"
+	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/shape"
 	"helioscope/platform/render"
 )
@@ -87,7 +87,7 @@ func findExpensiveQuery(in *incident) (all []*Finding) {
 	}
 	// The same fingerprint has the first page and the ten-thousandth.
 	sortOf := func(l *line) string { return fmt.Sprint(traitOf(l) != nil, l.Fingerprint) }
-	for collection, queries := range in.of(evidence.Query).where(func(l *line) bool { return !period{l.Start(), l.Time}.overlapsAny(outages) }).by(byCollection) {
+	for collection, queries := range in.of(enrich.Query).where(func(l *line) bool { return !period{l.Start(), l.Time}.overlapsAny(outages) }).by(byCollection) {
 		for _, alike := range queries.largest(10, sortOf, lines.totalMS) {
 			for _, burst := range alike.bursts(2 * time.Minute) {
 				f := in.judgeCost(burst, queries)

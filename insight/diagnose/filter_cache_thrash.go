@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"helioscope/insight/digest"
-	"helioscope/insight/evidence"
+	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/shape"
 	"helioscope/platform/render"
 )
@@ -53,7 +53,7 @@ func findFilterCacheThrash(in *incident) (all []*Finding) {
 			continue
 		}
 		// The filters stay in the cache, and are warmed again and again.
-		for _, slow := range in.of(evidence.Searcher).in(collection).where(isSlowToWarm).bursts(aftermath) {
+		for _, slow := range in.of(enrich.Searcher).in(collection).where(isSlowToWarm).bursts(aftermath) {
 			if slow.period().overlaps(when.widened(aftermath)) {
 				when.to = later(when.to, slow.period().to)
 			}
@@ -87,7 +87,7 @@ func hasFilter(l *line, fingerprint string) bool {
 }
 
 func (in *incident) longerWarmups(collection string, when period) []Fact {
-	searchers := in.of(evidence.Searcher).in(collection)
+	searchers := in.of(enrich.Searcher).in(collection)
 	slow := searchers.during(period{when.from, when.to.Add(aftermath)}).where(isSlowToWarm)
 	before := searchers.during(period{to: when.from.Add(-time.Millisecond)})
 	if len(slow) < 2 || slow.quantile(0.5, warmupMS) < warmupGrowth*before.quantile(0.5, warmupMS) {

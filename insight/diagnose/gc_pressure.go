@@ -6,7 +6,7 @@ import (
 	"sort"
 	"time"
 
-	"helioscope/insight/evidence"
+	"helioscope/pipelines/enrich"
 	"helioscope/platform/render"
 )
 
@@ -39,13 +39,13 @@ func pausedIn(pauses lines, p period) (paused time.Duration) {
 
 func (in *incident) isPausedThrough(o *outage) bool {
 	// Java 8 stamps a pause with its start, and later versions with its end.
-	paused := in.of(evidence.Pause).on(o.node).during(o.widened(2 * time.Second)).sum(pauseMS)
+	paused := in.of(enrich.Pause).on(o.node).during(o.widened(2 * time.Second)).sum(pauseMS)
 	return !o.died && paused >= float64(o.length().Milliseconds())/2
 }
 
 func findGCPressure(in *incident) (all []*Finding) {
-	requests := in.of(evidence.Query, evidence.Update)
-	for node, own := range in.of(evidence.Pause).where(func(l *line) bool { return pauseMS(l) >= noticeablePauseMS }).by(byNode) {
+	requests := in.of(enrich.Query, enrich.Update)
+	for node, own := range in.of(enrich.Pause).where(func(l *line) bool { return pauseMS(l) >= noticeablePauseMS }).by(byNode) {
 		for _, pauses := range own.bursts(10 * time.Second) {
 			when, longest, total := period{pauses[0].Start(), pauses.period().to}, pauses.most(pauseMS), pauses.sum(pauseMS)
 			share := min(total/float64(max(when.length().Milliseconds(), 1)), 1)
@@ -67,7 +67,7 @@ func findGCPressure(in *incident) (all []*Finding) {
 				}
 			}
 			// A node that was busy to the last has no silence to show, but still loses its session.
-			lost := in.of(evidence.SessionExpired).on(node).during(period{longest.Start(), longest.Time.Add(5*time.Second + longest.Time.Sub(longest.Start()))})
+			lost := in.of(enrich.SessionExpired).on(node).during(period{longest.Start(), longest.Time.Add(5*time.Second + longest.Time.Sub(longest.Start()))})
 			if len(lost) > 0 && pauseMS(longest) >= 5*veryLongPauseMS {
 				suffered, f.Summary = true, f.Summary+" That cost it its ZooKeeper session."
 			}

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
+	"helioscope/pipelines/enrich"
 
-	"helioscope/insight/evidence"
+	"github.com/dustin/go-humanize"
 )
 
 const (
@@ -40,20 +40,20 @@ func findHeavyMerge(in *incident) (all []*Finding) {
 			all = append(all, &Finding{Collection: collection, when: when, Summary: summary, Advice: advice, Evidence: []Fact{fact, in.describeSlowdown(s)}})
 		}
 	}
-	for _, l := range in.of(evidence.Update).where(func(l *line) bool { return qtime(l) >= 5000 && forcesMerge(l) }) {
+	for _, l := range in.of(enrich.Update).where(func(l *line) bool { return qtime(l) >= 5000 && forcesMerge(l) }) {
 		add(l.Collection, period{l.Start(), l.Time}, fmt.Sprintf("A forced merge of %s ran for %s, and queries were slow meanwhile.", l.Collection, millis(qtime(l))), advice, in.cite(l, "A client asked for it."))
 	}
 	for _, s := range in.slowdowns {
 		// One that still runs has no request line yet.
-		begun := in.of(evidence.ForcedMerge).during(period{s.from.Add(-aftermath), s.from.Add(10 * time.Second)})
-		if len(begun) > 0 && len(in.of(evidence.Update).during(period{begun[0].Time, s.to}).where(forcesMerge)) == 0 {
+		begun := in.of(enrich.ForcedMerge).during(period{s.from.Add(-aftermath), s.from.Add(10 * time.Second)})
+		if len(begun) > 0 && len(in.of(enrich.Update).during(period{begun[0].Time, s.to}).where(forcesMerge)) == 0 {
 			add(begun[0].Collection, s.period, fmt.Sprintf("Queries became slow when a forced merge of %s began.", begun[0].Collection), advice, in.cite(begun[0], "Solr began to rewrite the index."))
 		}
 		for _, freed := range in.metric(mergedAway) {
 			ended := freed.during(instant(s.to).widened(aftermath))
 			// A replica that copies its leader's index also drops the old one.
 			core := freed.Labels["core"]
-			if len(ended) > 0 && len(in.of(evidence.Recovering).during(s.widened(aftermath))) == 0 {
+			if len(ended) > 0 && len(in.of(enrich.Recovering).during(s.widened(aftermath))) == 0 {
 				add(freed.Labels["collection"], s.period, fmt.Sprintf("Queries were slow until a very large merge in %s ended.", core),
 					"Lower maxMergedSegmentMB in the merge policy and maxThreadCount in the merge scheduler, or serve queries from PULL replicas, which do not merge.",
 					in.charted("indexing", s.period, "Its index then shrank by %s, and lost no documents.", humanize.Bytes(uint64(ended[0].Value))))

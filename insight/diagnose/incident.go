@@ -9,16 +9,16 @@ import (
 	"time"
 
 	"helioscope/insight/evidence"
+	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
-	"helioscope/pipelines/shape"
 	"helioscope/platform/timerange"
 )
 
 // incident is one cluster's evidence, with what several rules make of it.
 type incident struct {
 	*evidence.Evidence
-	kinds map[evidence.Kind]lines
+	kinds map[enrich.Meaning]lines
 	// planned are the times in which an operator stopped or started services.
 	planned    []period
 	quorumLost []quorumLoss
@@ -27,7 +27,7 @@ type incident struct {
 }
 
 func newIncident(ev *evidence.Evidence) *incident {
-	in := &incident{Evidence: ev, kinds: map[evidence.Kind]lines{}}
+	in := &incident{Evidence: ev, kinds: map[enrich.Meaning]lines{}}
 	for _, l := range ev.Lines {
 		in.kinds[l.Is] = append(in.kinds[l.Is], l)
 	}
@@ -46,7 +46,7 @@ func newIncident(ev *evidence.Evidence) *incident {
 var restarting = []string{"start", "stop", "restart", "destroy", "attach", "detach", "adopt", "patch", "solr", "zk"}
 
 // of returns the lines of some kinds.
-func (in *incident) of(kinds ...evidence.Kind) lines {
+func (in *incident) of(kinds ...enrich.Meaning) lines {
 	if len(kinds) == 1 {
 		return in.kinds[kinds[0]]
 	}
@@ -60,7 +60,7 @@ func (in *incident) of(kinds ...evidence.Kind) lines {
 
 // actions has the start and the outcome of each.
 func (in *incident) actions() (all []lines) {
-	for _, action := range in.of(evidence.Action).by(func(l *line) string { return l.RID }) {
+	for _, action := range in.of(enrich.Action).by(func(l *line) string { return l.RID }) {
 		all = append(all, action)
 	}
 	return all
@@ -88,11 +88,11 @@ func (in *incident) asked() lines {
 		seen[l.RID] = l.Time
 		return true
 	}
-	whole := in.of(evidence.Query).where(func(l *line) bool { return !isBodiless(l) })
-	parts := in.of(evidence.ShardQuery)
+	whole := in.of(enrich.Query).where(func(l *line) bool { return !isBodiless(l) })
+	parts := in.of(enrich.ShardQuery)
 	// Two samples cannot be matched up, so the one that has more of the queries stands for both.
 	if slices.ContainsFunc(slices.Concat(whole, parts), func(l *line) bool { return l.Weight > 1 }) {
-		if whole.count() >= in.of(evidence.Query).count()/2 && len(whole) > 0 {
+		if whole.count() >= in.of(enrich.Query).count()/2 && len(whole) > 0 {
 			return whole
 		}
 		whole = nil
@@ -105,7 +105,7 @@ func (in *incident) asked() lines {
 	return all
 }
 
-func isBodiless(l *line) bool { return strings.HasSuffix(l.Fingerprint, shape.NotLogged) }
+func isBodiless(l *line) bool { return enrich.IsUnlogged(l.Fingerprint) }
 
 // cite makes a fact of a line.
 func (in *incident) cite(l *line, format string, args ...any) Fact {
@@ -156,7 +156,7 @@ func (in *incident) charted(board string, p period, format string, args ...any) 
 
 func (in *incident) lacks() []string {
 	lacks := slices.Clone(in.Lacks)
-	queries := in.of(evidence.Query, evidence.ShardQuery)
+	queries := in.of(enrich.Query, enrich.ShardQuery)
 	if len(queries) == 0 {
 		lacks = append(lacks, "No query was logged, so latency and the queries' cost are unknown. Solr logs its requests at INFO.")
 	} else if weight := queries.most(func(l *line) float64 { return l.Weight }).Weight; weight >= 20 {
@@ -167,12 +167,12 @@ func (in *incident) lacks() []string {
 	if len(nodes) > 0 {
 		lacks = append(lacks, fmt.Sprintf("There is no GC log of %s, so pauses there are unknown.", listed(nodes)))
 	}
-	if in.FromFiles && len(in.of(evidence.Ensemble)) == 0 {
+	if in.FromFiles && len(in.of(enrich.Ensemble)) == 0 {
 		lacks = append(lacks, "No ZooKeeper log tells of elections or expired sessions.")
 	}
 	return lacks
 }
 
 func (in *incident) hasGCLog(node string) bool {
-	return slices.Contains(in.PausesLogged, node) || len(in.of(evidence.Pause).on(node)) > 0
+	return slices.Contains(in.PausesLogged, node) || len(in.of(enrich.Pause).on(node)) > 0
 }

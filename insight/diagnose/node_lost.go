@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"helioscope/insight/evidence"
+	"helioscope/pipelines/enrich"
 )
 
 const (
@@ -26,7 +26,7 @@ var nodeLost = rule{
 }
 
 func findNodeLost(in *incident) (all []*Finding) {
-	crashes := in.of(evidence.Crashed)
+	crashes := in.of(enrich.Crashed)
 	for _, o := range in.outages {
 		if !o.died {
 			continue
@@ -70,7 +70,7 @@ func (in *incident) addShards(f *Finding, o *outage) {
 		return l.Collection + "/" + l.Shard
 	}
 	shards := map[string]bool{}
-	for shard, elected := range in.of(evidence.Elected).during(after).by(shardOf) {
+	for shard, elected := range in.of(enrich.Elected).during(after).by(shardOf) {
 		shards[shard] = true
 		if len(shards) <= 6 {
 			f.Evidence = append(f.Evidence, in.cite(elected[0], "%s had no leader for %s, and took no updates.", shard, lasting(elected[0].Time.Sub(o.from))))

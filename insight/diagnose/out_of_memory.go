@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/insight/evidence"
+	"helioscope/pipelines/enrich"
 )
 
 var outOfMemory = rule{
@@ -19,7 +19,7 @@ var outOfMemory = rule{
 const requestsShown = 3
 
 func findOutOfMemory(in *incident) (all []*Finding) {
-	for node, own := range in.of(evidence.OutOfMemory).by(byNode) {
+	for node, own := range in.of(enrich.OutOfMemory).by(byNode) {
 		// The crash file and the console both tell of it.
 		for _, burst := range own.bursts(20 * time.Second) {
 			crash := burst[0]

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"helioscope/insight/evidence"
+	"helioscope/pipelines/enrich"
 )
 
 // outage is a time in which a node did not serve, and no one had meant it to stop.
@@ -52,8 +53,8 @@ func (in *incident) findOutages() (all []*outage) {
 
 // stoppedCleanly tells whether a node's run, up to some time, ended with its own shutdown.
 func (in *incident) stoppedCleanly(node string, by time.Time) bool {
-	life := in.of(evidence.Stopping, evidence.Joined).on(node).during(period{to: by})
-	return len(life) > 0 && life[len(life)-1].Is == evidence.Stopping
+	life := in.of(enrich.Stopping, enrich.Joined).on(node).during(period{to: by})
+	return len(life) > 0 && life[len(life)-1].Is == enrich.Stopping
 }
 
 // silenceAt is the node's silence that holds a time.
@@ -69,8 +70,8 @@ func (in *incident) silenceAt(node string, p period) (evidence.Silence, period, 
 
 // uncleanRestarts are starts with no shutdown before them.
 func (in *incident) uncleanRestarts() (all []*outage) {
-	for node, starts := range in.of(evidence.Started).by(byNode) {
-		served := in.of(evidence.Joined, evidence.Query, evidence.ShardQuery, evidence.Update).on(node)
+	for node, starts := range in.of(enrich.Started).by(byNode) {
+		served := in.of(enrich.Joined, enrich.Query, enrich.ShardQuery, enrich.Update).on(node)
 		var earlierStart time.Time
 		for _, start := range starts {
 			s, quiet, found := in.silenceAt(node, instant(start.Time.Add(-time.Microsecond)))
@@ -78,7 +79,7 @@ func (in *incident) uncleanRestarts() (all []*outage) {
 			known := found && s.From.After(in.Span.Since.Add(2*time.Minute-evidence.LookBack))
 			if known && (s.Serving || len(served.during(period{earlierStart, s.From})) > 0) && !in.stoppedCleanly(node, s.From) {
 				o := &outage{period: quiet, node: node, died: true}
-				joined := in.of(evidence.Joined).on(node).during(period{start.Time, start.Time.Add(10 * time.Minute)})
+				joined := in.of(enrich.Joined).on(node).during(period{start.Time, start.Time.Add(10 * time.Minute)})
 				if len(joined) > 0 {
 					o.to = joined[0].Time
 				}
@@ -103,7 +104,7 @@ func unheardMS(l *line) (millis float64) {
 
 // freezes are silences after which a node finds that ZooKeeper has been there all along. A quiet log alone is no evidence.
 func (in *incident) freezes() (all []*outage) {
-	for _, unheard := range in.of(evidence.SessionUnheard) {
+	for _, unheard := range in.of(enrich.SessionUnheard) {
 		_, quiet, silent := in.silenceAt(unheard.Node, period{unheard.Time.Add(-2 * time.Second), unheard.Time.Add(-time.Second)})
 		if !silent {
 			continue
@@ -112,10 +113,10 @@ func (in *incident) freezes() (all []*outage) {
 		waking := period{quiet.to, quiet.to.Add(10 * time.Second)}
 		// An idle node was silent before it froze.
 		quiet.from = later(quiet.from, unheard.Time.Add(-time.Duration(missed)*time.Millisecond))
-		expired := in.of(evidence.SessionExpired).during(waking).on(unheard.Node)
-		held := in.of(evidence.Query, evidence.ShardQuery, evidence.Update).during(waking).on(unheard.Node).where(func(l *line) bool { return qtime(l) >= missed/2 })
+		expired := in.of(enrich.SessionExpired).during(waking).on(unheard.Node)
+		held := in.of(enrich.Query, enrich.ShardQuery, enrich.Update).during(waking).on(unheard.Node).where(func(l *line) bool { return qtime(l) >= missed/2 })
 		if quiet.length() < max(shortestStall, time.Duration(missed/2)*time.Millisecond) || len(expired)+len(held) == 0 ||
-			len(in.of(evidence.SessionConnected).during(waking).on(unheard.Node)) == 0 || in.withoutQuorum(quiet) {
+			len(in.of(enrich.SessionConnected).during(waking).on(unheard.Node)) == 0 || in.withoutQuorum(quiet) {
 			continue
 		}
 		o := &outage{period: quiet, node: unheard.Node}
@@ -123,7 +124,7 @@ func (in *incident) freezes() (all []*outage) {
 		if len(expired) > 0 {
 			o.facts = append(o.facts, in.cite(expired[0], "Its session had expired meanwhile."))
 		}
-		for _, expiry := range in.of(evidence.Ensemble).during(quiet) {
+		for _, expiry := range in.of(enrich.Ensemble).during(quiet) {
 			_, session, named := strings.Cut(unheard.Message, "session id ")
 			if named && strings.Contains(expiry.Message, session) {
 				o.facts = append(o.facts, in.cite(expiry, "ZooKeeper was up, and ended that session."))
@@ -163,8 +164,8 @@ func liveNodesChange(l *line) int {
 // refusals are seen by a node's peers. One that stops leaves the live nodes first, and then refuses connections. One that
 // dies refuses them first, and leaves when its session expires.
 func (in *incident) refusals() (all []*outage) {
-	changes := in.of(evidence.LiveNodes)
-	for peer, refused := range in.of(evidence.ServerError).by(refusedBy) {
+	changes := in.of(enrich.LiveNodes)
+	for peer, refused := range in.of(enrich.ServerError).by(refusedBy) {
 		for _, burst := range refused.bursts(time.Minute) {
 			first := burst[0].Time
 			next := changes.during(period{first.Add(-time.Minute), first.Add(90 * time.Second)})
@@ -196,7 +197,7 @@ func (in *incident) unanswered() (all []*outage) {
 				continue
 			}
 			o := &outage{period: period{spell.from.Add(-in.Step / 2), spell.to}, node: node, open: up.at(around.to) != 1}
-			restarted := len(in.of(evidence.Started).during(around).on(node)) > 0 ||
+			restarted := len(in.of(enrich.Started).during(around).on(node)) > 0 ||
 				slices.ContainsFunc(started.during(spell.widened(2*in.Step)), func(point evidence.Point) bool { return around.holds(time.Unix(int64(point.Value), 0)) })
 			hangs := len(in.like(up, scrapeHanging, "node").during(spell)) > 0
 			_, quiet, silent := in.silenceAt(node, period{around.from, spell.from})

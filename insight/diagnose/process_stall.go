@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"helioscope/insight/evidence"
+	"helioscope/pipelines/enrich"
 )
 
 var processStall = rule{
@@ -22,7 +22,7 @@ func findProcessStall(in *incident) (all []*Finding) {
 		f.Summary = fmt.Sprintf("%s went silent for %s, and GC does not explain it.", o.node, lasting(o.length()))
 		f.Advice = "The whole process did not run. Look on its host for swapping (vmstat), a suspended or migrated VM, a frozen or throttled container, " +
 			"a hung disk (dmesg), a heap dump, or a SIGSTOP. Turn swap off. A longer ZooKeeper timeout would only hide it."
-		paused := in.of(evidence.Pause).on(o.node).during(o.widened(shortestStall))
+		paused := in.of(enrich.Pause).on(o.node).during(o.widened(shortestStall))
 		if !in.hasGCLog(o.node) {
 			f.Summary = fmt.Sprintf("%s went silent for %s. Without its GC log, a pause cannot be ruled out.", o.node, lasting(o.length()))
 			f.Advice = "Read its solr_gc.log first. " + f.Advice

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/insight/evidence"
+	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/shape"
 )
 
@@ -27,7 +27,7 @@ func p75(own lines) float64 { return own.quantile(0.75, qtime) }
 
 func findSlowShard(in *incident) (all []*Finding) {
 	// Fetching the fields of a few documents is quick on any shard, and would hide the search.
-	searches := in.of(evidence.ShardQuery).where(func(l *line) bool { return l.Core != "" && shape.Param(l.Params(), "ids") == "" })
+	searches := in.of(enrich.ShardQuery).where(func(l *line) bool { return l.Core != "" && shape.Param(l.Params(), "ids") == "" })
 	for collection, requests := range searches.by(byCollection) {
 		for core, own := range requests.by(byCore) {
 			for _, slow := range own.where(func(l *line) bool { return qtime(l) >= slowCoreMS }).bursts(10 * time.Second) {
@@ -46,7 +46,7 @@ func findSlowShard(in *incident) (all []*Finding) {
 }
 
 func (in *incident) isCold(node string, when period) bool {
-	return slices.ContainsFunc(in.of(evidence.Joined).on(node), func(joined *line) bool {
+	return slices.ContainsFunc(in.of(enrich.Joined).on(node), func(joined *line) bool {
 		return when.shared(period{joined.Time, joined.Time.Add(2 * coldTime)}) >= when.length()/2
 	})
 }

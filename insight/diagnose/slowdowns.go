@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"helioscope/insight/evidence"
+	"helioscope/pipelines/enrich"
 )
 
 // slowdown is a time in which a quarter of a collection's queries took several times as long as is usual.
@@ -37,10 +37,10 @@ func stepFor(queries lines) time.Duration {
 
 func (in *incident) findSlowdowns() (all []slowdown) {
 	expected := slices.Clone(in.planned)
-	for _, joined := range in.of(evidence.Joined) {
+	for _, joined := range in.of(enrich.Joined) {
 		expected = append(expected, period{joined.Time.Add(-coldTime / 2), joined.Time.Add(coldTime)})
 	}
-	for collection, queries := range in.of(evidence.Query).by(byCollection) {
+	for collection, queries := range in.of(enrich.Query).by(byCollection) {
 		length := stepFor(queries)
 		var usuals []float64
 		for _, own := range queries.steps(length) {

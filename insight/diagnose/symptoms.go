@@ -24,7 +24,7 @@ const (
 
 // assignSymptoms gives each sign of trouble to the likeliest finding of its time, and returns the rest.
 func (in *incident) assignSymptoms(findings []*Finding) (unexplained []Fact) {
-	left := in.of(evidence.ServerError, evidence.NoSpace, evidence.Elected, evidence.Recovering, evidence.LiveNodes).during(period{in.Span.Since, in.Span.Until})
+	left := in.of(enrich.ServerError, enrich.NoSpace, enrich.Elected, enrich.Recovering, enrich.LiveNodes).during(period{in.Span.Since, in.Span.Until})
 	slowdowns := slices.Clone(in.slowdowns)
 	for _, f := range findings {
 		during := period{f.when.from.Add(-10 * time.Second), f.when.to.Add(aftermath)}
@@ -69,11 +69,11 @@ func (in *incident) damageOf(f *Finding, all []*Finding, during period) func(*li
 	// Creating a collection has elections too.
 	away := slices.ContainsFunc(in.outages, func(o *outage) bool { return o.overlaps(f.when.widened(electionTime)) })
 	return func(l *line) bool {
-		return during.holds(l.Time) && (isError(l) || in.withoutQuorum(f.when) || away && (l.Is == evidence.Recovering || l.Time.Sub(f.when.to) <= electionTime))
+		return during.holds(l.Time) && (isError(l) || in.withoutQuorum(f.when) || away && (l.Is == enrich.Recovering || l.Time.Sub(f.when.to) <= electionTime))
 	}
 }
 
-func isError(l *line) bool { return l.Is == evidence.ServerError || l.Is == evidence.NoSpace }
+func isError(l *line) bool { return l.Is == enrich.ServerError || l.Is == enrich.NoSpace }
 
 func (in *incident) describeDamage(own lines) (facts []Fact) {
 	errors := own.where(isError)
@@ -81,13 +81,13 @@ func (in *incident) describeDamage(own lines) (facts []Fact) {
 		facts = append(facts, in.describeErrors(errors))
 	}
 	for _, sort := range []struct {
-		kind       evidence.Kind
+		kind       enrich.Meaning
 		what, noun string
-	}{{evidence.Elected, "elected", "leader"}, {evidence.Recovering, "had to recover", "replica"}} {
+	}{{enrich.Elected, "elected", "leader"}, {enrich.Recovering, "had to recover", "replica"}} {
 		found := own.where(func(l *line) bool { return l.Is == sort.kind })
 		if len(found) > 0 {
 			text := counted(float64(len(found.distinct(byCore))), sort.noun) + " " + sort.what + "."
-			facts = append(facts, Fact{Text: text, Time: found[0].Time, Link: in.logs(found.period(), evidence.Search(sort.kind))})
+			facts = append(facts, Fact{Text: text, Time: found[0].Time, Link: in.logs(found.period(), enrich.SearchFor(sort.kind))})
 		}
 	}
 	return facts
@@ -102,10 +102,7 @@ func (in *incident) describeErrors(errors lines) Fact {
 
 // reasonOf is an error's root cause without its literals, and without what a node adds as it passes another's on.
 func reasonOf(l *line) string {
-	class, reason := enrich.RootCause(l.Stack)
-	if class == "" {
-		reason = l.Message
-	}
+	class, reason := enrich.CauseOf(&l.Event)
 	_, relayed, found := strings.Cut(reason, "Error from server at ")
 	if found {
 		_, own, _ := strings.Cut(relayed, ": ")
@@ -123,7 +120,7 @@ func reasonOf(l *line) string {
 
 func (in *incident) describeLeftovers(left lines) (facts []Fact) {
 	expected := slices.Clone(in.planned)
-	for _, l := range in.of(evidence.Stopping, evidence.Started) {
+	for _, l := range in.of(enrich.Stopping, enrich.Started) {
 		expected = append(expected, instant(l.Time).widened(aftermath))
 	}
 	left = left.where(func(l *line) bool { return !instant(l.Time).overlapsAny(expected) })
@@ -132,7 +129,7 @@ func (in *incident) describeLeftovers(left lines) (facts []Fact) {
 			facts = append(facts, in.describeErrors(burst))
 		}
 	}
-	for _, burst := range left.where(func(l *line) bool { return l.Is == evidence.LiveNodes && liveNodesChange(l) < 0 }).bursts(5 * time.Second) {
+	for _, burst := range left.where(func(l *line) bool { return l.Is == enrich.LiveNodes && liveNodesChange(l) < 0 }).bursts(5 * time.Second) {
 		facts = append(facts, in.cite(burst[0], "A node left the cluster. Its own log would tell whether it stopped, died or froze."))
 	}
 	for _, up := range in.metric(evidence.NodeUp) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"helioscope/insight/evidence"
+	"helioscope/pipelines/enrich"
 )
 
 // Timeline is all that happened, in equal steps of time.
@@ -47,35 +47,35 @@ const warning, grave = 1, 2
 
 var lanes = []struct {
 	name string
-	tell map[evidence.Kind]func(*line) telling
+	tell map[enrich.Meaning]func(*line) telling
 }{
-	{"Starts and stops", map[evidence.Kind]func(*line) telling{
-		evidence.Started: said("Started", 0), evidence.Stopping: said("Shut down", 0.5), evidence.Crashed: said("Crashed", grave), evidence.OutOfMemory: said("Ran out of memory", grave),
-		evidence.LiveNodes: func(l *line) telling {
+	{"Starts and stops", map[enrich.Meaning]func(*line) telling{
+		enrich.Started: said("Started", 0), enrich.Stopping: said("Shut down", 0.5), enrich.Crashed: said("Crashed", grave), enrich.OutOfMemory: said("Ran out of memory", grave),
+		enrich.LiveNodes: func(l *line) telling {
 			if liveNodesChange(l) < 0 {
 				return telling{"Saw a node leave", warning}
 			}
 			return telling{"Saw a node join", -1}
 		},
 	}},
-	{"ZooKeeper", map[evidence.Kind]func(*line) telling{
-		evidence.SessionConnected: said("Connected", 0), evidence.Ensemble: said("An election or an expiry in the ensemble", 0.5),
-		evidence.SessionUnheard: said("Had not heard from ZooKeeper", warning), evidence.SessionSuspended: said("Lost its connection", warning),
-		evidence.SessionExpired: said("Lost its session", grave),
+	{"ZooKeeper", map[enrich.Meaning]func(*line) telling{
+		enrich.SessionConnected: said("Connected", 0), enrich.Ensemble: said("An election or an expiry in the ensemble", 0.5),
+		enrich.SessionUnheard: said("Had not heard from ZooKeeper", warning), enrich.SessionSuspended: said("Lost its connection", warning),
+		enrich.SessionExpired: said("Lost its session", grave),
 	}},
-	{"Elections", map[evidence.Kind]func(*line) telling{evidence.Elected: func(l *line) telling { return telling{l.Core + " became leader", 0} }}},
-	{"Recoveries", map[evidence.Kind]func(*line) telling{
-		evidence.Recovering: func(l *line) telling { return telling{l.Core + " began to recover", warning} },
-		evidence.Recovered:  func(l *line) telling { return telling{l.Core + " recovered", 0} },
+	{"Elections", map[enrich.Meaning]func(*line) telling{enrich.Elected: func(l *line) telling { return telling{l.Core + " became leader", 0} }}},
+	{"Recoveries", map[enrich.Meaning]func(*line) telling{
+		enrich.Recovering: func(l *line) telling { return telling{l.Core + " began to recover", warning} },
+		enrich.Recovered:  func(l *line) telling { return telling{l.Core + " recovered", 0} },
 	}},
-	{"GC pauses", map[evidence.Kind]func(*line) telling{
-		evidence.Pause: func(l *line) telling { return telling{"Paused for " + millis(pauseMS(l)), pauseMS(l) / 500} },
+	{"GC pauses", map[enrich.Meaning]func(*line) telling{
+		enrich.Pause: func(l *line) telling { return telling{"Paused for " + millis(pauseMS(l)), pauseMS(l) / 500} },
 	}},
-	{"Commits", map[evidence.Kind]func(*line) telling{
-		evidence.Searcher: func(l *line) telling {
+	{"Commits", map[enrich.Meaning]func(*line) telling{
+		enrich.Searcher: func(l *line) telling {
 			return telling{l.Core + " warmed a searcher in " + millis(warmupMS(l)), warmupMS(l) / 2000}
 		},
-		evidence.Overlapping: said("Searchers overlapped", warning), evidence.ForcedMerge: said("A forced merge began", grave),
+		enrich.Overlapping: said("Searchers overlapped", warning), enrich.ForcedMerge: said("A forced merge began", grave),
 	}},
 }
 
@@ -96,7 +96,7 @@ func timelineOf(incidents []*incident, whole period) Timeline {
 	step := timelineStep(whole.length())
 	t := Timeline{Start: whole.from.Truncate(step), StepMS: step.Milliseconds(), Lanes: []Lane{}}
 	steps := int(whole.to.Sub(t.Start)/step) + 1
-	series := func(measure func(lines) float64, kinds ...evidence.Kind) []int64 {
+	series := func(measure func(lines) float64, kinds ...enrich.Meaning) []int64 {
 		var all lines
 		for _, in := range incidents {
 			all = append(all, in.of(kinds...).during(whole)...)
@@ -108,8 +108,8 @@ func timelineOf(incidents []*incident, whole period) Timeline {
 		}
 		return values
 	}
-	t.Queries, t.P95MS = series(lines.count, evidence.Query), series(func(own lines) float64 { return own.quantile(0.95, qtime) }, evidence.Query)
-	t.ServerErrors, t.ClientErrors = series(lines.count, evidence.ServerError, evidence.NoSpace), series(lines.count, evidence.ClientError)
+	t.Queries, t.P95MS = series(lines.count, enrich.Query), series(func(own lines) float64 { return own.quantile(0.95, qtime) }, enrich.Query)
+	t.ServerErrors, t.ClientErrors = series(lines.count, enrich.ServerError, enrich.NoSpace), series(lines.count, enrich.ClientError)
 
 	add := func(name string, marksOf func(*incident) []Mark) {
 		lane := Lane{Name: name, Marks: []Mark{}}
@@ -129,7 +129,7 @@ func timelineOf(incidents []*incident, whole period) Timeline {
 	return t
 }
 
-func (in *incident) marks(tell map[evidence.Kind]func(*line) telling, whole period, step time.Duration) (marks []Mark) {
+func (in *incident) marks(tell map[enrich.Meaning]func(*line) telling, whole period, step time.Duration) (marks []Mark) {
 	for p, own := range lines(in.Lines).during(whole).where(func(l *line) bool { return tell[l.Is] != nil }).steps(step) {
 		chief := own.most(func(l *line) float64 { return tell[l.Is](l).weight })
 		told := tell[chief.Is](chief)

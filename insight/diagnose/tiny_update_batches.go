@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"time"
 
-	"helioscope/insight/evidence"
+	"helioscope/pipelines/enrich"
 	"helioscope/platform/render"
 )
 
@@ -21,7 +21,7 @@ const (
 var oneDocument = regexp.MustCompile(`[{,]add=\[[^,\]]*\]`)
 
 func findTinyUpdateBatches(in *incident) (all []*Finding) {
-	for collection, updates := range in.of(evidence.Update).by(byCollection) {
+	for collection, updates := range in.of(enrich.Update).by(byCollection) {
 		for _, singles := range updates.where(func(l *line) bool { return oneDocument.MatchString(l.Message) }).bursts(2 * time.Second) {
 			when := singles.period()
 			share := singles.count() / updates.during(when).count()

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"helioscope/insight/evidence"
+	"helioscope/pipelines/enrich"
 )
 
 const quorum = "quorum"
@@ -34,7 +35,7 @@ func findZooKeeperUnavailable(in *incident) (all []*Finding) {
 		if loss.open {
 			f.Summary += " It had not come back."
 		}
-		own := in.of(evidence.Ensemble).during(loss.widened(aftermath)).where(func(l *line) bool { return !strings.Contains(l.Message, "Expiring") })
+		own := in.of(enrich.Ensemble).during(loss.widened(aftermath)).where(func(l *line) bool { return !strings.Contains(l.Message, "Expiring") })
 		if len(own) > 0 {
 			f.Evidence = append(f.Evidence, in.cite(own[0], "Its servers held an election."))
 		}
@@ -59,7 +60,7 @@ func (in *incident) findQuorumLosses() []quorumLoss {
 			case at >= 0:
 				all[at].facts, all[at].from = append(all[at].facts, fact), earlier(all[at].from, spell.from)
 			// Solr must have noticed too, or it is only the meta node that cannot reach it.
-			case serving.at(spell.from.Add(-in.Step)) == 1 && spell.length() > 0 && len(in.of(evidence.SessionSuspended, evidence.SessionUnheard).during(spell.widened(aftermath))) > 0:
+			case serving.at(spell.from.Add(-in.Step)) == 1 && spell.length() > 0 && len(in.of(enrich.SessionSuspended, enrich.SessionUnheard).during(spell.widened(aftermath))) > 0:
 				all = append(all, quorumLoss{period{spell.from.Add(-in.Step / 2), spell.to}, serving.at(spell.to.Add(in.Step)) != 1, []Fact{fact}})
 			}
 		}
@@ -74,13 +75,13 @@ func (in *incident) allCutOff() (all []quorumLoss) {
 		first *line
 	}
 	var cuts []cutOff
-	for _, own := range in.of(evidence.SessionSuspended, evidence.SessionConnected, evidence.Started, evidence.Stopping).by(byNode) {
+	for _, own := range in.of(enrich.SessionSuspended, enrich.SessionConnected, enrich.Started, enrich.Stopping).by(byNode) {
 		for i, l := range own {
-			if l.Is != evidence.SessionSuspended || i > 0 && own[i-1].Is == evidence.SessionSuspended {
+			if l.Is != enrich.SessionSuspended || i > 0 && own[i-1].Is == enrich.SessionSuspended {
 				continue
 			}
 			cut := cutOff{period{l.Time, in.Span.Until}, l}
-			end := slices.IndexFunc(own[i:], func(l *line) bool { return l.Is != evidence.SessionSuspended })
+			end := slices.IndexFunc(own[i:], func(l *line) bool { return l.Is != enrich.SessionSuspended })
 			if end >= 0 {
 				cut.to = own[i+end].Time
 			}
@@ -104,7 +105,7 @@ func (in *incident) allCutOff() (all []quorumLoss) {
 			!slices.ContainsFunc(all, func(loss quorumLoss) bool { return loss.overlaps(shared) }) {
 			fact := in.cite(cut.first, "%s could reach none of its servers, and no node is known that could.", listed(nodes))
 			// Servers that hang are given up only after a while.
-			unheard := in.of(evidence.SessionUnheard).during(instant(cut.from).widened(2 * time.Second))
+			unheard := in.of(enrich.SessionUnheard).during(instant(cut.from).widened(2 * time.Second))
 			if len(unheard) > 0 {
 				cut.from = cut.from.Add(-time.Duration(unheardMS(unheard[0])) * time.Millisecond)
 			}

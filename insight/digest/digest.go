@@ -6,12 +6,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/shape"
 )
 
 // Report is a digest. Its queries are ranked by Sort, and its other lists have the costliest first.
@@ -93,19 +91,19 @@ func (d *Digest) Add(e *event.Event) {
 		d.until = e.Time
 	}
 	switch {
-	case e.Kind == "query" && e.IsShard:
+	case enrich.IsShardQuery(e):
 		d.bodies.addShardLine(e)
 		if !enrich.IsSlowCopy(e) {
 			d.shardRequests++
 		}
-	case e.Kind == "query":
+	case enrich.IsClientQuery(e):
 		enrich.Complete(e)
-		if strings.HasSuffix(e.Fingerprint, shape.NotLogged) {
+		if enrich.IsUnlogged(e.Fingerprint) {
 			d.bodies.addQuery(e)
 		} else if e.Fingerprint != "" {
 			d.workloadOf(e).add(e, enrich.Params(e), false)
 		}
-	case e.Level == "ERROR" || e.Level == "FATAL":
+	case enrich.IsError(e):
 		enrich.MaskEvent(e)
 		d.failures.add(e)
 	}
@@ -128,7 +126,7 @@ func (d *Digest) Report(limit int) Report {
 		Queries: []Query{}, Filters: []Filter{}, Errors: []Failure{}, Timeline: w.timeline.summary(), Notes: d.notesOn(w),
 		Totals: Totals{
 			Queries: w.all.count, Latency: w.all.summary(), Failed: w.all.errors, Fingerprints: len(w.fingerprints.rows), ShardRequests: d.shardRequests,
-			SlowCopies: d.slow.all.count, Unknown: w.unknown, ClientErrors: d.failures.counts[Client], ServerErrors: d.failures.counts[Server],
+			SlowCopies: d.slow.all.count, Unknown: w.unknown, ClientErrors: d.failures.counts[enrich.Client], ServerErrors: d.failures.counts[enrich.Server],
 			FilterShapes: len(w.filters.rows), Causes: len(d.failures.causes.rows),
 		},
 	}
@@ -141,7 +139,7 @@ func (d *Digest) Report(limit int) Report {
 	}
 	slices.SortStableFunc(report.Filters, func(a, b Filter) int { return cmp.Compare(b.waste(), a.waste()) })
 	report.Filters = report.Filters[:min(limit, len(report.Filters))]
-	for _, side := range []string{Server, Client} {
+	for _, side := range []string{enrich.Server, enrich.Client} {
 		own := slices.DeleteFunc(d.failures.causes.sorted(byWeight), func(r *row[Failure]) bool { return r.value.Side != side })
 		for _, r := range own[:min(limit, len(own))] {
 			report.Errors = append(report.Errors, r.value)

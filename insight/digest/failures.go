@@ -1,8 +1,6 @@
 package digest
 
 import (
-	"cmp"
-	"regexp"
 	"strings"
 	"time"
 
@@ -12,12 +10,6 @@ import (
 
 // MaxCauses is how many causes of errors are counted exactly.
 const MaxCauses = 2000
-
-// The sides that an error can be the fault of.
-const (
-	Client = "client"
-	Server = "server"
-)
 
 // Failure is all the errors with one root cause.
 type Failure struct {
@@ -29,27 +21,6 @@ type Failure struct {
 	First     time.Time `json:"first"`
 	Last      time.Time `json:"last"`
 	Example   Example   `json:"example"`
-}
-
-// clientsFaults are for Solr before 9, which does not say whose fault an exception is.
-var clientsFaults = regexp.MustCompile(`SyntaxError|ParseException|(?i:undefined field|unknown field|invalid (?:number|date|boolean|utf)|` +
-	`can ?not (?:sort|parse|use FieldCache)|sort param|can't determine a sort|missing (?:required|mandatory|content)|no field name specified|` +
-	`error adding field|version conflict|bad request|unknown (?:handler|query parser|command)|multiple values encountered|\[doc=)`)
-
-// SideOf says whose fault an error is.
-func SideOf(e *event.Event) string {
-	switch {
-	case strings.HasPrefix(e.Message, "Client exception"):
-		return Client
-	case strings.HasPrefix(e.Message, "Server exception"), strings.HasPrefix(e.Message, "500 Exception"), strings.HasPrefix(e.Message, "null:"):
-		return Server
-	}
-	class := e.Logger[strings.LastIndexByte(e.Logger, '.')+1:]
-	headline, _, _ := strings.Cut(cmp.Or(e.Stack, e.Message), "\n")
-	if (class == "RequestHandlerBase" || class == "SolrException" || class == "SolrCore") && clientsFaults.MatchString(headline[:min(len(headline), 1000)]) {
-		return Client
-	}
-	return Server
 }
 
 // failures groups errors. Solr logs a server's error in the handler and again in the servlet, and that counts once.
@@ -66,11 +37,8 @@ type logged struct {
 }
 
 func (f *failures) add(e *event.Event) {
-	class, reason := enrich.RootCause(e.Stack)
-	if class == "" {
-		reason = e.Message
-	}
-	side, pattern := SideOf(e), enrich.Pattern(reason)
+	class, reason := enrich.CauseOf(e)
+	side, pattern := enrich.SideOf(e), enrich.Pattern(reason)
 	cause, thread := class+" "+pattern, e.Node+e.Thread
 	before := f.latest[thread]
 	if before.cause == cause && before.logger != e.Logger && e.Time.Sub(before.at).Abs() < time.Second {

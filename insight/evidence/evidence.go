@@ -39,7 +39,7 @@ type Evidence struct {
 // Line is an event that stands for Weight of its like.
 type Line struct {
 	event.Event
-	Is     Kind
+	Is     enrich.Meaning
 	Weight float64
 }
 
@@ -68,7 +68,7 @@ type Point struct {
 const mostTextBytes = 4000
 
 // newLine copies an event, less its stack frames.
-func newLine(e *event.Event, kind Kind, weight float64) *Line {
+func newLine(e *event.Event, kind enrich.Meaning, weight float64) *Line {
 	line := &Line{Event: *e, Is: kind, Weight: weight}
 	headline, rest, _ := strings.Cut(e.Stack, "\n")
 	line.Stack = event.Cut(headline, mostTextBytes)
@@ -123,16 +123,16 @@ func (l *Line) MarshalJSON() ([]byte, error) { return json.Marshal(savedLine{l.E
 func (l *Line) UnmarshalJSON(raw []byte) error {
 	var saved savedLine
 	err := json.Unmarshal(raw, &saved)
-	*l = Line{saved.Event, KindOf(&saved.Event), saved.Weight}
+	*l = Line{saved.Event, enrich.MeaningOf(&saved.Event), saved.Weight}
 	return err
 }
 
 // finish puts the lines in order, and gives each its node and collection.
 func (ev *Evidence) finish() {
 	// The slow log repeats the ordinary one, and counts only where it is all there is.
-	if slices.ContainsFunc(ev.Lines, func(l *Line) bool { return l.Is == Query && !enrich.IsSlowCopy(&l.Event) }) {
+	if slices.ContainsFunc(ev.Lines, func(l *Line) bool { return l.Is == enrich.Query && !enrich.IsSlowCopy(&l.Event) }) {
 		ev.Lines = slices.DeleteFunc(ev.Lines, func(l *Line) bool { return enrich.IsSlowCopy(&l.Event) })
-	} else if slices.ContainsFunc(ev.Lines, func(l *Line) bool { return l.Is == Query }) {
+	} else if slices.ContainsFunc(ev.Lines, func(l *Line) bool { return l.Is == enrich.Query }) {
 		ev.Lacks = append(ev.Lacks, "Only the slow log has queries, so there are no quick ones to compare them with.")
 	}
 	for _, lines := range [][]*Line{ev.Lines, ev.LastRequests} {

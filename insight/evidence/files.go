@@ -81,12 +81,12 @@ func (r *Reader) Add(e *event.Event) {
 	if e.Kind == "" {
 		enrich.Classify(e)
 	}
-	kind := KindOf(e)
+	kind := enrich.MeaningOf(e)
 	r.label(e)
 	switch kind {
-	case Pause:
+	case enrich.Pause:
 		r.pausing[e.Node] = true
-	case OutOfMemory:
+	case enrich.OutOfMemory:
 		r.keepLastRequests()
 	}
 	if e.Source == "solr" {
@@ -117,7 +117,7 @@ func (r *Reader) label(e *event.Event) {
 	e.Node = r.nodes[key]
 }
 
-func (r *Reader) offer(s *sample, most int, e *event.Event, kind Kind) {
+func (r *Reader) offer(s *sample, most int, e *event.Event, kind enrich.Meaning) {
 	if r.random.IntN(s.weight) != 0 {
 		return
 	}
@@ -127,7 +127,7 @@ func (r *Reader) offer(s *sample, most int, e *event.Event, kind Kind) {
 	}
 }
 
-func (r *Reader) follow(e *event.Event, kind Kind) {
+func (r *Reader) follow(e *event.Event, kind enrich.Meaning) {
 	w := r.writers[e.Node]
 	if w == nil {
 		if len(r.writers) >= mostWriters {
@@ -137,16 +137,16 @@ func (r *Reader) follow(e *event.Event, kind Kind) {
 		r.writers[e.Node] = w
 	}
 	gap := e.Time.Sub(w.last)
-	if gap > wakingTime || kind == Started && gap > 0 {
+	if gap > wakingTime || kind == enrich.Started && gap > 0 {
 		w.silence = Silence{Node: e.Node, From: w.last, To: e.Time, Serving: w.serving}
 	}
-	if (kind == Started || kind == SessionUnheard) && e.Time.Sub(w.silence.To) <= wakingTime && len(r.evidence.Silences) < mostSilences {
+	if (kind == enrich.Started || kind == enrich.SessionUnheard) && e.Time.Sub(w.silence.To) <= wakingTime && len(r.evidence.Silences) < mostSilences {
 		r.evidence.Silences, w.silence = append(r.evidence.Silences, w.silence), Silence{}
 	}
 	if e.Time.After(w.last) {
 		w.last, w.serving = e.Time, e.QTime.Valid
 	}
-	if (kind == Query || kind == ShardQuery || kind == Update) && !enrich.IsSlowCopy(e) {
+	if (kind == enrich.Query || kind == enrich.ShardQuery || kind == enrich.Update) && !enrich.IsSlowCopy(e) {
 		w.requests[w.count%lastRequests] = *e
 		w.count++
 	}
@@ -161,7 +161,7 @@ func (r *Reader) keepLastRequests() {
 	for _, node := range slices.Sorted(maps.Keys(r.writers)) {
 		w := r.writers[node]
 		for i := range min(w.count, lastRequests) {
-			r.evidence.LastRequests = append(r.evidence.LastRequests, newLine(&w.requests[i], KindOf(&w.requests[i]), 1))
+			r.evidence.LastRequests = append(r.evidence.LastRequests, newLine(&w.requests[i], enrich.MeaningOf(&w.requests[i]), 1))
 		}
 		w.count = 0
 	}

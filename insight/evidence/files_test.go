@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
 	"helioscope/platform/timerange"
@@ -49,11 +50,11 @@ func TestAGCLogIsOfTheNodeWhoseLogLiesNearest(t *testing.T) {
 	for _, file := range []string{"node10/solr_gc.log.0.current", "node1/gc.log", "elsewhere/gc.log"} {
 		add(file, event.Event{Source: "gc", Kind: "pause", PauseMS: event.NumberOf(2000)})
 	}
-	nodes := map[Kind][]string{}
+	nodes := map[enrich.Meaning][]string{}
 	for _, line := range reader.Evidence().Lines {
 		nodes[line.Is] = append(nodes[line.Is], line.Node)
 	}
-	got := fmt.Sprint(nodes[Searcher], nodes[Pause])
+	got := fmt.Sprint(nodes[enrich.Searcher], nodes[enrich.Pause])
 	if got != "[host1 host10] [host10 host1 elsewhere/gc.log]" {
 		t.Error(got)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
 	"helioscope/platform/timerange"
@@ -33,7 +34,7 @@ func (m Meta) readLines(ctx context.Context, s scope, ev *Evidence) error {
 			}
 			events, total, err := m.Logs.Sample(groupCtx, search)
 			for j := range events {
-				e, kind := &events[j], KindOf(&events[j])
+				e, kind := &events[j], enrich.MeaningOf(&events[j])
 				if stratum.holds(e, kind) {
 					e.Node = writerOf(e)
 					found[i] = append(found[i], newLine(e, kind, max(float64(total)/float64(len(events)), 1)))
@@ -75,11 +76,11 @@ func (m Meta) readSurroundings(ctx context.Context, s scope, ev *Evidence) error
 			own = "file:" + query.Quote(line.Field("file"))
 		}
 		switch line.Is {
-		case Started:
+		case enrich.Started:
 			probes = append(probes, probe{line.Node, own, line.Time.Add(-time.Millisecond)})
-		case SessionUnheard:
+		case enrich.SessionUnheard:
 			probes = append(probes, probe{line.Node, own, line.Time.Add(-wakingTime)})
-		case OutOfMemory:
+		case enrich.OutOfMemory:
 			crashes++
 			if crashes <= mostCrashes {
 				if err := m.readLastRequests(ctx, s, ev, line); err != nil {
@@ -141,7 +142,7 @@ func (m Meta) readLastRequests(ctx context.Context, s scope, ev *Evidence, crash
 	requests, err := m.newest(ctx, timerange.Range{Since: crash.Time.Add(-LookBack), Until: crash.Time.Add(time.Second)}, 10*lastRequests, parts...)
 	for i := range requests {
 		requests[i].Node = writerOf(&requests[i])
-		ev.LastRequests = append(ev.LastRequests, newLine(&requests[i], KindOf(&requests[i]), 1))
+		ev.LastRequests = append(ev.LastRequests, newLine(&requests[i], enrich.MeaningOf(&requests[i]), 1))
 	}
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/parse"
 )
@@ -35,7 +36,7 @@ func (ev *Evidence) nameNodes() {
 			continue
 		}
 		found := inThread.FindStringSubmatch(line.Thread)
-		if line.Is == Joined {
+		if line.Is == enrich.Joined {
 			found = ownName.FindStringSubmatch(line.Message)
 		}
 		names[line.Node] = cmp.Or(names[line.Node], line.Node[len(unnamed):])

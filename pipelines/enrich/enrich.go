@@ -1,7 +1,15 @@
 // Package enrich works out what a raw event means. Live events and imported files both pass through it.
+//
+// Apply fills in the fields that are stored with an event. Every other question about a line is answered here too: whether it is
+// a client's request, a slow copy or an error, whose fault an error is, and its Meaning. Where the store must answer the same
+// question, the log search for it is declared in the same file, as a constant whose name ends in Search.
 package enrich
 
-import "helioscope/pipelines/event"
+import (
+	"strings"
+
+	"helioscope/pipelines/event"
+)
 
 // Apply masks an event's secrets, and adds the fields that can be read from its logger, message and stack.
 func Apply(e *event.Event) {
@@ -9,7 +17,7 @@ func Apply(e *event.Event) {
 	Complete(e)
 }
 
-// Complete is the rest of Apply, after Classify. Masking is first, so that no other field copies a secret.
+// Complete is the part of Apply that follows Classify. It masks first, so that no other field gets a copy of a secret.
 func Complete(e *event.Event) {
 	MaskEvent(e)
 	readException(e)
@@ -17,19 +25,24 @@ func Complete(e *event.Event) {
 	readPattern(e)
 }
 
-// Classify is the quick part of Apply: the kind, and a request's figures. It masks nothing.
+// Classify is the quick part of Apply: it sets the kind, and a request's path and figures. It masks nothing.
 func Classify(e *event.Event) {
 	if e.Source != "jetty" && e.Source != "gc" && e.Source != "crash" {
 		readRequest(e)
-		readReplay(e)
+		readReplayedUpdate(e)
 		readKind(e)
 	}
 }
 
-// fill keeps a value that the producer or a site's filter has set.
+// fill sets a field only if it is empty, so a value from the producer or from a site's filter is kept.
 func fill[T comparable](field *T, value T) {
 	var unset T
 	if *field == unset {
 		*field = value
 	}
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
 }

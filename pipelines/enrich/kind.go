@@ -4,9 +4,10 @@ import (
 	"strings"
 
 	"helioscope/pipelines/event"
+	"helioscope/platform/render"
 )
 
-// kindOfClass goes by the logger's last part, which layouts that shorten packages leave whole.
+// kindOfClass is keyed by the logger's class without its package, because layouts abbreviate packages.
 var kindOfClass = map[string]string{
 	"LeaderElector":                  "election",
 	"ShardLeaderElectionContext":     "election",
@@ -29,7 +30,7 @@ func readKind(e *event.Event) {
 	if e.Kind != "" {
 		return
 	}
-	class := e.Logger[strings.LastIndexByte(e.Logger, '.')+1:]
+	class := render.Class(e.Logger)
 	switch {
 	case class == "DirectUpdateHandler2" && strings.Contains(e.Message, "commit"):
 		e.Kind = "commit"

@@ -5,6 +5,7 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/shape"
+	"helioscope/platform/render"
 )
 
 const (
@@ -23,8 +24,8 @@ func readPattern(e *event.Event) {
 	case e.Path != "":
 		e.Pattern = strings.TrimSpace(event.Cut(e.Path, maxPatternBytes) + " " + Pattern(shape.Param(Params(e), "action")))
 	case e.Exception != "" && !strings.Contains(e.Message, e.Exception):
-		class, reason := RootCause(e.Stack)
-		e.Pattern = Pattern(e.Message) + " => " + strings.TrimSuffix(class[strings.LastIndexByte(class, '.')+1:]+": "+Pattern(reason), ": ")
+		class, reason := rootCause(e.Stack)
+		e.Pattern = Pattern(e.Message) + " => " + strings.TrimSuffix(render.Class(class)+": "+Pattern(reason), ": ")
 	case e.Collection != "" && strings.HasSuffix(e.Message, " "+e.Collection):
 		e.Pattern = Pattern(strings.TrimSuffix(e.Message, e.Collection) + "?")
 	default:

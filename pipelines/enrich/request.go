@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+	"time"
 
 	"helioscope/pipelines/event"
 )
 
-// pathWithin is how far into a request line its path can start. Before it stand only "slow:", a core and the webapp.
-const pathWithin = 200
+// maxPathOffset is how far into a request line its path can start. Only slowMark, a core and the webapp come before it.
+const maxPathOffset = 200
 
 // readRequest reads the two forms of request line:
 //
@@ -19,12 +20,12 @@ const pathWithin = 200
 // The figures are read from the end, because the parameters can hold anything, "}" and "QTime=" included.
 func readRequest(e *event.Event) {
 	message := strings.TrimRight(e.Message, " \n")
-	// Text can be pasted below a log. Only an update's ids can have line breaks of their own.
+	// If the first line is complete, the rest is text that someone pasted below the log. If not, an update's ids have line breaks.
 	line := firstLine(message)
 	if len(line) < len(message) && afterParams(line) != "" {
 		message = line
 	}
-	at := strings.Index(message[:min(len(message), pathWithin)], "path=")
+	at := strings.Index(message[:min(len(message), maxPathOffset)], "path=")
 	if at < 0 || at > 0 && message[at-1] != ' ' {
 		return
 	}
@@ -40,7 +41,7 @@ func readRequest(e *event.Event) {
 		fill(&e.Path, path)
 	}
 	// Solr up to 8 names the core here, and Solr 4 nowhere else.
-	before := strings.TrimPrefix(message[:at], "slow: ")
+	before := strings.TrimPrefix(message[:at], slowMark)
 	if strings.HasPrefix(before, "[") {
 		core, _, _ := strings.Cut(before[1:], "]")
 		if core != "admin" {
@@ -52,7 +53,7 @@ func readRequest(e *event.Event) {
 	fromUpdateChain := readUpdateFigures(e, figures)
 	readSender(e, path)
 	if fromUpdateChain {
-		// The import handler's line goes on after the request's own figures, with those of its work in the background.
+		// The data import handler logs the request's own figures first, and then those of its background work. Prefer the first.
 		own := params[strings.IndexByte(params, '}')+1:]
 		if strings.HasPrefix(own, " status=") && !hadQTime {
 			_, qtime, _ := strings.Cut(own, " QTime=")
@@ -62,7 +63,8 @@ func readRequest(e *event.Event) {
 	}
 	fill(&e.Kind, requestKind(path))
 	for pair := range strings.SplitSeq(figures, " ") {
-		switch name, value, _ := strings.Cut(pair, "="); name {
+		name, value, _ := strings.Cut(pair, "=")
+		switch name {
 		case "QTime":
 			fill(&e.QTime, wholeNumber(value))
 		case "status":
@@ -75,14 +77,14 @@ func readRequest(e *event.Event) {
 	}
 }
 
-// readReplay reads the update lines that have no request, which a recovery writes as it replays: {add=[1]} 0 14
-func readReplay(e *event.Event) {
+// readReplayedUpdate reads an update line that has no request. A recovery writes those as it replays its log: {add=[1]} 0 14
+func readReplayedUpdate(e *event.Event) {
 	if e.Path == "" && strings.Contains(e.Logger, "LogUpdateProcessor") {
 		readUpdateFigures(e, afterParams(strings.TrimRight(e.Message, " \n")))
 	}
 }
 
-// afterParams is what follows the last "} ". A layout that cuts long lines leaves nothing there.
+// afterParams returns what follows the closing "} " of the parameters, or "" if the layout has cut the line before that.
 func afterParams(text string) string {
 	end := strings.LastIndexByte(text, '}')
 	if end >= 0 && strings.HasPrefix(text[end:], "} ") {
@@ -91,7 +93,8 @@ func afterParams(text string) string {
 	return ""
 }
 
-// readUpdateFigures reads "0 14". Only the update chain writes that, whatever the handler is called.
+// readUpdateFigures reads a status and a QTime written as "0 14", and reports whether they were there. Only the update chain
+// writes that form, so it marks an update whatever the handler is called.
 func readUpdateFigures(e *event.Event, figures string) bool {
 	if figures == "" || figures[0] > '9' {
 		return false
@@ -108,7 +111,8 @@ func readUpdateFigures(e *event.Event, figures string) bool {
 }
 
 func requestKind(path string) string {
-	switch handler, _, _ := strings.Cut(path[1:], "/"); handler {
+	handler, _, _ := strings.Cut(path[1:], "/")
+	switch handler {
 	case "update":
 		return "update"
 	case "admin", "replication", "schema", "schema-designer", "config", "dataimport":
@@ -123,4 +127,31 @@ func wholeNumber(text string) event.Number {
 		return event.Number{}
 	}
 	return event.NumberOf(float64(value))
+}
+
+// Params returns the parameters of a request line, still URL-encoded.
+func Params(e *event.Event) string {
+	line := firstLine(e.Message)
+	open := strings.IndexByte(line, '{')
+	if open < 0 || !strings.HasSuffix(line[:open], " params=") {
+		return ""
+	}
+	params := line[open+1:]
+	end := strings.LastIndexByte(params, '}')
+	if end >= 0 && !strings.HasPrefix(params[end:], "} ") {
+		end = strings.LastIndex(params, "} ")
+	}
+	if e.Kind == "update" {
+		// What was added or deleted follows in braces of its own.
+		end = strings.IndexByte(params, '}')
+	}
+	if end < 0 {
+		return params
+	}
+	return params[:end]
+}
+
+// StartOf returns when a request or a GC pause began. Its line is written when it ends.
+func StartOf(e *event.Event) time.Time {
+	return e.Time.Add(-time.Duration((e.QTime.Value + e.PauseMS.Value) * float64(time.Millisecond)))
 }

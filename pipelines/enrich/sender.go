@@ -7,7 +7,16 @@ import (
 	"helioscope/pipelines/shape"
 )
 
-// readSender tells a client's requests from those that nodes send each other, and from SolrJ's check on a failed node.
+// IsClientRequest reports whether e is the line of a request that a client sent, and not another node. It may be a slow copy.
+func IsClientRequest(e *event.Event) bool { return e.Path != "" && !e.IsShard }
+
+// IsClientQuery reports whether e is the line of a query that a client sent. It may be a slow copy. See also QuerySearch.
+func IsClientQuery(e *event.Event) bool { return e.Kind == "query" && !e.IsShard }
+
+// IsShardQuery reports whether e is the line of a query that another node sent. It may be a slow copy. See also ShardQuerySearch.
+func IsShardQuery(e *event.Event) bool { return e.Kind == "query" && e.IsShard }
+
+// readSender tells a client's requests from those that nodes send each other, and from SolrJ's probe of a failed node.
 // The appender's ClientRequest has the same rule, and both are tested against its request-lines.tsv.
 func readSender(e *event.Event, path string) {
 	params := Params(e)

@@ -28,23 +28,6 @@ type Options struct {
 	after time.Time
 }
 
-// Summary accounts for every line of a file: Lines = Events + Joined + Other + Skipped.
-type Summary struct {
-	Lines  int `json:"lines"`
-	Events int `json:"events"`
-	// Joined lines continue an event.
-	Joined int `json:"joined"`
-	// Other lines are blank, or a GC log's details.
-	Other int `json:"other"`
-	// Skipped lines were not understood, and FirstSkipped is the number of the first.
-	Skipped      int `json:"skipped"`
-	FirstSkipped int `json:"first_skipped,omitempty"`
-	// Layouts names those that were met.
-	Layouts []string `json:"layouts,omitempty"`
-	// Anchor says how uptimes were turned into times, if there were any.
-	Anchor string `json:"anchor,omitempty"`
-}
-
 // Emit takes an event, which is its own only until it returns.
 type Emit func(*event.Event) error
 

@@ -95,7 +95,7 @@ func (f *LogFiles) Merge(ctx context.Context, emit func(*event.Event)) error {
 	err := parse.Merge(ctx, f.Sets, f.Options, f.Meter.Add, emit, func(outcome parse.Outcome) {
 		f.judge(outcome.File, outcome.Err)
 		if outcome.Err == nil && (outcome.Skipped > 0 || outcome.Anchor != "") {
-			f.Meter.note("%s: %s", OneLine(outcome.Path), DescribeSummary(outcome.Summary))
+			f.Meter.note("%s: %s", OneLine(outcome.Path), outcome.Describe())
 		}
 		if !errors.Is(outcome.Err, parse.ErrNoLog) {
 			all.Lines, all.Events = all.Lines+outcome.Lines, all.Events+outcome.Events
@@ -133,21 +133,7 @@ func (f *LogFiles) Verdict() error {
 	return nil
 }
 
-func DescribeSummary(s parse.Summary) string {
-	text := render.Counted(s.Events, "event") + " in " + render.Counted(s.Lines, "line")
-	if s.Layouts != nil {
-		text += " (" + strings.Join(s.Layouts, "; ") + ")"
-	}
-	text += fmt.Sprintf(", %d joined", s.Joined)
-	if s.Other > 0 {
-		text += fmt.Sprintf(", %d blank or detail", s.Other)
-	}
-	text += fmt.Sprintf(", %d not understood", s.Skipped)
-	if s.Skipped > 0 {
-		text += fmt.Sprintf(" (the first is line %d)", s.FirstSkipped)
-	}
-	if s.Anchor != "" {
-		text += "; it has only uptimes: " + s.Anchor
-	}
-	return text
-}
+// DescribeSummary says what became of a file's lines.
+//
+// Deprecated: use Summary.Describe.
+func DescribeSummary(s parse.Summary) string { return s.Describe() }

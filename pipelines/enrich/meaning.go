@@ -1,0 +1,170 @@
+package enrich
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"helioscope/pipelines/event"
+	"helioscope/platform/render"
+)
+
+// Meaning says what a line reports, in more detail than the event's kind. It is not stored, so a new meaning also applies to old events.
+type Meaning string
+
+// The meanings. A Query or an Update comes from a client, and a ShardQuery from another node.
+const (
+	Query       Meaning = "query"
+	ShardQuery  Meaning = "shard query"
+	Update      Meaning = "update"
+	ClientError Meaning = "client error"
+	ServerError Meaning = "server error"
+	Pause       Meaning = "pause"
+
+	Started     Meaning = "started"
+	Joined      Meaning = "joined"
+	Stopping    Meaning = "stopping"
+	Crashed     Meaning = "crashed"
+	OutOfMemory Meaning = "out of memory"
+	LiveNodes   Meaning = "live nodes"
+	// Action is an entry of helio's audit log.
+	Action Meaning = "action"
+
+	// SessionUnheard is a ZooKeeper client that has not heard from its server for too long.
+	SessionUnheard   Meaning = "session unheard"
+	SessionSuspended Meaning = "session suspended"
+	SessionExpired   Meaning = "session expired"
+	SessionConnected Meaning = "session connected"
+	// Ensemble is a ZooKeeper server that reports an election or an expired session.
+	Ensemble Meaning = "ensemble"
+
+	Elected    Meaning = "elected"
+	Recovering Meaning = "recovering"
+	Recovered  Meaning = "recovered"
+
+	Searcher    Meaning = "searcher"
+	Overlapping Meaning = "overlapping"
+	ForcedMerge Meaning = "forced merge"
+	NoSpace     Meaning = "no space"
+)
+
+// These log searches find the stored lines to which MeaningOf gives a meaning. Those for errors also find some other lines,
+// so pass the results to MeaningOf. The meanings of knownMessages have SearchFor.
+const (
+	QuerySearch      = "kind:query is_shard:false"
+	ShardQuerySearch = "kind:query is_shard:true"
+	UpdateSearch     = "kind:update is_shard:false"
+	PauseSearch      = "kind:pause"
+	ActionSearch     = "kind:action"
+	// CrashSearch is for both Crashed and OutOfMemory.
+	CrashSearch       = "kind:crash OR root_cause:OutOfMemoryError"
+	ClientErrorSearch = `level:ERROR logger:RequestHandlerBase -message:"Server exception"`
+	ServerErrorSearch = ErrorSearch + ` -message:"Client exception"`
+	NoSpaceSearch     = ErrorSearch + ` stack:"` + diskFull + `" OR stack:"` + overQuota + `"`
+)
+
+// The two ways in which the operating system says that there is NoSpace.
+const (
+	diskFull  = "No space left on device"
+	overQuota = "Disk quota exceeded"
+)
+
+// knownMessages are recognised by a phrase near their start and by their logger's class. The phrase alone is not enough,
+// because a client can put any text into a query.
+var knownMessages = []struct {
+	meaning       Meaning
+	class, phrase string
+}{
+	{Started, "log", "Logging initialized"},
+	{Started, "Server", "jetty-"},
+	{Joined, "ZkController", "Register node as live"},
+	{Stopping, "ZkController", "Remove node as live"},
+	{Stopping, "CoreContainer", "Shutting down CoreContainer"},
+	{Stopping, "AbstractConnector", "Stopped"},
+	{Stopping, "Server", "Stopped Server"},
+	{Stopping, "Server", "Graceful shutdown"},
+	{LiveNodes, "ZkStateReader", "Updated live nodes"},
+
+	{SessionUnheard, "ClientCnxn", "have not heard from server"},
+	{SessionSuspended, "ConnectionManager", "zkClient has disconnected"},
+	{SessionSuspended, "ConnectionStateManager", "State change: SUSPENDED"},
+	{SessionExpired, "ConnectionManager", "ZooKeeper session was expired"},
+	{SessionExpired, "ConnectionStateManager", "State change: LOST"},
+	{SessionConnected, "ConnectionManager", "zkClient has connected"},
+	{SessionConnected, "ConnectionManager", "Client is connected to ZooKeeper"},
+	{SessionConnected, "ConnectionStateManager", "State change: RECONNECTED"},
+	{SessionConnected, "ConnectionStateManager", "State change: CONNECTED"},
+	{Ensemble, "ZooKeeperServer", "Expiring session"},
+	{Ensemble, "QuorumPeer", "LOOKING"},
+	{Ensemble, "Leader", "LEADER ELECTION TOOK"},
+	{Ensemble, "Follower", "LEADER ELECTION TOOK"},
+
+	{Elected, "ShardLeaderElectionContext", "I am the new leader"},
+	{Recovering, "RecoveryStrategy", "Starting recovery process"},
+	{Recovering, "RecoveryStrategy", "Recovery failed"},
+	{Recovered, "RecoveryStrategy", "Finished recovery process. recoveringAfterStartup"},
+
+	{Searcher, "SolrCore", "Registered new searcher"},
+	{Overlapping, "SolrCore", "Overlapping onDeckSearchers"},
+	{Overlapping, "SolrCore", "exceeded limit of maxWarmingSearchers"},
+	{ForcedMerge, "DirectUpdateHandler2", "Starting optimize"},
+}
+
+// MeaningOf returns the meaning of an event that has been through Classify, or "" if it has none.
+func MeaningOf(e *event.Event) Meaning {
+	switch {
+	case IsShardQuery(e):
+		return ShardQuery
+	case IsClientQuery(e):
+		return Query
+	case e.Kind == "update" && IsClientRequest(e):
+		return Update
+	case e.Kind == "update", e.Kind == "admin", e.Source == "jetty":
+		return ""
+	case e.Kind == "pause":
+		return Pause
+	case e.Kind == "action":
+		return Action
+	case e.Kind == "crash":
+		if strings.HasPrefix(e.Stack, "java.lang.OutOfMemoryError") || strings.Contains(e.Message, "insufficient memory") {
+			return OutOfMemory
+		}
+		return Crashed
+	}
+	class, start := render.Class(e.Logger), upTo(e.Message, 0, 200)
+	for _, known := range knownMessages {
+		// Only a ZooKeeper server logs Ensemble lines, and it logs none of the others.
+		if known.class == class && strings.Contains(start, known.phrase) && (known.meaning == Ensemble) == (e.Source == "zookeeper") {
+			return known.meaning
+		}
+	}
+	if !IsError(e) {
+		return ""
+	}
+	return meaningOfError(e)
+}
+
+func meaningOfError(e *event.Event) Meaning {
+	if SideOf(e) == Client {
+		return ClientError
+	}
+	class, reason := rootCause(e.Stack)
+	switch {
+	case class == "java.lang.OutOfMemoryError":
+		return OutOfMemory
+	case strings.HasPrefix(class, "java.") && (strings.HasSuffix(reason, diskFull) || strings.HasSuffix(reason, overQuota)):
+		return NoSpace
+	}
+	return ServerError
+}
+
+// SearchFor returns the log search for the knownMessages that have any of the meanings.
+func SearchFor(meanings ...Meaning) string {
+	var alternatives []string
+	for _, known := range knownMessages {
+		if slices.Contains(meanings, known.meaning) {
+			alternatives = append(alternatives, fmt.Sprintf("(logger:%s message:%q)", known.class, known.phrase))
+		}
+	}
+	return strings.Join(alternatives, " OR ")
+}
