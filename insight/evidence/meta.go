@@ -10,8 +10,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
 	"helioscope/pipelines/store"
+	"helioscope/pipelines/store/reading"
 	"helioscope/platform/promapi"
 	"helioscope/platform/timerange"
 )
@@ -27,7 +29,7 @@ var ErrNoSuchCluster = errors.New("no such cluster")
 
 // Meta gathers evidence on a meta node.
 type Meta struct {
-	Logs           *store.Store
+	Logs           LogReader
 	Metrics        promapi.Client
 	ScrapeInterval time.Duration
 	// Queries are in PromQL, by name. $cluster and $ensemble stand for matchers, and $window and $step for lengths of time.
@@ -112,7 +114,7 @@ func (m Meta) scopes(ctx context.Context, span timerange.Range) (scopes []scope,
 		scopes = append(scopes, scope{string(series.Metric["cluster"]), string(series.Metric["ensemble"])})
 	}
 	search, logsErr := searchOf(span, 1000, "-kind:action -source:zookeeper -source:gc -source:other")
-	var logged store.Values
+	var logged reading.Values
 	if logsErr == nil {
 		logged, logsErr = m.Logs.TopValues(ctx, search, []string{"cluster"}, "")
 	}
@@ -128,9 +130,9 @@ func (m Meta) scopes(ctx context.Context, span timerange.Range) (scopes []scope,
 	return scopes, logsErr, metricsErr
 }
 
-func searchOf(span timerange.Range, limit int, parts ...string) (store.Search, error) {
+func searchOf(span timerange.Range, limit int, parts ...string) (reading.Search, error) {
 	parsed, err := query.Parse(query.Join(parts...))
-	return store.Search{Query: parsed, Span: span, Limit: limit}, err
+	return reading.Search{Query: parsed, Span: span, Limit: limit}, err
 }
 
 func (s scope) search() string {
@@ -141,4 +143,12 @@ func (s scope) search() string {
 		return "cluster:" + query.Quote(s.cluster)
 	}
 	return fmt.Sprintf("cluster:%s OR cluster:%s", query.Quote(s.cluster), query.Quote(s.ensemble))
+}
+
+// LogReader is what Meta needs of a reading.Reader.
+type LogReader interface {
+	Search(context.Context, reading.Search) (reading.Page, error)
+	First(context.Context, reading.Search) ([]event.Event, error)
+	Sample(context.Context, reading.Search) ([]event.Event, int64, error)
+	TopValues(context.Context, reading.Search, []string, string) (reading.Values, error)
 }

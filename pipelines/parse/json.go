@@ -163,8 +163,8 @@ func (f *fields) takeStack() string {
 // keepRest makes extra fields of what is left, but for Log4j's bookkeeping and what the indexer works out again.
 func (f *fields) keepRest(d *draft) {
 	f.take("endOfBatch", "loggerFqcn", "threadId", "threadPriority", "@version", "version", "ecs.version", "file", "seq", "is_shard", "truncated", "record", "dsnames", "tags")
-	f.take(event.TextFields[:]...)
-	f.take(event.NumberFields[:]...)
+	f.take(event.TextFields...)
+	f.take(event.NumberFields...)
 	for _, name := range f.names {
 		raw, left := f.values[name]
 		if !left || string(raw) == "null" {
