@@ -10,6 +10,7 @@ import (
 
 	"helioscope/platform/cluster"
 	"helioscope/platform/progress"
+	"helioscope/platform/service"
 	"helioscope/platform/settings"
 	"helioscope/provisioning/lifecycle"
 	"helioscope/provisioning/runner/local"
@@ -19,7 +20,9 @@ import (
 func define(t *testing.T, overrides settings.Overrides) (*lifecycle.Manager, *cluster.Cluster, settings.Settings) {
 	m := &lifecycle.Manager{
 		Home: cluster.Home{Dir: t.TempDir(), Cache: t.TempDir()}, Report: progress.New(io.Discard), Overrides: overrides,
-		Roles: map[cluster.Role]lifecycle.Role{cluster.Meta: Role}, Providers: map[string]lifecycle.Provider{lifecycle.DefaultProvider: local.NewRunner},
+		Roles: map[cluster.Role]lifecycle.Role{cluster.Meta: Role}, Providers: map[string]lifecycle.Provider{cluster.Local: func(h cluster.Home, c *cluster.Cluster, r *progress.Reporter) service.Runner {
+			return local.NewRunner(h, c, r)
+		}},
 	}
 	meta, err := Define(t.Context(), m, cluster.Cluster{Name: "meta"})
 	if err != nil {

@@ -34,9 +34,6 @@ func (r Role) Command() string {
 	return string(r)
 }
 
-// InContainers is the provider of the clusters that docker-compose.yml runs.
-const InContainers = "container"
-
 // Cluster is the content of cluster.json.
 type Cluster struct {
 	Format   int    `json:"format"`
@@ -84,6 +81,16 @@ type Cluster struct {
 	Secrets map[string]string `json:"-"`
 
 	tunnel func(Host) Dial
+}
+
+// Find returns the cluster of that name, or nil.
+func Find(clusters []*Cluster, name string) *Cluster {
+	for _, c := range clusters {
+		if c.Name == name {
+			return c
+		}
+	}
+	return nil
 }
 
 // Member is one instance of a service.

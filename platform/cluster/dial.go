@@ -14,7 +14,7 @@ var Direct Dial = (&net.Dialer{Timeout: 5 * time.Second}).DialContext
 
 // From dials from a member's own host, so that an operator needs no way in but SSH.
 func (c *Cluster) From(member Member) Dial {
-	if !c.HasLogins() || c.tunnel == nil {
+	if !c.Has(SSHAccess) || c.tunnel == nil {
 		return Direct
 	}
 	return c.tunnel(c.Host(member.Host))

@@ -1,8 +1,5 @@
 package cluster
 
-// ByBundle is the provider of an adopted cluster whose hosts helio does not log in to. The site installs the agents.
-const ByBundle = "bundle"
-
 // Foreign is how someone else has installed a Solr node.
 type Foreign struct {
 	User string `json:"user"`
@@ -15,6 +12,3 @@ type Foreign struct {
 	// SlowLogApart says that its Log4j keeps slow requests from the root logger, as Solr's own configuration does.
 	SlowLogApart bool `json:"slow_log_apart,omitempty"`
 }
-
-// HasLogins tells whether helio reaches the cluster's hosts over SSH.
-func (c *Cluster) HasLogins() bool { return c.Provider == OverSSH || c.Provider == OnEC2 }

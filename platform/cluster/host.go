@@ -7,15 +7,6 @@ import (
 	"regexp"
 )
 
-// The providers whose clusters run on hosts that helio reaches over SSH.
-const (
-	OverSSH = "ssh"
-	OnEC2   = "ec2"
-)
-
-// Remote tells whether a cluster runs on hosts of its own.
-func (c *Cluster) Remote() bool { return c.HasLogins() || c.Provider == ByBundle }
-
 // Host is a machine of a remote cluster.
 type Host struct {
 	// Name stands for it in logs, metrics and messages.

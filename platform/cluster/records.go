@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"helioscope/platform/disk"
@@ -125,6 +126,22 @@ func (h Home) List() ([]*Cluster, error) {
 		all = append(all, c)
 	}
 	return all, nil
+}
+
+// Select returns the named clusters, or all of them if no name is given.
+func (h Home) Select(names ...string) ([]*Cluster, error) {
+	if len(names) == 0 {
+		return h.List()
+	}
+	var selected []*Cluster
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		c, err := h.Load(name)
+		if err != nil {
+			return nil, err
+		}
+		selected = append(selected, c)
+	}
+	return selected, nil
 }
 
 // Save writes a cluster, and the home's commented settings file if it has none.

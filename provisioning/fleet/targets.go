@@ -5,16 +5,16 @@ import (
 
 	jmxexporter "helioscope/agents/jmx_exporter"
 	"helioscope/platform/cluster"
+	"helioscope/platform/monitored"
 )
 
 // metricsPort is scraped on any member that has it, as a job with the name of its service.
 const metricsPort = "metrics"
 
-// ScrapeTarget is one entry of Prometheus's file-based discovery.
-type ScrapeTarget struct {
-	Targets []string          `json:"targets"`
-	Labels  map[string]string `json:"labels"`
-}
+// ScrapeTarget is going away.
+//
+// Deprecated: use monitored.Target.
+type ScrapeTarget = monitored.Target
 
 // NewScrapeTarget returns the target at one of a member's ports.
 func NewScrapeTarget(job string, c *cluster.Cluster, member cluster.Member, port string) ScrapeTarget {

@@ -6,23 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/user"
 	"slices"
 	"sync"
 
 	"helioscope/platform/cluster"
 	"helioscope/platform/service"
 )
-
-// Operator is who runs this command.
-func Operator() string {
-	name := fmt.Sprint("uid-", os.Getuid())
-	current, err := user.Current()
-	if err == nil {
-		name = current.Username
-	}
-	return cmp.Or(os.Getenv("HELIO_OWNER"), os.Getenv("SUDO_USER"), name)
-}
 
 // together runs a step for each item at once, and reports every failure.
 func together[Item any](items []Item, step func(i int, item Item) error) error {

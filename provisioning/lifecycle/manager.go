@@ -17,11 +17,9 @@ import (
 	"helioscope/platform/remote"
 	"helioscope/platform/service"
 	"helioscope/platform/settings"
+	"helioscope/provisioning/audit"
 	"helioscope/provisioning/rollout"
 )
-
-// DefaultProvider is the provider of a cluster that names none.
-const DefaultProvider = "local"
 
 // Provider makes the runner of a cluster.
 type Provider func(cluster.Home, *cluster.Cluster, *progress.Reporter) service.Runner
@@ -37,8 +35,8 @@ type Manager struct {
 	// Overrides come from this command's variables and flags.
 	Overrides settings.Overrides
 	Report    *progress.Reporter
-	// Ingest posts events, one on each line, to a meta node. Without it no action is recorded.
-	Ingest func(ctx context.Context, meta *cluster.Cluster, events []byte) error
+	// Audit is where commands record the changes that they make.
+	Audit audit.Log
 	// DryRun keeps Define from recording or making anything.
 	DryRun bool
 	// Force goes on where going on does harm: it leaves a host that does not answer behind, or takes a shard down.
@@ -112,20 +110,4 @@ func (m *Manager) describe(c *cluster.Cluster, runner service.Runner) ([]service
 		services = append(services, svc)
 	}
 	return services, nil
-}
-
-// Select returns the named clusters, or all of them if no name is given.
-func (m *Manager) Select(names ...string) ([]*cluster.Cluster, error) {
-	if len(names) == 0 {
-		return m.Home.List()
-	}
-	var selected []*cluster.Cluster
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		c, err := m.Home.Load(name)
-		if err != nil {
-			return nil, err
-		}
-		selected = append(selected, c)
-	}
-	return selected, nil
 }

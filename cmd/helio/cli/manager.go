@@ -16,6 +16,7 @@ import (
 	"helioscope/platform/service"
 	"helioscope/platform/settings"
 	"helioscope/provisioning/adopt"
+	"helioscope/provisioning/audit"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/hosts/ec2"
 	"helioscope/provisioning/hosts/inventory"
@@ -85,18 +86,25 @@ func newManager(command *cobra.Command) (*lifecycle.Manager, error) {
 	force, _ := command.Flags().GetBool("force")
 	dryRun, _ := command.Flags().GetBool("dry-run")
 	report := progress.New(os.Stderr)
+	var log audit.Log
+	if !dryRun {
+		log = audit.Log{Home: home, Report: report, Ingest: metanode.Ingest}
+	}
 	return &lifecycle.Manager{
 		Home:  home,
 		Roles: map[cluster.Role]lifecycle.Role{cluster.Meta: metanode.Role, cluster.ZooKeeper: fleet.ZooKeeperRole, cluster.Solr: demo.SolrRole},
 		Providers: map[string]lifecycle.Provider{
-			lifecycle.DefaultProvider: local.NewRunner, cluster.InContainers: container.NewRunner, cluster.OverSSH: overSSH, cluster.OnEC2: overSSH,
+			cluster.Local: func(h cluster.Home, c *cluster.Cluster, r *progress.Reporter) service.Runner {
+				return local.NewRunner(h, c, r)
+			},
+			cluster.InContainers: container.NewRunner, cluster.OverSSH: overSSH, cluster.OnEC2: overSSH,
 			cluster.ByBundle: adopt.NewUnmanagedRunner,
 		},
 		Machines:  map[string]lifecycle.Machines{cluster.OverSSH: inventory.Machines{}, cluster.OnEC2: ec2.New(home, pool, report)},
 		SSH:       pool,
 		Overrides: overrides,
 		Report:    report,
-		Ingest:    metanode.Ingest,
+		Audit:     log,
 		DryRun:    dryRun,
 		Force:     force,
 	}, err

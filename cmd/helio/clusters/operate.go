@@ -29,7 +29,7 @@ func onSelected(use, short string, change func(*lifecycle.Manager, context.Conte
 			if len(clusters) == 0 {
 				noteEmptyHome(m)
 			}
-			return m.ActOnEach(ctx, clusters, lifecycle.Action{Name: use}, func() error { return change(m, ctx, clusters...) })
+			return m.Audit.RecordEach(ctx, clusters, lifecycle.Action{Name: use}, func() error { return change(m, ctx, clusters...) })
 		}),
 	}
 	command.Flags().BoolVar(&all, "all", false, "every cluster, which is also what no name means")
@@ -84,7 +84,7 @@ func DestroyCommand() *cobra.Command {
 					return errors.New("nothing was destroyed; answer yes, or give --yes")
 				}
 			}
-			return m.ActOnEach(ctx, clusters, lifecycle.Action{Name: "destroy"}, func() error { return m.Destroy(ctx, clusters...) })
+			return m.Audit.RecordEach(ctx, clusters, lifecycle.Action{Name: "destroy"}, func() error { return m.Destroy(ctx, clusters...) })
 		}),
 	}
 	command.Flags().BoolVar(&all, "all", false, "every cluster of this home")

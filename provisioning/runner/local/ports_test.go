@@ -15,7 +15,7 @@ import (
 )
 
 func newTestRunner(t *testing.T) *Runner {
-	return NewRunner(cluster.Home{Dir: t.TempDir()}, &cluster.Cluster{Name: "meta"}, progress.New(io.Discard)).(*Runner)
+	return NewRunner(cluster.Home{Dir: t.TempDir()}, &cluster.Cluster{Name: "meta"}, progress.New(io.Discard))
 }
 
 func listen(t *testing.T) (socket *os.File, port int) {

@@ -43,7 +43,7 @@ func MemberDir(home cluster.Home, clusterName, member string) string {
 }
 
 // NewRunner returns the runner of a cluster. It starts nothing.
-func NewRunner(home cluster.Home, c *cluster.Cluster, report *progress.Reporter) service.Runner {
+func NewRunner(home cluster.Home, c *cluster.Cluster, report *progress.Reporter) *Runner {
 	dir := filepath.Join(home.ClusterDir(c.Name), servicesDir)
 	cache := component.Cache{Dir: home.Cache}
 	supervisor := newSupervisor(dir, cache.Locate(component.Supervisor).Program)

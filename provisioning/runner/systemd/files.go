@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	_ "embed"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,42 +12,6 @@ import (
 
 	"helioscope/platform/service"
 )
-
-//go:embed unit.service.tmpl
-var unitTemplate string
-
-// The unit copies the first to the second, so the second is right after a reboot too.
-const describedFile, startedFile = "described.sha256", "started.sha256"
-
-// outputFile has what a JVM prints as it dies, where the agent can read it. Other services have "", and the journal.
-func outputFile(site service.Site) string {
-	if site.Foreign == nil && (site.Service == "solr" || site.Service == "zookeeper") {
-		return site.Path(service.OutputFile)
-	}
-	return ""
-}
-
-// UnitFile is the content of a service's unit.
-func (r *Runner) UnitFile(svc service.Service) []byte {
-	site := svc.Site
-	var after []string
-	for _, member := range svc.After {
-		after = append(after, r.Unit(member))
-	}
-	return service.Render(unitTemplate, map[string]any{
-		"Cluster": r.cluster.Name, "Site": site, "After": strings.Join(after, " "), "StopSeconds": int(svc.StopTimeout.Seconds()),
-		"Described": site.Path(describedFile), "Started": site.Path(startedFile), "Output": outputFile(site),
-	})
-}
-
-// FilesOf is all that goes into a service's folder, in order.
-func FilesOf(svc service.Service) []service.File {
-	files := slices.Clone(svc.Files)
-	if svc.Site.Foreign == nil {
-		files = append(files, service.File{Name: "run.sh", Content: svc.Script(), Secret: true})
-	}
-	return append(files, service.File{Name: describedFile, Content: []byte(svc.Fingerprint())})
-}
 
 // Write implements service.Runner.
 func (r *Runner) Write(ctx context.Context, svc service.Service) error {

@@ -1,7 +1,6 @@
 package systemd
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,21 +16,6 @@ import (
 	"helioscope/platform/service"
 	"helioscope/provisioning/image"
 )
-
-// helioPath is the cluster's own copy, so that a new helio reaches one cluster at a time.
-func (r *Runner) helioPath() string {
-	return path.Join(component.HostCache.Dir, "bin", r.cluster.Name, "helio")
-}
-
-func (r *Runner) locate(host cluster.Host, part component.Component) component.Location {
-	switch source := part.Source.(type) {
-	case component.Self:
-		return component.Location{Program: r.helioPath(), Digest: r.cache.Locate(part).Digest}
-	case component.Debian:
-		return component.Location{Program: cmp.Or(host.Programs[part.Name], "/"+source.Program)}
-	}
-	return component.HostCache.Locate(part)
-}
 
 // Install implements service.Runner. Only a system package that a host lacks needs that host to reach a repository.
 func (r *Runner) Install(ctx context.Context, services []service.Service) error {

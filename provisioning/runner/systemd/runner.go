@@ -8,14 +8,12 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"net"
 	"path"
 	"strconv"
 	"strings"
 	"sync"
 
 	"helioscope/platform/cluster"
-	"helioscope/platform/component"
 	"helioscope/platform/disk"
 	"helioscope/platform/progress"
 	"helioscope/platform/remote"
@@ -25,23 +23,16 @@ import (
 //go:embed scripts/*.sh
 var scripts embed.FS
 
-const (
-	// defaultDisk has the members that are given no disk.
-	defaultDisk = "/srv"
-	loopback    = "127.0.0.1"
-)
-
 // Runner implements service.Hosted for one cluster.
 type Runner struct {
-	cluster *cluster.Cluster
-	cache   component.Cache
-	pool    *remote.Pool
-	report  *progress.Reporter
+	Layout
+	pool   *remote.Pool
+	report *progress.Reporter
 }
 
 // NewRunner returns the runner of a cluster. It connects to nothing yet.
 func NewRunner(pool *remote.Pool, home cluster.Home, c *cluster.Cluster, report *progress.Reporter) *Runner {
-	return &Runner{cluster: c, cache: component.Cache{Dir: home.Cache}, pool: pool, report: report}
+	return &Runner{Layout: NewLayout(home, c), pool: pool, report: report}
 }
 
 func script(name string, args ...string) remote.Command {
@@ -70,49 +61,6 @@ func (r *Runner) onEachHost(step func(cluster.Host) error) error {
 	running.Wait()
 	return errors.Join(failures...)
 }
-
-// Place keeps a meta node's services on its loopback, where its gateway and broker are the only ways in.
-func (r *Runner) Place(member *cluster.Member) error {
-	if member.Foreign != nil {
-		return nil
-	}
-	host := r.cluster.Host(cmp.Or(member.Host, r.cluster.Hosts[0].Name))
-	member.Host, member.Address = host.Name, host.Address
-	if r.cluster.Role == cluster.Meta {
-		member.Address = loopback
-		if len(host.Disks) > 0 && r.cluster.Member(member.Name).Name == "" {
-			member.Disk = host.Disks[0]
-		}
-	}
-	return nil
-}
-
-// Site implements service.Runner.
-func (r *Runner) Site(member cluster.Member) service.Site {
-	site := service.Site{
-		Member: member, Dir: path.Join(r.dirOn(member.Disk), member.Name), Bind: member.Address, User: "helio-" + member.Service,
-		Locate: func(part component.Component) component.Location { return r.locate(r.cluster.Host(member.Host), part) },
-	}
-	if member.Foreign != nil {
-		site.User = member.Foreign.User
-	}
-	// On its own host a name may stand for loopback.
-	if net.ParseIP(site.Bind) == nil {
-		site.Bind = "0.0.0.0"
-	}
-	return site
-}
-
-// dirOn is the cluster's folder on a disk.
-func (r *Runner) dirOn(disk string) string {
-	return path.Join(cmp.Or(disk, defaultDisk), "helio", r.cluster.Name)
-}
-
-// unitPrefix ends in a dot, which no cluster's name has.
-func (r *Runner) unitPrefix() string { return "helio-" + r.cluster.Name + "." }
-
-// Unit is the name of a member's unit.
-func (r *Runner) Unit(member string) string { return r.unitPrefix() + member + ".service" }
 
 func (r *Runner) unitOf(member cluster.Member) string {
 	if member.Foreign != nil {

@@ -17,7 +17,7 @@ var machineNames = map[string]string{"amd64": "x86_64", "arm64": "aarch64"}
 // Survey implements service.Hosted.
 func (r *Runner) Survey(ctx context.Context, host *cluster.Host) error {
 	// A runner of its own, as the cluster's other hosts are being filled in at the same time.
-	r = &Runner{cluster: &cluster.Cluster{Hosts: []cluster.Host{*host}}, pool: r.pool}
+	r = &Runner{Layout: Layout{cluster: &cluster.Cluster{Hosts: []cluster.Host{*host}}}, pool: r.pool}
 	// sudo would hide the address that the login came in on.
 	asUser := script("survey.sh")
 	asUser.Root = false

@@ -1,0 +1,75 @@
+// Package monitored describes the things that a meta node watches. A description holds addresses and credentials, and
+// nothing of how the thing was installed, so it serves as well for a Solr that helio knows only by its URL.
+package monitored
+
+import (
+	"helioscope/platform/pki"
+	"helioscope/platform/solrapi"
+)
+
+// Fleet is everything that one meta node watches. Each list is in order of name.
+type Fleet struct {
+	Solr      []Solr
+	Ensembles []Ensemble
+}
+
+// Solr is a Solr cluster that is monitored.
+type Solr struct {
+	Name    string
+	Version string
+	// Ensemble names the monitored ensemble that it uses, or is "" if none is known.
+	Ensemble string
+	Nodes    []Node
+	// Access can read the cluster's state and metrics.
+	Access solrapi.Access
+	Agents Agents
+}
+
+// Node is one Solr process.
+type Node struct {
+	Server
+	// URL is its base address, which ends in /solr.
+	URL string
+	// JVMExporter is the host and port of the jmx_exporter inside it, or "" if it has none.
+	JVMExporter string
+}
+
+// Ensemble is a ZooKeeper ensemble that is monitored.
+type Ensemble struct {
+	Name    string
+	Servers []Server
+	// TLS is nil if the servers ask their clients for no certificate.
+	TLS    *pki.Mutual
+	Agents Agents
+}
+
+// Server says where a Solr node or a ZooKeeper server is.
+type Server struct {
+	// Name and Host are its labels in logs and metrics.
+	Name, Host string
+	// Address is the host and port that its clients use.
+	Address string
+}
+
+// Agents is what runs on a cluster's hosts for the meta node to scrape. The zero value stands for none.
+type Agents struct {
+	Exporters []Exporter
+	// Guarded means that the exporters, those inside Solr included, ask for TLS and the meta node's login.
+	Guarded bool
+	// Certificates are those that the exporters show, in PEM. The meta node warns before one expires.
+	Certificates string
+}
+
+// Exporter is a process that serves Prometheus metrics.
+type Exporter struct {
+	// Job and Host are its labels.
+	Job, Host string
+	// Address is its host and port.
+	Address string
+}
+
+// Target is one entry of Prometheus's file-based discovery.
+type Target struct {
+	Targets []string          `json:"targets"`
+	Labels  map[string]string `json:"labels"`
+}
