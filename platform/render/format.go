@@ -12,7 +12,7 @@ import (
 // Count writes a whole number with commas.
 func Count(value int64) string { return humanize.Comma(value) }
 
-// Counted writes a count with its noun.
+// Counted writes a count with its noun, as in "1 shard" or "2 shards".
 func Counted(count int, noun string) string {
 	if count == 1 {
 		return "1 " + noun
@@ -20,7 +20,7 @@ func Counted(count int, noun string) string {
 	return fmt.Sprint(count, " ", noun, "s")
 }
 
-// Figure writes a measured number to three digits, or to all those before its point.
+// Figure writes a measured number with three significant digits, or from 100 up as a whole number.
 func Figure(value float64) string {
 	size := math.Abs(value)
 	if size >= 99.95 && size < 1e15 {
@@ -31,18 +31,21 @@ func Figure(value float64) string {
 
 // Millis writes a length of time in the unit that suits it.
 func Millis(millis int64) string {
-	for _, unit := range []struct {
-		from, millis int64
-		name         string
-	}{{3_600_000, 3_600_000, "h"}, {120_000, 60_000, "min"}, {1000, 1000, "s"}} {
-		if millis >= unit.from {
-			return strings.TrimSuffix(fmt.Sprintf("%.1f", float64(millis)/float64(unit.millis)), ".0") + " " + unit.name
-		}
+	in := func(unitMillis float64) string {
+		return strings.TrimSuffix(fmt.Sprintf("%.1f", float64(millis)/unitMillis), ".0")
+	}
+	switch {
+	case millis >= 3_600_000:
+		return in(3_600_000) + " h"
+	case millis >= 120_000:
+		return in(60_000) + " min"
+	case millis >= 1000:
+		return in(1000) + " s"
 	}
 	return fmt.Sprint(millis, " ms")
 }
 
-// Percent writes a share.
+// Percent writes a share of 1 as a percentage, with a decimal if it is under 10%.
 func Percent(share float64) string {
 	if share > 0 && share < 0.095 {
 		return fmt.Sprintf("%.1f%%", 100*share)

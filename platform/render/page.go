@@ -16,18 +16,16 @@ var (
 	style string
 )
 
-// Write writes a page whose body is a template of html/template.
+// Write writes a page. Its body is a template of html/template, which gets data and shows times in the zone.
 func Write(out io.Writer, title, body string, zone *time.Location, data any) error {
-	whole, err := template.New("page").Funcs(template.FuncMap{
-		"count": Count, "figure": Figure, "millis": Millis, "percent": Percent, "class": Class, "spark": spark, "zone": zone.String,
+	page := template.New("page").Funcs(template.FuncMap{
+		"count": Count, "figure": Figure, "millis": Millis, "percent": Percent, "class": Class, "spark": sparkline, "zone": zone.String,
 		"round": func(value float64) int64 { return int64(math.Round(value)) },
 		"time":  func(at time.Time) string { return at.In(zone).Format(time.DateTime) },
-	}).Parse(frame)
-	if err == nil {
-		_, err = whole.New("body").Parse(body)
-	}
-	if err != nil {
+	})
+	template.Must(page.Parse(frame))
+	if _, err := page.New("body").Parse(body); err != nil {
 		return err
 	}
-	return whole.Execute(out, map[string]any{"Title": title, "Style": template.CSS(style), "Data": data})
+	return page.Execute(out, map[string]any{"Title": title, "Style": template.CSS(style), "Data": data})
 }

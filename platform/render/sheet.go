@@ -13,7 +13,7 @@ import (
 	"helioscope/platform/timerange"
 )
 
-// Sheet writes CSV in which text stays text, in a spreadsheet and on a terminal.
+// Sheet writes CSV that is safe to open: no cell runs as a spreadsheet's formula, or as a terminal's escape sequence.
 type Sheet struct{ writer *csv.Writer }
 
 // NewSheet writes the headings.
@@ -29,9 +29,9 @@ func (s Sheet) Add(values ...any) {
 	for i, value := range values {
 		switch value := value.(type) {
 		case string:
-			cells[i] = inert(value)
+			cells[i] = safeCell(value)
 		case time.Time:
-			cells[i] = value.UTC().Format(timerange.Layout)
+			cells[i] = timerange.Format(value)
 		case float64:
 			cells[i] = strconv.FormatFloat(math.Round(value*1e4)/1e4, 'f', -1, 64)
 		default:
@@ -44,13 +44,14 @@ func (s Sheet) Add(values ...any) {
 // Err is the first failure to write, if there was one.
 func (s Sheet) Err() error { return s.writer.Error() }
 
-// Close ends the sheet.
+// Close writes what is buffered, and returns the first failure to write.
 func (s Sheet) Close() error {
 	s.writer.Flush()
 	return s.writer.Error()
 }
 
-func inert(text string) string {
+// safeCell replaces control characters, and puts an apostrophe before text that a spreadsheet would take for a formula.
+func safeCell(text string) string {
 	text = strings.Map(func(r rune) rune {
 		if actsOnTerminal(r) {
 			return unicode.ReplacementChar

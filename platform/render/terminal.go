@@ -13,7 +13,7 @@ func actsOnTerminal(r rune) bool {
 	return r != '\n' && r != '\t' && unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
 }
 
-// Printable spells out those characters, in the notation of JSON, so that valid JSON stays valid and equal.
+// Printable escapes the characters that a terminal would act on. It uses JSON's \u notation, so JSON keeps its meaning.
 func Printable(text string) string {
 	text = strings.ToValidUTF8(text, "\ufffd")
 	if !strings.ContainsFunc(text, actsOnTerminal) {
