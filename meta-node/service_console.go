@@ -3,6 +3,8 @@ package metanode
 import (
 	"net/http"
 
+	"helioscope/meta-node/api/client"
+	"helioscope/meta-node/api/server"
 	"helioscope/meta-node/console"
 	"helioscope/platform/cluster"
 	"helioscope/platform/httpapi"
@@ -18,8 +20,8 @@ var consolePart = part{rank: 100, members: always(lifecycle.Blueprint{
 })}
 
 func describeConsole(env lifecycle.Environment, site service.Site) (service.Service, error) {
-	config := console.Config{
-		Listen: site.Listen("http"), Host: site.Address, Store: StoreConfig(env.Cluster, env.Settings),
+	config := server.Config{
+		Store:         StoreConfig(env.Cluster, env.Settings),
 		PrometheusURL: env.Cluster.Member("prometheus").URL(), ScrapeInterval: env.Settings.ScrapeInterval, Links: map[string]string{},
 		URL:                browserURL(env.Cluster, env.Settings, "console"),
 		ClusterExporterURL: env.Cluster.Member("cluster_exporter").URL(), SavedDir: site.Path(savedDir),
@@ -27,7 +29,7 @@ func describeConsole(env lifecycle.Environment, site service.Site) (service.Serv
 	for _, page := range []string{"banana", "grafana", "prometheus"} {
 		config.Links[page] = browserURL(env.Cluster, env.Settings, page)
 	}
-	return saving(service.HelioServer(site, config)), nil
+	return saving(service.HelioServer(site, console.Config{Listen: site.Listen("http"), Host: site.Address, Config: config})), nil
 }
 
 func saving(svc service.Service) service.Service {
@@ -36,6 +38,6 @@ func saving(svc service.Service) service.Service {
 }
 
 // Console is a client of a meta node's console.
-func Console(meta *cluster.Cluster) console.Client {
-	return console.Client{Client: httpapi.Client{Name: "the console of " + meta.Name, URL: meta.Member("console").URL(), Transport: &http.Transport{DialContext: meta.Dial}}}
+func Console(meta *cluster.Cluster) client.Client {
+	return client.Client{Client: httpapi.Client{Name: "the console of " + meta.Name, URL: meta.Member("console").URL(), Transport: &http.Transport{DialContext: meta.Dial}}}
 }

@@ -14,7 +14,7 @@ func TestABoardsLinkCoversTheLinesBehindIt(t *testing.T) {
 		"q=" + zoom:                       {"cluster:shop collection:books", "2026-01-01T09:00:00.000Z"},
 		"board=helio-queries&from=now-1h": {"", "1h"},
 	} {
-		landing, err := url.Parse(get(t, "", "/logs?"+link).Header().Get("Location"))
+		landing, err := url.Parse(get(t, "/logs?"+link).Header().Get("Location"))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -26,8 +26,8 @@ func TestABoardsLinkCoversTheLinesBehindIt(t *testing.T) {
 }
 
 func TestADayThatNeverWasIsRefused(t *testing.T) {
-	for _, path := range []string{"/logs?from=20260231", "/logs?from=2026-02-31", searchPath + "?since=2026-02-31"} {
-		reply := get(t, "", path)
+	for _, path := range []string{"/logs?from=20260231", "/logs?from=2026-02-31", "/api/v1/logs/search?since=2026-02-31"} {
+		reply := get(t, path)
 		if reply.Code != http.StatusBadRequest {
 			t.Errorf("%s: got %d, %s", path, reply.Code, reply.Body)
 		}

@@ -19,12 +19,14 @@ var (
 	plainValue = regexp.MustCompile(`^\w[\w.-]*$`)
 )
 
-// redirectToLogs turns a dashboard's link, with Grafana's from, to and var-NAME, into a search on the logs page.
-func (s *server) redirectToLogs(w http.ResponseWriter, r *http.Request) {
+// logsRedirect turns a dashboard's link, with Grafana's from, to and var-NAME, into a search on the logs page.
+type logsRedirect struct{ scrapeInterval time.Duration }
+
+func (l logsRedirect) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	link, now := r.URL.Query(), time.Now()
 	board, found := grafana.Find(link.Get("board"))
 	if found {
-		fitToBoard(link, board, s.scrapeInterval(), now)
+		fitToBoard(link, board, l.scrapeInterval, now)
 	}
 	view, err := logsView(link, now)
 	if err != nil {
@@ -36,35 +38,37 @@ func (s *server) redirectToLogs(w http.ResponseWriter, r *http.Request) {
 
 // fitToBoard makes a link cover the lines behind what a board shows.
 func fitToBoard(link url.Values, board grafana.Board, scrapeInterval time.Duration, now time.Time) {
-	// A variable stays in the address on a board that ignores it. GC lines, for one, have no collection.
+	// The address keeps variables that this board ignores. They must not narrow its logs: GC lines have no collection.
 	for _, name := range grafana.VariableNames {
 		if !board.Uses(name) {
 			link.Del("var-" + name)
 		}
 	}
-	// A range with a fixed start is a zoom, often on a spike, whose cause comes before it is drawn.
-	from, to, err := grafana.ParseRange(link.Get("from"), cmp.Or(link.Get("to"), "now"), now)
+	// A range with a fixed start is usually a zoom on a spike. A rate shows a spike late, so its logs start earlier.
+	span, err := timerange.ParseGrafana(link.Get("from"), cmp.Or(link.Get("to"), "now"), now)
 	if err == nil && !strings.HasPrefix(link.Get("from"), "now") {
-		lag := grafana.NewWindow(from, to, scrapeInterval).RateLag
-		link.Set("from", strconv.FormatInt(max(from.Add(-lag).UnixMilli(), 0), 10))
+		lag := grafana.NewWindow(span.Since, span.Until, scrapeInterval).RateLag
+		link.Set("from", strconv.FormatInt(max(span.Since.Add(-lag).UnixMilli(), 0), 10))
 	}
 }
 
+// logsView returns the parameters of the logs page that show what a link asks for.
 func logsView(link url.Values, now time.Time) (url.Values, error) {
 	selection, err := grafana.ReadSelection(link)
 	if err != nil {
 		return nil, err
 	}
-	fromText, toText := cmp.Or(link.Get("from"), "now-15m"), cmp.Or(link.Get("to"), "now")
-	from, to, err := grafana.ParseRange(fromText, toText, now)
+	from, to := cmp.Or(link.Get("from"), "now-15m"), cmp.Or(link.Get("to"), "now")
+	span, err := timerange.ParseGrafana(from, to, now)
 	if err != nil {
 		return nil, err
 	}
-	view := url.Values{"since": {from.Format(timerange.Layout)}}
+	view := url.Values{"since": {timerange.Format(span.Since)}}
+	age := plainAge.FindStringSubmatch(from)
 	// A range that ends now stays open, so that the page keeps following the logs.
-	if to.Before(now) {
-		view.Set("until", to.Format(timerange.Layout))
-	} else if age := plainAge.FindStringSubmatch(fromText); age != nil {
+	if span.Until.Before(now) {
+		view.Set("until", timerange.Format(span.Until))
+	} else if age != nil {
 		view.Set("since", age[1])
 	}
 	if link.Has("tz") {

@@ -17,8 +17,10 @@ var (
 	//go:embed runbook.html.tmpl
 	runbookTemplate string
 	runbookPage     = template.Must(template.New("runbook").Parse(runbookTemplate))
-	// goldmark leaves out raw HTML. Its default alignment is a style attribute, which our content security policy forbids.
-	markdown = goldmark.New(goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))))
+	// By default a table's cells are aligned by a style attribute, which the content security policy forbids.
+	tables = extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))
+	// markdown leaves out raw HTML.
+	markdown = goldmark.New(goldmark.WithExtensions(tables))
 )
 
 // runbooks serves runbooks/NAME.md as a page.
@@ -39,9 +41,11 @@ func (b runbooks) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)
-	_ = runbookPage.Execute(w, map[string]any{"Name": name, "Body": template.HTML(body.String())}) // It fails only when the client has left.
+	// It fails only if the client has left.
+	_ = runbookPage.Execute(w, map[string]any{"Name": name, "Body": template.HTML(body.String())})
 }
 
+// index is a Markdown page that lists all runbooks.
 func (b runbooks) index() []byte {
 	page := []byte("# No such runbook\n\nThese alerts have one:\n\n")
 	entries, _ := fs.ReadDir(b.files, "runbooks")

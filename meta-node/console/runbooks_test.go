@@ -10,7 +10,7 @@ import (
 
 func TestARunbookIsAPageWithItsTables(t *testing.T) {
 	for _, path := range []string{"/runbooks/HostCpuHigh", "/runbooks/HostCpuHigh.md"} {
-		reply := get(t, "", path)
+		reply := get(t, path)
 		page := reply.Body.String()
 		if reply.Code != http.StatusOK || !strings.Contains(page, "<h1>HostCpuHigh</h1>") || !strings.Contains(page, "<table>") {
 			t.Errorf("%s: got %d, %s", path, reply.Code, page)
@@ -20,7 +20,7 @@ func TestARunbookIsAPageWithItsTables(t *testing.T) {
 
 func TestAnUnknownRunbookListsTheKnownOnes(t *testing.T) {
 	for _, name := range []string{"Nothing", "..%2Frunbooks%2FHostCpuHigh"} {
-		reply := get(t, "", "/runbooks/"+name)
+		reply := get(t, "/runbooks/"+name)
 		if reply.Code != http.StatusNotFound || !strings.Contains(reply.Body.String(), `href="/runbooks/HostCpuHigh"`) {
 			t.Errorf("%s: got %d, %s", name, reply.Code, reply.Body)
 		}

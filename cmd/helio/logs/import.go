@@ -16,7 +16,6 @@ import (
 	"helioscope/pipelines/indexer"
 	"helioscope/pipelines/ledger"
 	"helioscope/pipelines/parse"
-	"helioscope/pipelines/store"
 	"helioscope/platform/cluster"
 	"helioscope/platform/timerange"
 )
@@ -129,7 +128,7 @@ func finishRecognised(ctx context.Context, meta *cluster.Cluster, files *cli.Log
 }
 
 func sieveFor(ctx context.Context, meta *cluster.Cluster, labels parse.Options) (indexer.ImportFilter, error) {
-	gaps, err := backfill.Find(ctx, metanode.Console(meta), store.Producer{Cluster: labels.Cluster, Host: labels.Host, Node: labels.Node})
+	gaps, err := backfill.Find(ctx, metanode.Console(meta), ledger.Producer{Cluster: labels.Cluster, Host: labels.Host, Node: labels.Node})
 	switch {
 	case gaps != nil:
 		cli.Note("%s of %s is in the ledger, so what it has shipped is skipped.", gaps.Node, gaps.Cluster)
@@ -145,5 +144,5 @@ func describeImport(imported indexer.Imported, asJSON bool) string {
 		line, _ := json.Marshal(imported) // It has only texts and counts.
 		return string(line)
 	}
-	return fmt.Sprintf("%s: %s; %d added, %d were there already", cli.OneLine(imported.File), cli.DescribeSummary(imported.Summary), imported.Added, imported.Known+imported.Shipped)
+	return fmt.Sprintf("%s: %s; %d added, %d were there already", cli.OneLine(imported.File), imported.Summary.Describe(), imported.Added, imported.Known+imported.Shipped)
 }

@@ -40,7 +40,7 @@ func parseCommand() *cobra.Command {
 					return out.Flush()
 				})
 				if err = cmp.Or(err, out.Flush()); err == nil {
-					cli.Note("%s: %s", cli.OneLine(file.Name), cli.DescribeSummary(summary))
+					cli.Note("%s: %s", cli.OneLine(file.Name), summary.Describe())
 				}
 				return err
 			})

@@ -14,7 +14,7 @@ import (
 
 	"helioscope/cmd/helio/cli"
 	metanode "helioscope/meta-node"
-	"helioscope/pipelines/store"
+	"helioscope/meta-node/api"
 	"helioscope/platform/cluster"
 )
 
@@ -22,7 +22,7 @@ func rejectedCommand() *cobra.Command {
 	var (
 		asJSON, replay bool
 		mendedFile     string
-		limit          = cli.LimitFlag(store.MaxPageSize)
+		limit          = cli.LimitFlag(api.MaxLimit)
 	)
 	command := &cobra.Command{
 		Use:   "rejected [ID...]",
@@ -64,7 +64,7 @@ func rejectedCommand() *cobra.Command {
 	})
 }
 
-func printRejects(listed store.Rejects, asJSON bool) error {
+func printRejects(listed api.Rejects, asJSON bool) error {
 	if asJSON {
 		return cli.PrintJSON(listed)
 	}

@@ -9,9 +9,9 @@ import (
 
 	"helioscope/cmd/helio/cli"
 	metanode "helioscope/meta-node"
-	"helioscope/meta-node/console"
+	"helioscope/meta-node/api"
+	"helioscope/meta-node/api/client"
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store"
 	"helioscope/platform/cluster"
 )
 
@@ -36,13 +36,13 @@ it was after the meta node has been away.`,
 	command.Flags().IntVarP(&backlog, "limit", "n", 10, "start with at most `N` earlier events")
 	command.SetFlagErrorFunc(explainLeadingMinus)
 	return cli.OnMeta(command, func(ctx context.Context, meta *cluster.Cluster, args []string) error {
-		if backlog < 0 || backlog > store.MaxPageSize {
-			return cli.Usagef("--limit is from 0 to %d; `helio logs search` shows more", store.MaxPageSize)
+		if backlog < 0 || backlog > api.MaxLimit {
+			return cli.Usagef("--limit is from 0 to %d; `helio logs search` shows more", api.MaxLimit)
 		}
 		if !times.Span.Until.IsZero() {
 			return cli.Usagef("a tail has no end; use `helio logs search --until`")
 		}
-		err := metanode.Console(meta).Tail(ctx, strings.Join(args, " "), times.Span, backlog, console.Follower{
+		err := metanode.Console(meta).Tail(ctx, strings.Join(args, " "), times.Span, backlog, client.Follower{
 			Event: func(e *event.Event) error {
 				if asJSON {
 					return cli.PrintJSON(e)

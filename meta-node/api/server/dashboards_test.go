@@ -1,4 +1,4 @@
-package console
+package server
 
 import (
 	"encoding/json"
@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,19 +13,7 @@ import (
 	"testing"
 
 	"helioscope/dashboards/grafana"
-	"helioscope/pipelines/store"
 )
-
-func get(t *testing.T, prometheusURL, path string) *httptest.ResponseRecorder {
-	t.Helper()
-	handler, err := NewHandler(Config{PrometheusURL: prometheusURL, Store: store.Config{URLs: []string{"http://127.0.0.1:1/solr"}}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	reply := httptest.NewRecorder()
-	handler.ServeHTTP(reply, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "http://localhost"+path, nil))
-	return reply
-}
 
 // fakePrometheus gives each query a NaN at its start and a 7 at its end, and refuses those about errors.
 type fakePrometheus struct {
@@ -47,8 +34,8 @@ func (p *fakePrometheus) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, `{"status":"error","errorType":"execution","error":"too many samples"}`, http.StatusUnprocessableEntity)
 		return
 	}
-	fmt.Fprintf(w, `{"status":"success","data":{"resultType":"matrix","result":[{"metric":{"node":"n"},"values":[[%s,"NaN"],[%s,"7"]]}]}}`,
-		r.FormValue("start"), r.FormValue("end"))
+	series := fmt.Sprintf(`{"metric":{"node":"n"},"values":[[%s,"NaN"],[%s,"7"]]}`, r.FormValue("start"), r.FormValue("end"))
+	fmt.Fprintf(w, `{"status":"success","data":{"resultType":"matrix","result":[%s]}}`, series)
 }
 
 func TestABoardRunsOnlyItsOwnQueries(t *testing.T) {
@@ -56,8 +43,10 @@ func TestABoardRunsOnlyItsOwnQueries(t *testing.T) {
 	upstream := httptest.NewServer(&fake)
 	defer upstream.Close()
 	const cluster = `a"} or up{b="`
-	params := url.Values{"var-cluster": {cluster}, "query": {"up"}, "step": {"1"}, "from": {"2026-01-01T09:00:00Z"}, "to": {"2026-01-01T09:30:00Z"}}
-	reply := get(t, upstream.URL, boardsPath+"/helio-caches/data?"+params.Encode())
+	params := url.Values{
+		"var-cluster": {cluster}, "query": {"up"}, "step": {"1"}, "from": {"2026-01-01T09:00:00Z"}, "to": {"2026-01-01T09:30:00Z"},
+	}
+	reply := get(t, upstream.URL, "/api/v1/dashboards/helio-caches/data?"+params.Encode())
 	if reply.Code != http.StatusOK {
 		t.Fatal(reply.Body)
 	}
@@ -78,7 +67,7 @@ func TestABoardRunsOnlyItsOwnQueries(t *testing.T) {
 func TestGapsAreNullAndAFailureStaysInItsPanel(t *testing.T) {
 	upstream := httptest.NewServer(&fakePrometheus{})
 	defer upstream.Close()
-	reply := get(t, upstream.URL, boardsPath+"/helio-queries/data?from=1767225600000&to=1767225645000")
+	reply := get(t, upstream.URL, "/api/v1/dashboards/helio-queries/data?from=1767225600000&to=1767225645000")
 	var data struct {
 		Variables json.RawMessage
 		Panels    map[int]json.RawMessage
@@ -113,36 +102,10 @@ func TestFailuresSayWhy(t *testing.T) {
 		"/helio-jvm/data?var-host=%ff": "400 .*var-host",
 		"/jvm":                         "404 .*choose one of helio-overview",
 	} {
-		reply := get(t, stopped.URL, boardsPath+path)
+		reply := get(t, stopped.URL, "/api/v1/dashboards"+path)
 		got := fmt.Sprint(reply.Code, " ", reply.Body)
 		if !regexp.MustCompile(want).MatchString(got) {
 			t.Errorf("%s: got %s", path, got)
-		}
-	}
-}
-
-func TestTheViewerKnowsEveryPanelTypeUnitAndColour(t *testing.T) {
-	for _, c := range []struct{ used, file, known string }{
-		{`"type": "(\w+)",\s+"id"`, "PanelFrame.tsx", `case "%s":`},
-		{`"unit"(?:,\s+"value")?: "([^"]+)"`, "units.json", `"%s": {`},
-		{`"(?:color|fixedColor)": "([^"]+)"`, "dashboards.css", `--%s:`},
-	} {
-		viewer, err := os.ReadFile("web/src/dashboards/" + c.file)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, board := range grafana.Boards() {
-			matches := regexp.MustCompile(c.used).FindAllStringSubmatch(string(board.JSON), -1)
-			if len(matches) == 0 {
-				t.Errorf("%s has no %s", board.UID, c.used)
-			}
-			for _, match := range matches {
-				// Rows are headings, and "text" is the page's own colour.
-				name := match[1]
-				if name != "row" && name != "text" && !strings.Contains(string(viewer), fmt.Sprintf(c.known, name)) {
-					t.Errorf("%s uses %s, which %s lacks", board.UID, name, c.file)
-				}
-			}
 		}
 	}
 }

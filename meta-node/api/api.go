@@ -1,0 +1,50 @@
+// Package api is the wire format of the meta node's HTTP API: its types and its OpenAPI description. The package server
+// serves it, and the package client calls it.
+//
+// Events, digests, traces, ledgers, alerts and the fleet's health have a public JSON form in their own packages, and are
+// sent in that form. The server's tests hold every reply to the description.
+package api
+
+import (
+	"cmp"
+	_ "embed"
+	"strings"
+	"time"
+
+	"helioscope/insight/diagnose"
+	"helioscope/platform/promapi"
+)
+
+// Description is the API's OpenAPI description, in YAML. It says what each key of the types in this package means.
+//
+//go:embed openapi.yaml
+var Description string
+
+// MaxLimit is the largest value of the parameter "limit".
+const MaxLimit = 1000
+
+// Failure is the reply to a request that could not be served.
+type Failure struct {
+	Error string `json:"error"`
+	// Down is the service that does not answer.
+	Down string `json:"down,omitempty"`
+	// Column is the position at which a query cannot be read.
+	Column int `json:"column,omitempty"`
+}
+
+// Alerts lists the alerts that are firing.
+type Alerts struct {
+	Alerts []promapi.Alert `json:"alerts"`
+}
+
+// Diagnosis is a report, with the console's address in a browser, to which the report's links are relative.
+type Diagnosis struct {
+	diagnose.Report
+	Console string `json:"console,omitempty"`
+}
+
+// View prepares the diagnosis for a person to read, with its times in the given zone.
+func (d Diagnosis) View(zone *time.Location) diagnose.View {
+	source := cmp.Or(strings.Join(d.Clusters, ", "), "The meta node's logs")
+	return diagnose.View{Report: d.Report, Source: source, Console: d.Console, Zone: zone}
+}

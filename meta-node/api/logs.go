@@ -1,0 +1,122 @@
+package api
+
+import (
+	"time"
+
+	"helioscope/pipelines/event"
+	"helioscope/platform/timerange"
+)
+
+// Page is one page of the events that a search found.
+type Page struct {
+	Events []event.Event `json:"events"`
+	Next   string        `json:"next,omitempty"`
+	// Range has the search's ages as times, so that the next page can ask for the same range.
+	timerange.Range
+	Hints []string `json:"hints,omitempty"`
+}
+
+// Count is the number of events that match.
+type Count struct {
+	Count int64 `json:"count"`
+}
+
+// Histogram counts events by level in equal steps of time.
+type Histogram struct {
+	Total   int64              `json:"total"`
+	Repeats int64              `json:"repeats,omitempty"`
+	Start   *time.Time         `json:"start,omitempty"`
+	StepMS  int64              `json:"step_ms"`
+	Levels  map[string][]int64 `json:"levels"`
+}
+
+// Values has the commonest values of some fields.
+type Values struct {
+	Total      int64              `json:"total"`
+	Fields     map[string][]Value `json:"fields"`
+	Incomplete []string           `json:"incomplete,omitempty"`
+}
+
+// Value is a field's value, and the number of events that have it.
+type Value struct {
+	Value string `json:"value"`
+	Count int64  `json:"count"`
+}
+
+// Fields lists the fields that the event format names.
+type Fields struct {
+	Fields []Field `json:"fields"`
+}
+
+// Field tells how a field can be searched.
+type Field struct {
+	Name    string          `json:"name"`
+	Type    event.FieldType `json:"type"`
+	Counted bool            `json:"counted"`
+}
+
+// Patterns groups the events that a search found.
+type Patterns struct {
+	Patterns   []Pattern       `json:"patterns"`
+	More       bool            `json:"more"`
+	Incomplete bool            `json:"incomplete,omitempty"`
+	Baseline   timerange.Range `json:"baseline,omitzero"`
+}
+
+// Pattern stands for the events of one level that share a pattern or a fingerprint.
+type Pattern struct {
+	Field string    `json:"field"`
+	Text  string    `json:"text"`
+	Level string    `json:"level"`
+	Count int64     `json:"count"`
+	Since time.Time `json:"since"`
+	Until time.Time `json:"until"`
+	New   bool      `json:"new"`
+}
+
+// Surroundings is an event between the lines that its node logged before and after it.
+type Surroundings struct {
+	Before []event.Event `json:"before"`
+	Event  event.Event   `json:"event"`
+	After  []event.Event `json:"after"`
+}
+
+// TailLine is one line of a tail.
+type TailLine struct {
+	Events      []event.Event   `json:"events,omitempty"`
+	Skipped     int64           `json:"skipped,omitempty"`
+	SkippedSpan timerange.Range `json:"skipped_span,omitzero"`
+	Resume      time.Time       `json:"resume,omitzero"`
+	Overlap     *int64          `json:"overlap,omitempty"`
+	Error       string          `json:"error,omitempty"`
+}
+
+// Rejects is a page of the rejects, newest first and without their bodies.
+type Rejects struct {
+	Total   int64    `json:"total"`
+	Rejects []Reject `json:"rejected"`
+}
+
+// Reject is a message, or one record of it, that could not be indexed.
+type Reject struct {
+	ID       string    `json:"id"`
+	Received time.Time `json:"received"`
+	Via      string    `json:"via"`
+	Reason   string    `json:"reason"`
+	Size     int       `json:"size"`
+	Preview  string    `json:"preview"`
+	Body     []byte    `json:"body,omitempty"`
+}
+
+// SavedSearches lists the saved searches by name.
+type SavedSearches struct {
+	Searches []SavedSearch `json:"searches"`
+}
+
+// SavedSearch is a view of the logs page under a name.
+type SavedSearch struct {
+	Name  string    `json:"name"`
+	Saved time.Time `json:"saved"`
+	// View is the query string of the page's address.
+	View string `json:"view"`
+}

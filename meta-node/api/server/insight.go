@@ -1,0 +1,54 @@
+package server
+
+import (
+	"cmp"
+	"net/http"
+	"time"
+
+	"helioscope/insight/digest"
+	"helioscope/insight/trace"
+	"helioscope/pipelines/store/reading"
+	"helioscope/platform/timerange"
+)
+
+// maxDigested keeps a page's digest to a few seconds. The command line has no such limit.
+const maxDigested = 50_000
+
+func (s *server) digest(r *http.Request, search reading.Search) (none digest.Report, _ error) {
+	since, until := search.Span.Since, cmp.Or(search.Span.Until, time.Now())
+	compares := r.FormValue("compare") == "true"
+	if compares && since.IsZero() {
+		return none, badRequestf("to compare with the time before, choose a range with a start")
+	}
+	order, err := digest.ParseOrder(r.FormValue("sort"))
+	if err != nil {
+		return none, badRequest{err}
+	}
+	scope := digest.Scope{Query: queryText(r.Form), Span: timerange.Range{Since: since, Until: until}, MostEvents: maxDigested}
+	current, currentSpan, err := digest.FromStore(r.Context(), s.logs.Searcher(), scope)
+	if err != nil {
+		return none, err
+	}
+	current.Sort = order
+	if !compares {
+		return current.Report(search.Limit), nil
+	}
+	scope.Span = timerange.Range{Since: since.Add(-until.Sub(since)), Until: since.Add(-time.Millisecond)}
+	baseline, baselineSpan, err := digest.FromStore(r.Context(), s.logs.Searcher(), scope)
+	if err != nil {
+		return none, err
+	}
+	return current.Compare(currentSpan, baseline, baselineSpan, search.Limit), nil
+}
+
+func (s *server) trace(r *http.Request) (none trace.Report, _ error) {
+	span, err := readRange(r)
+	if err != nil {
+		return none, err
+	}
+	id := r.FormValue("id")
+	if id == "" {
+		return none, badRequestf("id is missing; give the rid or the trace id of a request's line")
+	}
+	return trace.FromStore(r.Context(), s.logs.Searcher(), id, span)
+}

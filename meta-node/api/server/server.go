@@ -1,0 +1,97 @@
+// Package server serves the meta node's HTTP API. It only reads the logs.
+package server
+
+import (
+	"io"
+	"net/http"
+	"time"
+
+	"helioscope/meta-node/api"
+	"helioscope/meta-node/saved"
+	"helioscope/pipelines/store"
+	"helioscope/pipelines/store/reading"
+	"helioscope/platform/httpapi"
+	"helioscope/platform/promapi"
+)
+
+// Config says where the API finds its answers.
+type Config struct {
+	Store              store.Config `json:"store"`
+	PrometheusURL      string       `json:"prometheus_url"`
+	ClusterExporterURL string       `json:"cluster_exporter_url"`
+	// SavedDir holds the saved searches.
+	SavedDir string `json:"saved_dir"`
+	// URL is the console's own address in a browser.
+	URL string `json:"url"`
+	// Links are the other pages' addresses in a browser, by service. A page that a browser cannot reach has "".
+	Links map[string]string `json:"links"`
+	// ScrapeInterval is how often Prometheus scrapes, which is the dashboards' finest step.
+	ScrapeInterval time.Duration `json:"scrape_interval"`
+}
+
+type server struct {
+	config   Config
+	logs     *reading.Reader
+	metrics  promapi.Client
+	searches saved.Folder
+	// tails is a semaphore that limits the number of open tails.
+	tails chan struct{}
+}
+
+// New returns the handler of everything under /api/. It connects to nothing yet, and asks for no login.
+func New(config Config) (http.Handler, error) {
+	logs, err := reading.NewReader(config.Store, store.Interactive)
+	if err != nil {
+		return nil, err
+	}
+	metrics, err := promapi.NewClient(config.PrometheusURL)
+	if err != nil {
+		return nil, err
+	}
+	s := &server{config, logs, metrics, saved.Folder{Dir: config.SavedDir}, make(chan struct{}, maxTails)}
+	mux := http.NewServeMux()
+	mux.Handle("/", handler(func(http.ResponseWriter, *http.Request) error { return errNoSuchRoute }))
+	for pattern, route := range s.routes() {
+		mux.Handle(pattern, route)
+	}
+	return mux, nil
+}
+
+// routes has a handler for each operation in openapi.yaml.
+func (s *server) routes() map[string]http.Handler {
+	return map[string]http.Handler{
+		"GET /api/v1/logs/search":           withSearch(s.search),
+		"GET /api/v1/logs/count":            withSearch(s.count),
+		"GET /api/v1/logs/histogram":        withSearch(s.histogram),
+		"GET /api/v1/logs/values":           withSearch(s.values),
+		"GET /api/v1/logs/patterns":         withSearch(s.patterns),
+		"GET /api/v1/logs/fields":           asJSON(listFields),
+		"GET /api/v1/logs/around":           asJSON(s.around),
+		"GET /api/v1/logs/export":           handler(s.export),
+		"GET /api/v1/logs/tail":             handler(s.tail),
+		"GET /api/v1/logs/verify":           asJSON(s.verify),
+		"GET /api/v1/logs/rejected":         asJSON(s.listRejects),
+		"GET /api/v1/logs/rejected/{id}":    asJSON(s.showReject),
+		"GET /api/v1/digest":                withSearch(s.digest),
+		"GET /api/v1/trace":                 asJSON(s.trace),
+		"GET /api/v1/diagnose":              asJSON(s.diagnose),
+		"GET /api/v1/diagnose/report":       handler(s.diagnosisReport),
+		"GET /api/v1/searches":              asJSON(s.listSearches),
+		"POST /api/v1/searches":             asJSON(s.saveSearch),
+		"DELETE /api/v1/searches":           asJSON(s.deleteSearch),
+		"GET /api/v1/clusters":              asJSON(s.clusters),
+		"GET /api/v1/alerts":                asJSON(s.alerts),
+		"GET /api/v1/dashboards":            asJSON(listBoards),
+		"GET /api/v1/dashboards/{uid}":      asJSON(showBoard),
+		"GET /api/v1/dashboards/{uid}/data": asJSON(s.boardData),
+		"GET /api/v1/links":                 asJSON(s.links),
+		"GET /api/v1/health":                http.HandlerFunc(httpapi.Healthy),
+		"GET /api/v1/openapi.yaml":          handler(sendDescription),
+	}
+}
+
+func sendDescription(w http.ResponseWriter, r *http.Request) error {
+	setHeaders(w, r, "application/yaml")
+	_, _ = io.WriteString(w, api.Description) // It fails only if the client has left.
+	return nil
+}

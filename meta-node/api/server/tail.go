@@ -1,0 +1,84 @@
+package server
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"time"
+
+	"helioscope/meta-node/api"
+	"helioscope/pipelines/event"
+	"helioscope/pipelines/store/reading"
+	"helioscope/platform/delay"
+)
+
+const (
+	tailInterval = time.Second
+	maxTails     = 32
+	// visibilityLag is how long it usually takes until searches find an event that has arrived.
+	visibilityLag = 3 * time.Second
+)
+
+func (s *server) tail(w http.ResponseWriter, r *http.Request) error {
+	select {
+	case s.tails <- struct{}{}:
+		defer func() { <-s.tails }()
+	default:
+		return fmt.Errorf("%d tails are open already; close one", maxTails)
+	}
+	maxPerPoll, err := readNumber(r, "most", 0, 1, math.MaxInt32)
+	if err != nil {
+		return err
+	}
+	tail, backlog, err := s.startTail(r)
+	if err != nil {
+		return err
+	}
+	setHeaders(w, r, "application/x-ndjson")
+	// Without this header, nginx would hold the lines back.
+	w.Header().Set("X-Accel-Buffering", "no")
+	send := func(line api.TailLine) error {
+		return errors.Join(json.NewEncoder(w).Encode(line), http.NewResponseController(w).Flush())
+	}
+	sendEvents := func(events []event.Event) error { return send(api.TailLine{Events: events}) }
+
+	line := api.TailLine{Events: backlog, Resume: tail.From}
+	for send(line) == nil && delay.For(r.Context(), tailInterval) {
+		skipped, err := tail.Poll(r.Context(), int64(maxPerPoll), sendEvents)
+		line = api.TailLine{Skipped: skipped.Count, SkippedSpan: skipped.Span, Resume: tail.From}
+		if err != nil {
+			line.Error = err.Error()
+		} else {
+			line.Overlap = new(tail.Overlap())
+		}
+	}
+	return nil
+}
+
+// startTail also returns the earlier events that a new tail begins with. A resumed tail has none.
+func (s *server) startTail(r *http.Request) (*reading.Tail, []event.Event, error) {
+	search, err := readScope(r)
+	if err != nil {
+		return nil, nil, err
+	}
+	resume := r.FormValue("resume")
+	if resume != "" {
+		from, err := time.Parse(time.RFC3339, resume)
+		if err != nil {
+			return nil, nil, badRequestf(`resume is the "resume" of an earlier tail's last line`)
+		}
+		return s.logs.Tail(search.Query, from), nil, nil
+	}
+	limit, err := readNumber(r, "limit", defaultLimit, 0, api.MaxLimit)
+	if err != nil {
+		return nil, nil, err
+	}
+	tail := s.logs.Tail(search.Query, time.Now().UTC().Add(-visibilityLag))
+	if limit == 0 {
+		return tail, nil, nil
+	}
+	backlog, err := tail.Backlog(r.Context(), search.Span, limit)
+	return tail, backlog, err
+}
