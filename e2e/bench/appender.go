@@ -60,7 +60,7 @@ func (b *bench) runAppender() error {
 	if _, err := b.home.Run("start", "meta"); err != nil {
 		return err
 	}
-	if err := stack.Await(time.Minute, b.checkOnlyOnWasShipped); err != nil {
+	if err := stack.Poll(time.Minute, b.checkOnlyOnWasShipped); err != nil {
 		return err
 	}
 	_, err = b.home.Run("destroy", "fleet", "--yes")

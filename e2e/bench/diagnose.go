@@ -38,7 +38,7 @@ func (b *bench) runDiagnose() error {
 	if err := publisher.Publish(b.ctx, bodies...); err != nil {
 		return err
 	}
-	if err := stack.Await(slowestStep, func() error {
+	if err := stack.Poll(slowestStep, func() error {
 		time.Sleep(time.Second)
 		result, _ := b.home.Run("logs", "search", "cluster:ten", "--since", "2h", "--count")
 		return stack.Equal("the events in the store", strings.TrimSpace(result.Stdout), fmt.Sprint(diagnosedEvents))

@@ -10,7 +10,7 @@ import (
 	"helioscope/e2e/stack"
 	metanode "helioscope/meta-node"
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store"
+	"helioscope/pipelines/store/reading"
 	"helioscope/platform/solrapi"
 	"helioscope/platform/timerange"
 )
@@ -37,7 +37,7 @@ func (b *bench) store() *solrapi.Client { return solrapi.New(b.meta.Member("stor
 // awaitCount waits until a collection has that many of the corpus's events. The store has helio's own actions too.
 func (b *bench) awaitCount(solr *solrapi.Client, collection string, want int) error {
 	var failed error
-	err := stack.Await(slowestStep, func() error {
+	err := stack.Poll(slowestStep, func() error {
 		time.Sleep(time.Second)
 		var found int
 		found, failed = solr.Count(b.ctx, collection, url.Values{"q": {"cluster:" + corpusCluster}})
@@ -132,7 +132,7 @@ func (b *bench) storeBytes() (float64, error) {
 		}
 	}
 	var size float64
-	err = stack.Await(time.Minute, func() (err error) {
+	err = stack.Poll(time.Minute, func() (err error) {
 		size, err = diskBytes(b.home.MemberPath("meta", "store", "data/logs_*/data/index"))
 		return err
 	})
@@ -146,7 +146,7 @@ func (b *bench) askConsole(s search) (matches int64, err error) {
 		err = metanode.Console(b.meta).Get(b.ctx, "/api/v1/logs/search", params, &page)
 		return int64(len(page.Events)), err
 	}
-	var histogram store.Histogram
+	var histogram reading.Histogram
 	err = metanode.Console(b.meta).Get(b.ctx, "/api/v1/logs/histogram", params, &histogram)
 	for _, steps := range histogram.Levels {
 		for _, count := range steps {

@@ -95,7 +95,7 @@ func (b *bench) measureAgent() error {
 			return err
 		}
 	}
-	if err := stack.Await(slowestStep, func() error {
+	if err := stack.Poll(slowestStep, func() error {
 		count, _ := metanode.Console(b.meta).Count(b.ctx, "origin:agent Backlog OR source:crash", timerange.Range{})
 		return stack.Equal("the events", count, files*pauses+1)
 	}); err != nil {

@@ -62,7 +62,7 @@ func cpuOf(ctx context.Context, pids []int, work func() error) ([]float64, error
 		return nil, err
 	}
 	const idleShare = 0.15
-	err := stack.Await(slowestStep, func() error {
+	err := stack.Poll(slowestStep, func() error {
 		before := cpuSeconds(pids...)
 		time.Sleep(time.Second)
 		busy := cpuSeconds(pids...) - before

@@ -45,7 +45,7 @@ func (b *bench) scrapeVersion(name, version string) error {
 			return err
 		}
 	}
-	if err := stack.Await(time.Minute, func() error {
+	if err := stack.Poll(time.Minute, func() error {
 		_, err := b.promQL(`count(helio_solr_index_bytes{cluster=%q}) == %d`, name, scrapeCores)
 		return err
 	}); err != nil {

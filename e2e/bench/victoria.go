@@ -68,7 +68,7 @@ func (b *bench) runVictoria() error {
 	}
 	defer func() { _, _ = server.Process.Kill(), server.Wait() }()
 	v := victoria{b, "http://" + address}
-	if err := stack.Await(time.Minute, func() error { _, err := v.post("/health", nil, nil); return err }); err != nil {
+	if err := stack.Poll(time.Minute, func() error { _, err := v.post("/health", nil, nil); return err }); err != nil {
 		return err
 	}
 

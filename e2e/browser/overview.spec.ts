@@ -10,7 +10,7 @@ test("the overview has the replicas, the alerts and the ledger", async ({ page }
   await expect(page.getByRole("region", { name: "Completeness of the logs" })).toContainText("demo");
 });
 
-// TestPagesSayWhatIsDownAndTheRestWorks stops the part that each of these names.
+// The Go test that runs each of these has first stopped the service that its tag names.
 
 test("logs and health work @without-prometheus", async ({ page }) => {
   await page.goto(`${CONSOLE_URL}/?q=cluster:demo`);

@@ -2,7 +2,8 @@ import { defineConfig } from "@playwright/test";
 
 // TestPagesInChromium runs these, and passes in the addresses of its stack.
 export default defineConfig({
-  workers: 1,
+  // One file waits for its events while the other draws.
+  workers: 2,
   reporter: "list",
   outputDir: "../../.build/browser",
   timeout: 120_000,

@@ -14,9 +14,7 @@ import (
 	"helioscope/pipelines/indexer"
 )
 
-const day = 24 * time.Hour
-
-func daysAgo(days int) time.Time { return time.Now().UTC().Add(-time.Duration(days) * day) }
+func daysAgo(days int) time.Time { return time.Now().UTC().Add(-time.Duration(days) * stack.Day) }
 
 func logsOf(at time.Time) string { return "logs_" + at.Format("20060102") }
 
@@ -32,7 +30,7 @@ func eventsAt(cluster string, first, last int, at time.Time) []event.Event {
 }
 
 func postBody(ctx context.Context, body []byte) error {
-	return metanode.Indexer(meta).Post(ctx, indexer.IngestPath, bytes.NewReader(body), nil)
+	return metanode.Indexer(node.Meta).Post(ctx, indexer.IngestPath, bytes.NewReader(body), nil)
 }
 
 func postEvents(ctx context.Context, events []event.Event) error {

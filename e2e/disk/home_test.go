@@ -7,14 +7,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -27,26 +24,6 @@ import (
 	"helioscope/provisioning/lifecycle"
 )
 
-// pager keeps all that Alertmanager posts.
-type pager struct {
-	mu       sync.Mutex
-	received strings.Builder
-}
-
-var pages = &pager{}
-
-func (p *pager) ServeHTTP(_ http.ResponseWriter, r *http.Request) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	_, _ = io.Copy(&p.received, r.Body)
-}
-
-func (p *pager) has(parts ...string) error {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return stack.Contains(p.received.String(), parts...)
-}
-
 // metric is the one value of a query.
 func metric(ctx context.Context, query string) (float64, error) {
 	var reply struct {
@@ -54,7 +31,7 @@ func metric(ctx context.Context, query string) (float64, error) {
 			Result []struct{ Value [2]json.Number }
 		}
 	}
-	client := httpapi.Client{Name: "Prometheus", URL: meta.Member("prometheus").URL()}
+	client := httpapi.Client{Name: "Prometheus", URL: node.URL("prometheus")}
 	if err := client.Get(ctx, "/api/v1/query", url.Values{"query": {query}}, &reply); err != nil {
 		return 0, err
 	}
@@ -75,41 +52,23 @@ func awaitMetric(t *testing.T, query string) (value float64) {
 
 func publishEvents(t *testing.T, name string, first, last int) {
 	t.Helper()
-	publisher, err := stack.NewPublisher(meta)
-	check(t, err)
-	defer publisher.Close()
-	check(t, publisher.Publish(t.Context(), stack.Message(eventsAt(name, first, last, time.Now())...)))
-}
-
-func freezeIndexer(t *testing.T) (thaw func()) {
-	t.Helper()
-	indexer := home.PID("meta", "indexer-1")
-	if indexer == 0 {
-		t.Fatal("the indexer does not run")
-	}
-	check(t, syscall.Kill(indexer, syscall.SIGSTOP))
-	thaw = func() { _ = syscall.Kill(indexer, syscall.SIGCONT) }
-	t.Cleanup(thaw)
-	return thaw
+	node.Publish(t, stack.Message(eventsAt(name, first, last, time.Now())...))
 }
 
 // crashBroker returns when the broker's next process answers.
 func crashBroker(t *testing.T) {
 	t.Helper()
-	crashed := home.PID("meta", "rabbitmq")
-	if crashed == 0 {
-		t.Fatal("the broker does not run")
-	}
-	check(t, syscall.Kill(crashed, syscall.SIGKILL))
+	crashed := node.Signal(t, "meta", "rabbitmq", syscall.SIGKILL)
 	await(t, func() error {
-		if home.PID("meta", "rabbitmq") == crashed {
+		if node.PID("meta", "rabbitmq") == crashed {
 			return errors.New("the broker has not ended")
 		}
-		publisher, err := rabbitmq.NewPublisher(t.Context(), fleet.ProducerAccount(meta), cluster.Direct)
-		if err == nil {
-			publisher.Close()
+		publisher, err := rabbitmq.NewPublisher(t.Context(), fleet.ProducerAccount(node.Meta), cluster.Direct)
+		if err != nil {
+			return err
 		}
-		return err
+		publisher.Close()
+		return nil
 	})
 }
 
@@ -118,16 +77,16 @@ func TestTheDefaultLimitsFitTheDisk(t *testing.T) {
 	var definitions struct {
 		Policies []struct{ Definition map[string]float64 }
 	}
-	content, err := os.ReadFile(home.MemberPath("meta", "rabbitmq", "definitions.json"))
-	check(t, errors.Join(err, json.Unmarshal(content, &definitions)))
+	content, err := os.ReadFile(node.MemberPath("meta", "rabbitmq", "definitions.json"))
+	check(t, err, json.Unmarshal(content, &definitions))
 	queue := definitions.Policies[0].Definition["max-length-bytes"]
 	var indexer struct {
 		Store struct {
 			MaxSize float64 `json:"max_size"`
 		}
 	}
-	content, err = os.ReadFile(home.MemberPath("meta", "indexer-1", "indexer.json"))
-	check(t, errors.Join(err, json.Unmarshal(content, &indexer)))
+	content, err = os.ReadFile(node.MemberPath("meta", "indexer-1", "indexer.json"))
+	check(t, err, json.Unmarshal(content, &indexer))
 	metrics := awaitMetric(t, "prometheus_tsdb_retention_limit_bytes")
 	total := indexer.Store.MaxSize + metrics + 2*queue
 	if queue == 0 || metrics == 0 || total < diskSize/3 || total > diskSize*3/4 {
@@ -137,26 +96,28 @@ func TestTheDefaultLimitsFitTheDisk(t *testing.T) {
 
 func TestAFullHomePagesAndComesBackByItself(t *testing.T) {
 	needMeta(t)
-	services := filepath.Join(home.ClusterDir("meta"), "services")
+	services := filepath.Join(node.ClusterDir("meta"), "services")
 	// The next line of an empty log needs a new block.
 	for _, log := range []string{"supervisord.log", "rabbitmq/output.log", "prometheus/output.log"} {
 		check(t, os.Truncate(filepath.Join(services, log), 0))
 	}
 	// These events are then in the broker's write-ahead log and nowhere else.
-	thaw := freezeIndexer(t)
+	thaw := node.Freeze(t, "meta", "indexer-1")
 	publishEvents(t, "confirmed", 1, 1000)
 
 	free := fillDisk(t, 0)
 	thaw()
 	t.Run("it pages without Prometheus", func(t *testing.T) {
-		if meta.Member("alertmanager").Name == "" {
+		if node.Meta.Member("alertmanager").Name == "" {
 			t.Skip("Alertmanager is not installed")
 		}
-		await(t, func() error { return pages.has(`"alertname":"MetaDiskFull"`, "/runbooks/MetaDiskFull") })
+		await(t, func() error {
+			return stack.Contains(pager.Last("webhook", "MetaDiskFull").Annotations["runbook_url"], "/runbooks/MetaDiskFull")
+		})
 	})
 	await(t, func() error {
 		var status struct{ Clusters []lifecycle.ClusterStatus }
-		if err := home.JSON(&status, "status"); err != nil {
+		if err := node.JSON(&status, "status"); err != nil {
 			return err
 		}
 		states := map[string]lifecycle.State{}
@@ -175,42 +136,42 @@ func TestAFullHomePagesAndComesBackByItself(t *testing.T) {
 
 	free()
 	freed := strconv.FormatInt(time.Now().Unix(), 10)
-	awaitHealthy(t)
+	node.AwaitSuccess(t, "status")
 	publishEvents(t, "confirmed", 1001, 1100)
-	await(t, func() error { return hasCount("cluster:confirmed", 1100) })
+	node.AwaitCount(t, "cluster:confirmed", 1100)
 	awaitMetric(t, `timestamp(helio_broker_accepting{queue="helio.logs"}) > `+freed)
 }
 
 func TestADeadQueueIsNamedAndRepaired(t *testing.T) {
 	needMeta(t)
-	check(t, home.StopMember("meta", "indexer-1"))
+	check(t, node.StopMember("meta", "indexer-1"))
 	publishEvents(t, "destroyed", 1, 10)
-	// A start moves those events into a segment. Losing it leaves the gap that a full disk used to.
+	// A start moves those events into a segment. Without that segment the queue has the gap that a full disk can leave.
 	crashBroker(t)
 	publishEvents(t, "salvaged", 1, 10)
 	// This message has several frames.
 	publishEvents(t, "salvaged", 11, 3000)
-	segments, err := filepath.Glob(home.MemberPath("meta", "rabbitmq", "data/*/quorum/*/*/*.segment"))
+	segments, err := filepath.Glob(node.MemberPath("meta", "rabbitmq", "data/*/quorum/*/*/*.segment"))
 	check(t, err)
 	for _, segment := range segments {
 		check(t, os.Remove(segment))
 	}
 	crashBroker(t)
 
-	status := home.Try("", "status")
+	status := node.Try("", "status")
 	check(t, stack.Contains(status.Stderr, "meta: problem: the queue helio.logs is dead", "`helio meta repair meta`"))
 	awaitMetric(t, `ALERTS{alertname="BrokerQueueDead", queue="helio.logs"}`)
 
-	check(t, stack.Contains(helio(t, "meta", "repair", "meta").Stderr, "published 2 messages again"))
-	await(t, func() error { return hasCount("cluster:salvaged", 3000) })
-	awaitHealthy(t)
-	check(t, stack.Contains(helio(t, "meta", "repair").Stderr, "nothing to repair"))
+	check(t, stack.Contains(node.Helio(t, "meta", "repair", "meta").Stderr, "published 2 messages again"))
+	node.AwaitCount(t, "cluster:salvaged", 3000)
+	node.AwaitSuccess(t, "status")
+	check(t, stack.Contains(node.Helio(t, "meta", "repair").Stderr, "nothing to repair"))
 }
 
 func TestAFullQueueIsNotTakenForADeadOne(t *testing.T) {
 	needMeta(t)
-	check(t, home.StopMember("meta", "indexer-1"))
-	publisher, err := stack.NewPublisher(meta)
+	check(t, node.StopMember("meta", "indexer-1"))
+	publisher, err := stack.NewPublisher(node.Meta)
 	check(t, err)
 	defer publisher.Close()
 	empty := []byte("[" + strings.Repeat(" ", 1<<20) + "]")
@@ -221,7 +182,7 @@ func TestAFullQueueIsNotTakenForADeadOne(t *testing.T) {
 		t.Fatalf("the queue took a tenth of the disk: %v", err)
 	}
 	awaitMetric(t, `helio_broker_accepting{queue="helio.logs"} == 0 and helio_broker_queue_dead == 0`)
-	check(t, stack.Contains(home.Try("", "status").Stderr, "meta: problem: the queue helio.logs is full"))
-	helio(t, "start")
-	awaitHealthy(t)
+	check(t, stack.Contains(node.Try("", "status").Stderr, "meta: problem: the queue helio.logs is full"))
+	node.Helio(t, "start")
+	node.AwaitSuccess(t, "status")
 }

@@ -13,24 +13,20 @@ import (
 
 	"helioscope/e2e/stack"
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store"
+	"helioscope/pipelines/store/writing"
 )
-
-func storeConfig() store.Config {
-	return store.Config{URLs: []string{meta.Member("store").URL() + "/solr"}, Shards: 1, Replicas: 1, RetentionDays: 30}
-}
 
 // smallDiskFor puts a day that does not exist yet on a disk of its own, and returns a function that fills that disk.
 // The store does not see this one run out, so its reserve is no help, as when another program is quicker.
 func smallDiskFor(t *testing.T, at time.Time) (fill func() (free func())) {
 	t.Helper()
-	dir := home.MemberPath("meta", "store", "data/"+logsOf(at)+"_shard1_replica_n1/data")
+	dir := node.MemberPath("meta", "store", "data/"+logsOf(at)+"_shard1_replica_n1/data")
 	check(t, os.MkdirAll(dir, 0o700))
 	check(t, syscall.Mount("tmpfs", dir, "tmpfs", 0, "size=16m"))
 	t.Cleanup(func() {
-		helio(t, "logs", "damaged", logsOf(at), "--set-aside")
+		node.Helio(t, "logs", "damaged", logsOf(at), "--set-aside")
 		check(t, syscall.Unmount(dir, syscall.MNT_DETACH))
-		helio(t, "logs", "damaged", logsOf(at), "--delete")
+		node.Helio(t, "logs", "damaged", logsOf(at), "--delete")
 	})
 	return func() func() {
 		filler := filepath.Join(dir, "filler")
@@ -45,21 +41,19 @@ func TestFullStoreDiskLosesNothingThatWasAcknowledged(t *testing.T) {
 	needMeta(t)
 	at := daysAgo(9)
 	fill := smallDiskFor(t, at)
-	publisher, err := stack.NewPublisher(meta)
+	publisher, err := stack.NewPublisher(node.Meta)
 	check(t, err)
 	defer publisher.Close()
 	publish := func(first, last int) {
 		check(t, publisher.Publish(t.Context(), stack.Message(eventsAt("queued", first, last, at)...)))
 	}
-	opened, err := store.Open(storeConfig())
-	check(t, err)
 
 	check(t, postEvents(t.Context(), eventsAt("posted", 1, 500, at)))
 	publish(1, 500)
-	await(t, func() error { return hasCount("cluster:queued", 500) })
+	node.AwaitCount(t, "cluster:queued", 500)
 	// Solr takes these, and drops them when its disk fills.
-	uncommitted := opened.Begin()
-	_, err = uncommitted.Add(t.Context(), &store.Batch{Events: eventsAt("uncommitted", 1, 500, at)})
+	uncommitted := node.NewWriter(t).Begin()
+	_, err = uncommitted.Add(t.Context(), &writing.Batch{Events: eventsAt("uncommitted", 1, 500, at)}, time.Now())
 	check(t, err)
 
 	free := fill()
@@ -75,14 +69,14 @@ func TestFullStoreDiskLosesNothingThatWasAcknowledged(t *testing.T) {
 	free()
 
 	await(t, func() error { return postEvents(t.Context(), eventsAt("posted", 501, 1000, at)) })
-	await(t, func() error { return hasCount("cluster:queued", 1000) })
-	check(t, hasCount("cluster:posted", 1000))
+	node.AwaitCount(t, "cluster:queued", 1000)
+	check(t, node.HasCount("cluster:posted", 1000))
 	if err := uncommitted.Commit(t.Context()); err == nil {
-		check(t, hasCount("cluster:uncommitted", 500))
+		check(t, node.HasCount("cluster:uncommitted", 500))
 	} else {
 		check(t, stack.Contains(err.Error(), "has dropped documents"))
 	}
-	awaitHealthy(t)
+	node.AwaitSuccess(t, "status")
 }
 
 func TestStoreLeavesAReserveAndGoesOnAnswering(t *testing.T) {
@@ -96,23 +90,24 @@ func TestStoreLeavesAReserveAndGoesOnAnswering(t *testing.T) {
 		}
 		return stack.Contains(err.Error(), "has no room", "free some space")
 	})
-	check(t, hasCount("cluster:reserve", 10))
+	check(t, node.HasCount("cluster:reserve", 10))
 	free()
 	await(t, func() error { return postEvents(t.Context(), eventsAt("reserve", 11, 20, time.Now())) })
-	check(t, hasCount("cluster:reserve", 20))
-	awaitHealthy(t)
+	check(t, node.HasCount("cluster:reserve", 20))
+	node.AwaitSuccess(t, "status")
 }
 
 func TestWritesWaitWhileTodayFillsTheStoresShare(t *testing.T) {
 	needMeta(t)
 	check(t, postEvents(t.Context(), eventsAt("share", 1, 10, time.Now())))
-	for maxSize, want := range map[uint64]error{100: store.ErrNoRoom, diskSize: nil} {
-		config := storeConfig()
+	for maxSize, want := range map[uint64]error{100: writing.ErrNoRoom, diskSize: nil} {
+		config := node.StoreConfig()
 		config.HardLimit, config.MaxSize = true, maxSize
-		opened, err := store.Open(config)
+		writer, err := writing.NewWriter(config)
 		check(t, err)
-		check(t, opened.Prepare(t.Context()))
-		if _, err := opened.Write(t.Context(), &store.Batch{Events: eventsAt("share", 1, 10, time.Now())}); !errors.Is(err, want) {
+		check(t, writer.Prepare(t.Context()))
+		_, err = writer.Write(t.Context(), &writing.Batch{Events: eventsAt("share", 1, 10, time.Now())}, time.Now())
+		if !errors.Is(err, want) {
 			t.Errorf("with a share of %d bytes: got %v", maxSize, err)
 		}
 	}
@@ -129,5 +124,5 @@ func TestAnyIDIsFoundInItsCommit(t *testing.T) {
 	body := bytes.Replace(stack.Message(events...), []byte("BAD"), []byte("x\xff\xfe"), 1)
 	body = bytes.Replace(body, []byte("HALF"), []byte(`y\ud800`), 1)
 	check(t, postBody(t.Context(), body))
-	check(t, hasCount("cluster:odd-ids", len(events)-1))
+	check(t, node.HasCount("cluster:odd-ids", len(events)-1))
 }

@@ -13,7 +13,9 @@ import (
 	"helioscope/e2e/stack"
 	"helioscope/insight/diagnose"
 	"helioscope/insight/evidence"
+	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/store"
+	"helioscope/pipelines/store/reading"
 	"helioscope/platform/promapi"
 )
 
@@ -24,7 +26,7 @@ func record(ctx context.Context, home *stack.Home, t trial, folder string) error
 		return err
 	}
 	source := evidence.Meta{Queries: diagnose.Queries()}
-	source.Logs, err = store.Open(store.Config{URLs: []string{meta.Member("store").URL() + "/solr"}})
+	source.Logs, err = reading.NewReader(store.Config{URLs: []string{meta.Member("store").URL() + "/solr"}}, store.Limits{})
 	if err != nil {
 		return err
 	}
@@ -38,7 +40,7 @@ func record(ctx context.Context, home *stack.Home, t trial, folder string) error
 	}
 	for _, line := range found[0].Lines {
 		line.ID, line.Stream, line.Seq, line.Thread, line.TraceID = "x", "", 0, "", ""
-		if line.Is == evidence.Action {
+		if line.Is == enrich.Action {
 			line.Message = line.Field("action") + ": " + line.Field("outcome")
 		}
 	}

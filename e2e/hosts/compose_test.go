@@ -73,9 +73,9 @@ func TestCompose(t *testing.T) {
 	buildImage(t, e, base)
 	e.isolate(t)
 	c := composed{e, project(t, "DOCKER_HOST=unix://"+e.root+"/socket", "DOCKER_CONFIG="+e.root+"/client")}
-	check(t, errors.Join(
+	check(t,
 		os.WriteFile(c.project.dir+"/docker-compose.override.yml", []byte(withoutMakers), 0o600),
-		os.WriteFile(c.project.dir+"/.env", []byte("HELIO_ROUTE=direct\nHELIO_PROMETHEUS_SCRAPE_INTERVAL=2s\n"), 0o600)))
+		os.WriteFile(c.project.dir+"/.env", []byte("HELIO_ROUTE=direct\nHELIO_PROMETHEUS_SCRAPE_INTERVAL=2s\n"), 0o600))
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Log(c.compose(t, "--profile demo ps --all"), c.compose(t, "--profile demo logs --tail 8"))
@@ -113,7 +113,7 @@ func (c composed) findsABadQuery(t *testing.T) {
 	check(t, stack.Equal("the user", c.compose(t, "exec -T store id -u"), "1000\n"))
 
 	status, _ := c.project.try("docker-compose", "run", "--rm", "-T", "helio", "status", "--json")
-	check(t, errors.Join(stack.Contains(status, "heartbeat_url"), stack.Equal("services that are up, all but Grafana", strings.Count(status, `"state":"up"`), 17)))
+	check(t, stack.Contains(status, "heartbeat_url"), stack.Equal("services that are up, all but Grafana", strings.Count(status, `"state":"up"`), 17))
 }
 
 func (c composed) everyAgentReports(t *testing.T) {
@@ -143,7 +143,7 @@ func (c composed) guardsItsDoors(t *testing.T) {
 		rest, secured := strings.CutPrefix(way.URL, "https://")
 		if secured && way.Name != "grafana" {
 			method := map[bool]string{true: http.MethodPost, false: http.MethodGet}[way.Name == "ingest"]
-			check(t, errors.Join(stack.Contains(c.call(trust, method, way.URL), "401 "), stack.Contains(c.call(nil, method, way.URL), "unknown authority")))
+			check(t, stack.Contains(c.call(trust, method, way.URL), "401 "), stack.Contains(c.call(nil, method, way.URL), "unknown authority"))
 			if way.Username != "" {
 				check(t, stack.Contains(c.call(trust, method, fmt.Sprintf("https://%s:%s@%s", way.Username, way.Password, rest)), "200 <!"))
 			}

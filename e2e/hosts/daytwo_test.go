@@ -7,7 +7,6 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -227,7 +226,7 @@ func emptyJar(t *testing.T, name string) string {
 	check(t, err)
 	archive := zip.NewWriter(file)
 	_, err = archive.Create("META-INF/MANIFEST.MF")
-	check(t, errors.Join(err, archive.Close(), file.Close()))
+	check(t, err, archive.Close(), file.Close())
 	return file.Name()
 }
 
@@ -266,7 +265,7 @@ func loadTestHoldsCores(t *testing.T, n *network) {
 	if step.Errors > 0 || !step.Usage.Measured || step.Usage.SolrCPU == 0 {
 		t.Errorf("the step is %+v", step)
 	}
-	check(t, errors.Join(stack.Contains(before, "Cpus_allowed_list"), stack.Equal("the cores", n.helio(t, "exec shop --", allowed), before)))
+	check(t, stack.Contains(before, "Cpus_allowed_list"), stack.Equal("the cores", n.helio(t, "exec shop --", allowed), before))
 }
 
 func actionsAreLogged(t *testing.T, n *network) {

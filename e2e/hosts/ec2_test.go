@@ -4,7 +4,6 @@ package hosts
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -166,7 +165,7 @@ func TestEC2(t *testing.T) {
 // attachInstanceStore makes a loop device that the machine takes for one, and lends it the mkfs that it lacks.
 func (c *cloud) attachInstanceStore(t *testing.T) (device string) {
 	file := t.TempDir() + "/store"
-	check(t, errors.Join(os.WriteFile(file, nil, 0o600), os.Truncate(file, 16<<20)))
+	check(t, os.WriteFile(file, nil, 0o600), os.Truncate(file, 16<<20))
 	device = strings.TrimSpace(shell{}.run(t, "losetup", "--find", "--show", file))
 	t.Cleanup(func() { shell{}.run(t, "losetup", "--detach", device) })
 	c.write(t, "/srv/block/"+filepath.Base(device)+"/device/model", "Amazon EC2 NVMe Instance Storage\n")

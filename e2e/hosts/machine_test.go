@@ -3,7 +3,6 @@
 package hosts
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -32,7 +31,7 @@ func newMachine(t *testing.T) *machine { return newMachineOn(t, "host") }
 func newMachineOn(t *testing.T, system string) *machine {
 	base, dir := debian(t), t.TempDir()
 	m := &machine{shell: withTools("SYSTEMD_NSPAWN_UNIFIED_HIERARCHY=1"), root: dir + "/root"}
-	check(t, errors.Join(os.Mkdir(m.root, 0o755), os.Mkdir(dir+"/changes", 0o755), os.Mkdir(dir+"/work", 0o755)))
+	check(t, os.Mkdir(m.root, 0o755), os.Mkdir(dir+"/changes", 0o755), os.Mkdir(dir+"/work", 0o755))
 	check(t, unix.Mount("overlay", m.root, "overlay", 0, fmt.Sprintf("lowerdir=%s,upperdir=%[2]s/changes,workdir=%[2]s/work", base+"/"+system, dir)))
 	t.Cleanup(func() { check(t, unix.Unmount(m.root, unix.MNT_DETACH)) })
 	m.write(t, "/etc/hostname", "machine\n")
@@ -41,7 +40,7 @@ func newMachineOn(t *testing.T, system string) *machine {
 }
 
 func (m *machine) write(t *testing.T, path, content string) {
-	check(t, errors.Join(os.MkdirAll(filepath.Dir(m.root+path), 0o755), os.WriteFile(m.root+path, []byte(content), 0o644)))
+	check(t, os.MkdirAll(filepath.Dir(m.root+path), 0o755), os.WriteFile(m.root+path, []byte(content), 0o644))
 }
 
 // boot starts the machine in a cgroup of its own, so that its systemd has nothing of this machine's to manage.
@@ -50,7 +49,7 @@ func (m *machine) boot(t *testing.T, flags ...string) {
 	for _, hierarchy := range []string{"/sys/fs/cgroup", "/sys/fs/cgroup/unified", "/sys/fs/cgroup/systemd"} {
 		if _, err := os.Stat(hierarchy + "/cgroup.procs"); err == nil {
 			group, err := os.MkdirTemp(hierarchy, "helio-test-")
-			check(t, errors.Join(err, os.Chmod(group, 0o755)))
+			check(t, err, os.Chmod(group, 0o755))
 			t.Cleanup(func() { removeCgroup(group) })
 			groups = append(groups, group)
 		}

@@ -19,27 +19,14 @@ import (
 	"helioscope/e2e/stack"
 )
 
-// These bound a wait and a command. They are there to end a hung test, and say nothing about speed.
-const (
-	patience       = 3 * time.Minute
-	commandTimeout = 15 * time.Minute
-)
+// commandTimeout is there to end a hung test, and says nothing about speed.
+const commandTimeout = 15 * time.Minute
 
 // tools has Debian's packages of the engine, systemd-nspawn and the older Packer, unpacked.
 var tools = os.Getenv("HELIO_TEST_HOST_TOOLS")
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// await retries a condition. That should return its errors and not end the test: a command can fail on the way to the wanted state.
-func await(t *testing.T, condition func() error) {
-	t.Helper()
-	check(t, stack.Await(patience, condition))
-}
+// A condition of await should return its errors and not end the test: a command can fail on the way to the wanted state.
+var check, await = stack.Check, stack.Await
 
 // awaitOutput retries a command until it succeeds and prints each of the parts.
 func awaitOutput(t *testing.T, command func() (string, error), parts ...string) {
@@ -98,7 +85,7 @@ func (s shell) daemon(t *testing.T, args ...string) (pid int, stop func()) {
 	var output bytes.Buffer
 	ctx, cancel := context.WithCancel(context.Background())
 	command := s.command(ctx, args...)
-	command.Stdout, command.Stderr, command.WaitDelay = &output, &output, patience
+	command.Stdout, command.Stderr, command.WaitDelay = &output, &output, stack.Timeout
 	command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) }
 	check(t, command.Start())
 	stop = func() {

@@ -72,7 +72,7 @@ func (n namespace) dial(ctx context.Context, network, address string) (conn net.
 
 // call returns "STATUS BODY", or the error's text. A user and password go in the address.
 func (n namespace) call(trust *tls.Config, method, address string) string {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), stack.Timeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, method, address, nil)
 	if err != nil {

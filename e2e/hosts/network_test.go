@@ -4,7 +4,6 @@ package hosts
 
 import (
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -53,7 +52,7 @@ func newNetwork(t *testing.T, names ...string) *network {
 	debian(t)
 	n := &network{operator: newOperator(t, newNamespace(t), "day-shift"), hosts: map[string]*host{}, shared: t.TempDir()}
 	n.namespace.configure(t, "ip link add lan type bridge; ip address add %s/24 dev lan; ip link set lan up", operatorAddress)
-	check(t, errors.Join(os.Mkdir(n.home+"/.ssh", 0o700), os.Chmod(n.shared, os.ModeSticky|0o777)))
+	check(t, os.Mkdir(n.home+"/.ssh", 0o700), os.Chmod(n.shared, os.ModeSticky|0o777))
 	makeKey(t, n.home+"/.ssh/id_ed25519")
 	for _, name := range names {
 		n.addHost(t, name)
@@ -91,7 +90,7 @@ func (o operator) note(t *testing.T, name, format string, args ...any) {
 	file, err := os.OpenFile(o.home+"/"+name, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
 	check(t, err)
 	_, err = fmt.Fprintf(file, format+"\n", args...)
-	check(t, errors.Join(err, file.Close()))
+	check(t, err, file.Close())
 }
 
 // addHost boots a host, which the operator's ssh_config and known_hosts then have. It lasts as long as t.

@@ -3,7 +3,6 @@
 package hosts
 
 import (
-	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -49,7 +48,7 @@ var (
 func provision(t *testing.T, role, user string) *machine {
 	m, packer := newMachine(t), templates(t, "plugins.pkr.hcl", "sources.pkr.hcl")
 	free, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	check(t, errors.Join(err, free.Close()))
+	check(t, err, free.Close())
 	port := free.Addr().(*net.TCPAddr).Port
 	m.write(t, "/etc/ssh/sshd_config.d/test.conf", fmt.Sprintf("ListenAddress 127.0.0.1:%d\n", port))
 	m.write(t, "/etc/environment", strings.Join(authorityVariables, "="+systemAuthorities+"\n")+"="+systemAuthorities+"\n")
@@ -64,13 +63,13 @@ func provision(t *testing.T, role, user string) *machine {
 
 	build, err := os.ReadFile(packer.dir + "/build.pkr.hcl")
 	build = postProcessors.ReplaceAll(sourcesLine.ReplaceAll(build, []byte(`sources = ["source.null.host"]`)), nil)
-	check(t, errors.Join(err, os.WriteFile(packer.dir+"/build.pkr.hcl", fmt.Appendf(build, `
+	check(t, err, os.WriteFile(packer.dir+"/build.pkr.hcl", fmt.Appendf(build, `
 source "null" "host" {
   ssh_host             = "127.0.0.1"
   ssh_port             = %d
   ssh_username         = %q
   ssh_private_key_file = "key"
-}`, port, user), 0o600)))
+}`, port, user), 0o600))
 	packer.run(t, "packer", "build", "-color=false", "-var", "role="+role, "-var", "makers=false", ".")
 	m.powerOff()
 

@@ -1,4 +1,4 @@
-// Package stack drives a real helio and the services that it starts, for the end-to-end tests and the benchmark.
+// Package stack drives a real helio and the services that it starts, for the end-to-end tests, the drills and the benchmark.
 package stack
 
 import (
@@ -7,19 +7,16 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
+	"testing"
 	"time"
 
 	"helioscope/platform/cluster"
-	"helioscope/platform/progress"
-	"helioscope/platform/service"
 	"helioscope/provisioning/lifecycle"
-	"helioscope/provisioning/runner/local"
 )
 
 const commandTimeout = 8 * time.Minute
@@ -29,14 +26,14 @@ func InRepository(path string) string {
 	return filepath.Join(repository(), path)
 }
 
-// Home is a HELIO_HOME of its own, on the user's cache.
+// Home is a temporary HELIO_HOME that shares the user's cache.
 type Home struct {
 	cluster.Home
 	// Env is added to the environment of each command.
 	Env []string
 }
 
-// NewHome makes an empty home. Remove ends it.
+// NewHome makes an empty home. Call Remove when it is no longer needed.
 func NewHome() (*Home, error) {
 	found, err := cluster.FindHome()
 	if err != nil {
@@ -44,6 +41,15 @@ func NewHome() (*Home, error) {
 	}
 	found.Dir, err = os.MkdirTemp("", "helio-")
 	return &Home{Home: found}, err
+}
+
+// TempHome makes an empty home that is removed when the test ends.
+func TempHome(t *testing.T) *Home {
+	t.Helper()
+	home, err := NewHome()
+	Check(t, err)
+	t.Cleanup(func() { Check(t, home.Remove()) })
+	return home
 }
 
 // Remove destroys the home's clusters and deletes it.
@@ -65,14 +71,15 @@ func (h *Home) Command(ctx context.Context, args ...string) *exec.Cmd {
 	return command
 }
 
-// Try runs helio with some input, however it ends.
+// Try runs helio with some input, and returns the result whether it succeeds or not.
 func (h *Home) Try(input string, args ...string) Result {
 	ctx, cancel := context.WithTimeout(context.Background(), commandTimeout)
 	defer cancel()
 	var stdout, stderr bytes.Buffer
 	command := h.Command(ctx, args...)
 	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(input), &stdout, &stderr
-	if err := command.Run(); command.ProcessState == nil {
+	err := command.Run()
+	if command.ProcessState == nil {
 		return Result{Stderr: err.Error(), Code: -1}
 	}
 	return Result{stdout.String(), stderr.String(), command.ProcessState.ExitCode()}
@@ -108,37 +115,6 @@ func (h *Home) Service(clusterName, instance string) (lifecycle.ServiceStatus, e
 		}
 	}
 	return lifecycle.ServiceStatus{}, fmt.Errorf("%s has no member %s", clusterName, instance)
-}
-
-func (h *Home) runner(clusterName string) service.Runner {
-	return local.NewRunner(h.Home, &cluster.Cluster{Name: clusterName}, progress.New(io.Discard))
-}
-
-// PID is a member's process, or 0. Unlike Service, it does not wait on members that are frozen.
-func (h *Home) PID(clusterName, instance string) int {
-	process, _ := h.runner(clusterName).Process(context.Background(), cluster.Member{Name: instance})
-	return process.PID
-}
-
-// StopMember stops one member until the next `helio start`.
-func (h *Home) StopMember(clusterName, instance string) error {
-	return h.runner(clusterName).Stop(context.Background(), cluster.Member{Name: instance})
-}
-
-// MemberPath is a path in a member's folder.
-func (h *Home) MemberPath(clusterName, instance, path string) string {
-	return h.runner(clusterName).Site(cluster.Member{Name: instance}).Path(path)
-}
-
-// Await calls check until it returns nil, and gives up with its last error.
-func Await(limit time.Duration, check func() error) error {
-	for deadline := time.Now().Add(limit); ; time.Sleep(200 * time.Millisecond) {
-		if err := check(); err == nil {
-			return nil
-		} else if time.Now().After(deadline) {
-			return fmt.Errorf("still, after %s: %w", limit, err)
-		}
-	}
 }
 
 // repository is the root of the checkout. The go command knows it, from whichever folder a test runs in.

@@ -1,15 +1,12 @@
 package stack
 
 import (
-	"bytes"
 	"context"
 	"errors"
+	"slices"
 
-	"github.com/go-faster/jx"
-	"github.com/klauspost/compress/gzip"
 	amqp "github.com/rabbitmq/amqp091-go"
 
-	"helioscope/pipelines/event"
 	"helioscope/pipelines/rabbitmq"
 	"helioscope/platform/cluster"
 	"helioscope/provisioning/fleet"
@@ -32,10 +29,10 @@ func NewPublisher(meta *cluster.Cluster) (*Publisher, error) {
 		return nil, err
 	}
 	channel, err := connection.Channel()
-	if err == nil {
-		err = channel.Confirm(false)
+	if err != nil {
+		return nil, errors.Join(err, connection.Close())
 	}
-	return &Publisher{connection, channel}, err
+	return &Publisher{connection, channel}, channel.Confirm(false)
 }
 
 // Close disconnects.
@@ -44,9 +41,9 @@ func (p *Publisher) Close() { _ = p.connection.Close() }
 // Publish sends bodies to the logs queue, and returns when the broker has confirmed them all.
 func (p *Publisher) Publish(ctx context.Context, bodies ...[]byte) error {
 	const window = 256
-	for len(bodies) > 0 {
+	for unconfirmed := range slices.Chunk(bodies, window) {
 		var confirmations []*amqp.DeferredConfirmation
-		for _, body := range bodies[:min(window, len(bodies))] {
+		for _, body := range unconfirmed {
 			confirmation, err := p.Channel.PublishWithDeferredConfirmWithContext(ctx, rabbitmq.Exchange, rabbitmq.LogsKey, true, false,
 				amqp.Publishing{DeliveryMode: amqp.Persistent, ContentType: "application/json", Body: body})
 			if err != nil {
@@ -58,34 +55,11 @@ func (p *Publisher) Publish(ctx context.Context, bodies ...[]byte) error {
 			taken, err := confirmation.WaitContext(ctx)
 			if err != nil {
 				return err
-			} else if !taken {
+			}
+			if !taken {
 				return ErrRefused
 			}
 		}
-		bodies = bodies[len(confirmations):]
 	}
 	return nil
-}
-
-// Message is events as a JSON array.
-func Message(events ...event.Event) []byte {
-	var w jx.Writer
-	w.ArrStart()
-	for i := range events {
-		if i > 0 {
-			w.Comma()
-		}
-		events[i].Write(&w)
-	}
-	w.ArrEnd()
-	return w.Buf
-}
-
-// Gzip packs a body as the appender does.
-func Gzip(body []byte) []byte {
-	var packed bytes.Buffer
-	w, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
-	_, _ = w.Write(body)
-	_ = w.Close()
-	return packed.Bytes()
 }

@@ -1,6 +1,4 @@
-//go:build e2e
-
-package e2e
+package monitoring
 
 import (
 	"archive/zip"
@@ -13,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"helioscope/platform/cluster"
+	"helioscope/e2e/stack"
 	"helioscope/provisioning/fleet"
 )
 
@@ -34,7 +32,7 @@ func replies(t *testing.T, times, status int, address, body string, headers ...s
 	}
 	for range times {
 		var got int
-		got, reply = request(t, method, address, strings.NewReader(body), headers...)
+		got, reply = stack.Request(t, method, address, strings.NewReader(body), headers...)
 		if got != status {
 			t.Fatalf("%s gives %d, not %d: %.500s", address, got, status, reply)
 		}
@@ -42,22 +40,22 @@ func replies(t *testing.T, times, status int, address, body string, headers ...s
 	return reply
 }
 
-// checkEveryKindOfReplyIsCounted provokes what Solr's own log or counters leave out, and returns the collection. The
-// errors are too few for an alert, which later tests would meet.
-func checkEveryKindOfReplyIsCounted(t *testing.T, c *cluster.Cluster) string {
+// CheckEveryKindOfReply provokes the replies that Solr's own log or counters leave out, and looks for them in the metrics.
+// It returns the name of the collection that it used. The errors are too few for an alert.
+func (s Subject) CheckEveryKindOfReply(t *testing.T) string {
 	name := fmt.Sprint("replies", time.Now().Unix())
-	node := strings.TrimSuffix(fleet.NodeURLs(c)[0], "/solr")
+	node := strings.TrimSuffix(fleet.NodeURLs(s.Cluster)[0], "/solr")
 	classic, v2 := node+"/solr/"+name, node+"/api/c/"+name
 	uploadConfigSet(t, node, name, "")
-	defer get(t, node+"/solr/admin/configs", url.Values{"action": {"DELETE"}, "name": {name}})
+	defer stack.Get(t, node+"/solr/admin/configs", url.Values{"action": {"DELETE"}, "name": {name}})
 	// It has one shard: with more, an inner request's Error would come back as an exception, which Solr does count.
 	replies(t, 1, 200, node+"/solr/admin/collections?"+url.Values{
 		"action": {"CREATE"}, "name": {name}, "numShards": {"1"}, "collection.configName": {name},
-		"createNodeSet": {c.MembersOf("solr")[0].HostPort("http") + "_solr"},
+		"createNodeSet": {s.Cluster.MembersOf("solr")[0].HostPort("http") + "_solr"},
 	}.Encode(), "")
-	defer helio(t, "collection", "delete", c.Name, name, "--yes")
-	of := fmt.Sprintf(`cluster=%q, collection=%q`, c.Name, name)
-	awaitPrometheus(t, `sum(helio_solr_request_errors_total{`+of+`})`, "0")
+	defer s.Demo.Helio(t, "collection", "delete", s.Cluster.Name, name, "--yes")
+	of := fmt.Sprintf(`cluster=%q, collection=%q`, s.Cluster.Name, name)
+	s.Demo.AwaitMetric(t, `sum(helio_solr_request_errors_total{`+of+`})`, "0")
 
 	replies(t, 1, 200, classic+"/update?commit=true", `[{"id": "a", "sku": "1"}]`)
 	replies(t, 1, 200, v2+"/update", `[{"id": "b"}]`)
@@ -73,17 +71,17 @@ func checkEveryKindOfReplyIsCounted(t *testing.T, c *cluster.Cluster) string {
 
 	// Writing the stored text as a number throws an AssertionError, after Solr has logged a success.
 	replies(t, 1, 200, classic+"/schema", `{"replace-field": {"name": "sku", "type": "plong", "docValues": false}}`)
-	check(t, contains(replies(t, 3, 500, classic+"/select?q=id:a", ""), "AssertionError"))
+	stack.Check(t, stack.Contains(replies(t, 3, 500, classic+"/select?q=id:a", ""), "AssertionError"))
 
 	limitRate(t, node, classic)
 	replies(t, 1, 429, classic+"/select?q=id:a", "", "Solr-Request-Type", "QUERY")
 	replies(t, 1, 429, v2+"/select?q=id:a", "", "Solr-Request-Type", "QUERY")
 
 	uploadConfigSet(t, node, name, trippedBreaker)
-	helio(t, "collection", "reload", c.Name, name)
-	check(t, contains(replies(t, 7, 429, classic+"/select?q=id:a", ""), "Circuit Breakers tripped"))
+	s.Demo.Helio(t, "collection", "reload", s.Cluster.Name, name)
+	stack.Check(t, stack.Contains(replies(t, 7, 429, classic+"/select?q=id:a", ""), "Circuit Breakers tripped"))
 
-	for _, claim := range []string{
+	s.awaitClaims(t, of, []string{
 		`sum(helio_solr_requests_total{OF, kind="query"}) == 130 + 1 + 3 + 2 + 7`,
 		`sum(helio_solr_request_errors_total{OF, kind="query", source="client"}) == 1 + 2 + 7`,
 		`sum(helio_solr_request_errors_total{OF, kind="query", source="server"}) == 3`,
@@ -96,9 +94,7 @@ func checkEveryKindOfReplyIsCounted(t *testing.T, c *cluster.Cluster) string {
 		// The alerts read these.
 		`count(collection:helio_solr_request_errors:ratio_rate5m{OF, kind="query"} > 0) == 2`,
 		`sum(node:helio_solr_slow_queries:total{OF, le="3"}) < 141`,
-	} {
-		await(t, func() error { return hasNumber(t, strings.ReplaceAll(claim, "OF", of)) })
-	}
+	})
 	return name
 }
 
@@ -107,16 +103,16 @@ func uploadConfigSet(t *testing.T, node, name, plugins string) {
 	var zipped bytes.Buffer
 	archive := zip.NewWriter(&zipped)
 	for _, file := range []string{"solrconfig.xml", "managed-schema.xml"} {
-		content, err := os.ReadFile("testdata/replies/" + file)
-		check(t, err)
+		content, err := os.ReadFile(stack.InRepository("e2e/monitoring/testdata/replies/" + file))
+		stack.Check(t, err)
 		entry, err := archive.Create(file)
-		check(t, err)
+		stack.Check(t, err)
 		_, err = entry.Write(bytes.Replace(content, []byte("</config>"), []byte(plugins+"</config>"), 1))
-		check(t, err)
+		stack.Check(t, err)
 	}
-	check(t, archive.Close())
+	stack.Check(t, archive.Close())
 	address := node + "/solr/admin/configs?action=UPLOAD&overwrite=true&name=" + name
-	status, reply := request(t, http.MethodPost, address, &zipped, "Content-Type", "application/octet-stream")
+	status, reply := stack.Request(t, http.MethodPost, address, &zipped, "Content-Type", "application/octet-stream")
 	if status != http.StatusOK {
 		t.Fatalf("%s gives %d: %s", address, status, reply)
 	}
@@ -127,15 +123,8 @@ func limitRate(t *testing.T, node, collection string) {
 	t.Cleanup(func() { replies(t, 1, 200, node+"/api/cluster", `{"set-ratelimiter": {"enabled": false}}`) })
 	replies(t, 1, 200, node+"/api/cluster",
 		`{"set-ratelimiter": {"enabled": true, "guaranteedSlots": 0, "allowedRequests": 0, "slotAcquisitionTimeoutInMS": 1}}`)
-	await(t, func() error {
-		status, _ := request(t, http.MethodGet, collection+"/admin/ping", nil, "Solr-Request-Type", "QUERY")
-		return equal("a limited ping", status, http.StatusTooManyRequests)
+	stack.Await(t, func() error {
+		status, _ := stack.Request(t, http.MethodGet, collection+"/admin/ping", nil, "Solr-Request-Type", "QUERY")
+		return stack.Equal("a limited ping", status, http.StatusTooManyRequests)
 	})
-}
-
-func TestSolr9CountsEveryKindOfReply(t *testing.T) {
-	name := checkEveryKindOfReplyIsCounted(t, demo)
-	// A v2 search is in the logs like any other, without its body.
-	awaitCount(t, "collection:"+name+" kind:query is_shard:false -logger:SlowRequest", 141)
-	check(t, hasCount("collection:"+name+" bilby", 0))
 }

@@ -3,22 +3,16 @@
 package e2e
 
 import (
-	"crypto/rand"
-	"errors"
 	"fmt"
 	"net/url"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"helioscope/e2e/stack"
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store"
+	"helioscope/pipelines/store/reading"
 )
-
-// freshName is for a cluster that no earlier run has left in a kept store.
-func freshName(prefix string) string { return prefix + strings.ToLower(rand.Text()[:6]) }
 
 // sendLines gives events ids and a cluster, and waits until they are searchable.
 func sendLines(t *testing.T, cluster string, events []event.Event) {
@@ -27,12 +21,12 @@ func sendLines(t *testing.T, cluster string, events []event.Event) {
 		events[i].ID, events[i].Cluster = fmt.Sprint(cluster, "-", i), cluster
 	}
 	for batch := range slices.Chunk(events, 5000) {
-		publish(t, stack.Gzip(stack.Message(batch...)))
+		demo.Publish(t, stack.Gzip(stack.Message(batch...)))
 	}
-	awaitCount(t, "cluster:"+cluster, len(events))
+	demo.AwaitCount(t, "cluster:"+cluster, len(events))
 }
 
-func sumOfBars(histogram store.Histogram) (sum int64) {
+func sumOfBars(histogram reading.Histogram) (sum int64) {
 	for _, bars := range histogram.Levels {
 		for _, count := range bars {
 			sum += count
@@ -42,7 +36,8 @@ func sumOfBars(histogram store.Histogram) (sum int64) {
 }
 
 func TestASlowRequestCountsOnce(t *testing.T) {
-	name, at := freshName("slow"), time.Now().Add(-40*time.Minute)
+	needsOnlyTheMetaNode(t)
+	name, at := stack.FreshName("slow"), time.Now().Add(-40*time.Minute)
 	var events []event.Event
 	// log has a node log a query that takes a while, and ship one or both of its lines.
 	log := func(node string, qtime int, own, slow bool) {
@@ -86,36 +81,37 @@ func TestASlowRequestCountsOnce(t *testing.T) {
 		"qtime>500 -node:*": 10, "qtime>500 node:shedding": 2500, "kind:update": 1, "path:/select node:whole": 30,
 		"qtime>500 level:WARN node:whole": 10, "logger:SlowRequest node:whole": 10, "node:whole": 40,
 	} {
-		if err := hasCount("cluster:"+name+" "+query, want); err != nil {
+		if err := demo.HasCount("cluster:"+name+" "+query, want); err != nil {
 			t.Error(err)
 		}
 	}
-	both, err := search("cluster:" + name + " node:whole qtime:1003")
-	check(t, errors.Join(err, equal("the lines of one request", len(both), 2)))
+	both, err := demo.Search("cluster:" + name + " node:whole qtime:1003")
+	check(t, err, stack.Equal("the lines of one request", len(both), 2))
 
 	// The two lengths of time are counted in different ways.
 	for _, since := range []string{"1h", "2d"} {
-		histogram := askConsole[store.Histogram](t, "logs/histogram", url.Values{"q": {"cluster:" + name + " qtime>500"}, "since": {since}})
-		check(t, equal("total, bars and repeats", fmt.Sprint(histogram.Total, sumOfBars(histogram), histogram.Repeats),
+		histogram := askConsole[reading.Histogram](t, "logs/histogram", url.Values{"q": {"cluster:" + name + " qtime>500"}, "since": {since}})
+		check(t, stack.Equal("total, bars and repeats", fmt.Sprint(histogram.Total, sumOfBars(histogram), histogram.Repeats),
 			fmt.Sprint(requests, requests, 10+5+3+1100+1)))
 	}
 	for query, want := range map[string]string{
 		"qtime>500": "20 map[collection:[{shop 20}] level:[{INFO 20}] path:[{/select 20}]]",
 		"":          "40 map[collection:[{shop 40}] level:[{INFO 30} {WARN 10}] path:[{/select 30}]]",
 	} {
-		values := askConsole[store.Values](t, "logs/values", url.Values{
+		values := askConsole[reading.Values](t, "logs/values", url.Values{
 			"q": {"cluster:" + name + " node:whole " + query}, "field": {"collection", "level", "path"},
 		})
-		check(t, equal("the top values", fmt.Sprint(values.Total, values.Fields), want))
+		check(t, stack.Equal("the top values", fmt.Sprint(values.Total, values.Fields), want))
 	}
 }
 
 func TestTheCommonestValueIsFoundThoughNoDayRanksIt(t *testing.T) {
-	name := freshName("top")
+	needsOnlyTheMetaNode(t)
+	name := stack.FreshName("top")
 	var events []event.Event
 	add := func(daysAgo, count int, logger string) {
 		for range count {
-			at := time.Now().Add(-time.Duration(daysAgo) * day)
+			at := time.Now().Add(-time.Duration(daysAgo) * stack.Day)
 			events = append(events, event.Event{Time: at, Level: "INFO", Logger: logger, Pattern: logger, Message: "m"})
 		}
 	}
@@ -133,30 +129,31 @@ func TestTheCommonestValueIsFoundThoughNoDayRanksIt(t *testing.T) {
 		events = append(events, event.Event{Time: time.Now(), Level: fmt.Sprint("L", i%30), Path: fmt.Sprint("/more", i), Pattern: "odd"})
 	}
 	for i := range 100 {
-		events = append(events, event.Event{Time: time.Now().Add(-time.Duration(i%2) * day), Path: "/common", Pattern: "odd"})
+		events = append(events, event.Event{Time: time.Now().Add(-time.Duration(i%2) * stack.Day), Path: "/common", Pattern: "odd"})
 	}
 	sendLines(t, name, events)
 
 	top := func(field, part, limit string) string {
-		values := askConsole[store.Values](t, "logs/values", url.Values{
+		values := askConsole[reading.Values](t, "logs/values", url.Values{
 			"q": {"cluster:" + name}, "field": {field}, "part": {part}, "limit": {limit},
 		})
 		return fmt.Sprint(values.Fields[field][:min(1, len(values.Fields[field]))], values.Incomplete)
 	}
-	check(t, equal("the commonest", top("logger", "", "5"), "[{steady 4}] []"))
-	check(t, equal("the commonest with an A", top("logger", "A", "5"), "[{steady 4}] []"))
-	check(t, equal("the commonest of very many", top("path", "", "1"), "[{/common 100}] []"))
-	check(t, equal("the rare ones of very many", top("path", "", "5"), "[{/common 100}] [path]"))
+	check(t, stack.Equal("the commonest", top("logger", "", "5"), "[{steady 4}] []"))
+	check(t, stack.Equal("the commonest with an A", top("logger", "A", "5"), "[{steady 4}] []"))
+	check(t, stack.Equal("the commonest of very many", top("path", "", "1"), "[{/common 100}] []"))
+	check(t, stack.Equal("the rare ones of very many", top("path", "", "5"), "[{/common 100}] [path]"))
 
-	patterns := askConsole[store.Patterns](t, "logs/patterns", url.Values{"q": {"cluster:" + name + " level:INFO"}, "limit": {"1"}})
-	check(t, equal("the commonest pattern",
+	patterns := askConsole[reading.Patterns](t, "logs/patterns", url.Values{"q": {"cluster:" + name + " level:INFO"}, "limit": {"1"}})
+	check(t, stack.Equal("the commonest pattern",
 		fmt.Sprintln(patterns.Patterns[0].Text, patterns.Patterns[0].Count, patterns.Incomplete), "steady 4 false\n"))
-	histogram := askConsole[store.Histogram](t, "logs/histogram", url.Values{"q": {"cluster:" + name + " pattern:odd"}, "since": {"1h"}})
-	check(t, equal("the bars of 30 levels", sumOfBars(histogram), 3050))
+	histogram := askConsole[reading.Histogram](t, "logs/histogram", url.Values{"q": {"cluster:" + name + " pattern:odd"}, "since": {"1h"}})
+	check(t, stack.Equal("the bars of 30 levels", sumOfBars(histogram), 3050))
 }
 
 func TestTimesFarFromNowSpoilNoAnswer(t *testing.T) {
-	name := freshName("clock")
+	needsOnlyTheMetaNode(t)
+	name := stack.FreshName("clock")
 	var events []event.Event
 	for i, at := range []time.Time{
 		{}, {}, time.Date(1, 6, 1, 0, 0, 0, 0, time.UTC), time.Now().Add(-time.Minute), time.Now().Add(time.Minute),
@@ -167,15 +164,15 @@ func TestTimesFarFromNowSpoilNoAnswer(t *testing.T) {
 	sendLines(t, name, events)
 
 	for query, want := range map[string]int64{"": 7, "seq:1": 1, "seq<=3": 3, "seq<=4": 4, "seq:7": 1} {
-		histogram := askConsole[store.Histogram](t, "logs/histogram", url.Values{"q": {"cluster:" + name + " " + query}})
-		check(t, equal("the histogram of "+query,
+		histogram := askConsole[reading.Histogram](t, "logs/histogram", url.Values{"q": {"cluster:" + name + " " + query}})
+		check(t, stack.Equal("the histogram of "+query,
 			fmt.Sprint(histogram.Total, sumOfBars(histogram), histogram.Start != nil), fmt.Sprint(want, want, true)))
 	}
 	numbers := func(params url.Values) (found []int64) {
 		params.Set("q", "cluster:"+name)
 		params.Set("limit", "1")
 		for range len(events) + 1 {
-			page := askConsole[store.Page](t, "logs/search", params)
+			page := askConsole[reading.Page](t, "logs/search", params)
 			found = append(found, page.Events[0].Seq)
 			if page.Next == "" {
 				break
@@ -184,10 +181,10 @@ func TestTimesFarFromNowSpoilNoAnswer(t *testing.T) {
 		}
 		return found
 	}
-	check(t, equal("all time", fmt.Sprint(numbers(url.Values{})), "[7 6 5 4 3 2 1]"))
-	check(t, equal("the last 15 minutes", fmt.Sprint(numbers(url.Values{"since": {"15m"}})), "[5 4]"))
-	check(t, equal("from 2098", fmt.Sprint(numbers(url.Values{"since": {"2098-01-01"}})), "[7 6]"))
-	check(t, equal("their count", helio(t, "logs", "search", "cluster:"+name, "--count", "--since", "15m").Stdout, "2\n"))
-	around := askConsole[store.Surroundings](t, "logs/around", url.Values{"id": {name + "-0"}, "at": {"0001-01-01T00:00:00Z"}})
-	check(t, equal("before and after the first", fmt.Sprint(len(around.Before), len(around.After)), "0 1"))
+	check(t, stack.Equal("all time", fmt.Sprint(numbers(url.Values{})), "[7 6 5 4 3 2 1]"))
+	check(t, stack.Equal("the last 15 minutes", fmt.Sprint(numbers(url.Values{"since": {"15m"}})), "[5 4]"))
+	check(t, stack.Equal("from 2098", fmt.Sprint(numbers(url.Values{"since": {"2098-01-01"}})), "[7 6]"))
+	check(t, stack.Equal("their count", demo.Helio(t, "logs", "search", "cluster:"+name, "--count", "--since", "15m").Stdout, "2\n"))
+	around := askConsole[reading.Surroundings](t, "logs/around", url.Values{"id": {name + "-0"}, "at": {"0001-01-01T00:00:00Z"}})
+	check(t, stack.Equal("before and after the first", fmt.Sprint(len(around.Before), len(around.After)), "0 1"))
 }
