@@ -2,6 +2,7 @@
 with := scripts/with-tools.sh
 mvn := mvn --batch-mode --quiet
 appender := agents/log4j-appender
+host_tools := docker-compose packer host-tools moto
 
 appender_jar := $(appender)/dist/helio-log4j-appender.jar
 jmx_exporter_jar := agents/jmx_exporter/dist/jmx_prometheus_javaagent.jar
@@ -19,7 +20,7 @@ PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 export CGO_ENABLED := 0
 export GOFLAGS := $(strip -trimpath $(filter-out -trimpath,$(GOFLAGS)))
 
-.PHONY: build demo install dist generate test test-hosts lint test-unit test-appender test-e2e fuzz bench drills clean
+.PHONY: build demo install dist generate test lint test-unit test-appender test-e2e test-faults test-hosts host-base fuzz bench drills clean
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -66,11 +67,14 @@ $(console_page): $(node_modules) $(shell find meta-node/console/web -type f)
 	@$(with) node -- npm run --silent build
 	@touch $@
 
-# The lists of services, layouts and diagnoses, the alerts' rule files, and the boards' JSON.
+# The alerts' rule files, and the boards' JSON.
 generate:
 	$(with) go -- go generate ./...
 
-test: lint test-unit test-appender test-e2e
+# The linters only compute, and the tests beside them often wait.
+test: build
+	@scripts/alongside.sh '$(MAKE) --no-print-directory lint' $(MAKE) --no-print-directory test-unit test-appender
+	@$(MAKE) --no-print-directory test-e2e
 
 # The linter's cache holds absolute paths, so one shared with another checkout reports that one's files, and misses their nolint marks.
 lint: $(assets)
@@ -88,12 +92,23 @@ test-unit: $(assets)
 test-appender:
 	$(with) maven rabbitmq -- mvn --batch-mode --no-transfer-progress --file $(appender) verify
 
+# make test-e2e RUN=TestQueryLanguage, or make test-faults TESTFLAGS=-shuffle=on
+go_test = go test -count=1 -p 1 -timeout 60m -v $(if $(RUN),-run '$(RUN)') $(TESTFLAGS)
+
+# A test that waits for its turn holds one of the -parallel places, so there are more places than tests.
 test-e2e: build
-	$(with) go node chromium alertmanager -- go test -tags e2e -count=1 -p 1 -timeout 50m -v ./e2e ./e2e/disk $(if $(RUN),-run '$(RUN)')
+	$(with) go node chromium alertmanager -- $(go_test) -tags e2e -parallel 100 ./e2e
+
+test-faults: build
+	$(with) go node chromium alertmanager -- $(go_test) -tags e2e ./e2e/faults ./e2e/disk
 
 # Containers, systemd hosts and the packages. It needs root.
 test-hosts: dist
-	$(with) go docker-compose packer host-tools moto -- go test -tags hosts -count=1 -timeout 60m -v ./e2e/hosts $(if $(RUN),-run '$(RUN)')
+	$(with) go $(host_tools) -- $(go_test) -tags hosts ./e2e/hosts
+
+# What test-hosts downloads on a new machine, for a caller that wants it done beforehand.
+host-base:
+	$(with) $(host_tools) -- e2e/hosts/make-base.sh
 
 fuzz:
 	$(with) go -- scripts/fuzz.sh $(or $(FUZZTIME),30s)
@@ -106,4 +121,4 @@ drills: build
 	$(with) go -- go run ./e2e/drills $(DRILLS)
 
 clean:
-	rm -rf bin dist .build node_modules $(appender)/target $(assets) meta-node/console/dist/*
+	rm -rf bin dist .build node_modules $(appender)/target $(assets) meta-node/console/dist/* meta-node/console/web/src/openapi.d.ts

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"helioscope/e2e/stack"
+	"helioscope/meta-node/api"
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store/reading"
 	"helioscope/platform/timerange"
 )
 
@@ -51,7 +51,7 @@ func TestAPatternIsNewOnlyIfItWasNotThereBefore(t *testing.T) {
 	demo.Publish(t, stack.Message(events...))
 	demo.AwaitCount(t, "cluster:patterned", 6)
 	found := map[int64]bool{}
-	for _, p := range askConsole[struct{ Patterns []reading.Pattern }](t, "logs/patterns", url.Values{"q": {"cluster:patterned"}, "since": {"1h"}}).Patterns {
+	for _, p := range askConsole[struct{ Patterns []api.Pattern }](t, "logs/patterns", url.Values{"q": {"cluster:patterned"}, "since": {"1h"}}).Patterns {
 		found[p.Count] = p.New
 	}
 	check(t, stack.Equal("whether a pattern of that count is new", fmt.Sprint(found), "map[2:true 3:false]"))

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"helioscope/e2e/stack"
+	"helioscope/meta-node/api"
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store/reading"
 )
 
 // sendLines gives events ids and a cluster, and waits until they are searchable.
@@ -26,7 +26,7 @@ func sendLines(t *testing.T, cluster string, events []event.Event) {
 	demo.AwaitCount(t, "cluster:"+cluster, len(events))
 }
 
-func sumOfBars(histogram reading.Histogram) (sum int64) {
+func sumOfBars(histogram api.Histogram) (sum int64) {
 	for _, bars := range histogram.Levels {
 		for _, count := range bars {
 			sum += count
@@ -90,7 +90,7 @@ func TestASlowRequestCountsOnce(t *testing.T) {
 
 	// The two lengths of time are counted in different ways.
 	for _, since := range []string{"1h", "2d"} {
-		histogram := askConsole[reading.Histogram](t, "logs/histogram", url.Values{"q": {"cluster:" + name + " qtime>500"}, "since": {since}})
+		histogram := askConsole[api.Histogram](t, "logs/histogram", url.Values{"q": {"cluster:" + name + " qtime>500"}, "since": {since}})
 		check(t, stack.Equal("total, bars and repeats", fmt.Sprint(histogram.Total, sumOfBars(histogram), histogram.Repeats),
 			fmt.Sprint(requests, requests, 10+5+3+1100+1)))
 	}
@@ -98,7 +98,7 @@ func TestASlowRequestCountsOnce(t *testing.T) {
 		"qtime>500": "20 map[collection:[{shop 20}] level:[{INFO 20}] path:[{/select 20}]]",
 		"":          "40 map[collection:[{shop 40}] level:[{INFO 30} {WARN 10}] path:[{/select 30}]]",
 	} {
-		values := askConsole[reading.Values](t, "logs/values", url.Values{
+		values := askConsole[api.Values](t, "logs/values", url.Values{
 			"q": {"cluster:" + name + " node:whole " + query}, "field": {"collection", "level", "path"},
 		})
 		check(t, stack.Equal("the top values", fmt.Sprint(values.Total, values.Fields), want))
@@ -134,7 +134,7 @@ func TestTheCommonestValueIsFoundThoughNoDayRanksIt(t *testing.T) {
 	sendLines(t, name, events)
 
 	top := func(field, part, limit string) string {
-		values := askConsole[reading.Values](t, "logs/values", url.Values{
+		values := askConsole[api.Values](t, "logs/values", url.Values{
 			"q": {"cluster:" + name}, "field": {field}, "part": {part}, "limit": {limit},
 		})
 		return fmt.Sprint(values.Fields[field][:min(1, len(values.Fields[field]))], values.Incomplete)
@@ -144,10 +144,10 @@ func TestTheCommonestValueIsFoundThoughNoDayRanksIt(t *testing.T) {
 	check(t, stack.Equal("the commonest of very many", top("path", "", "1"), "[{/common 100}] []"))
 	check(t, stack.Equal("the rare ones of very many", top("path", "", "5"), "[{/common 100}] [path]"))
 
-	patterns := askConsole[reading.Patterns](t, "logs/patterns", url.Values{"q": {"cluster:" + name + " level:INFO"}, "limit": {"1"}})
+	patterns := askConsole[api.Patterns](t, "logs/patterns", url.Values{"q": {"cluster:" + name + " level:INFO"}, "limit": {"1"}})
 	check(t, stack.Equal("the commonest pattern",
 		fmt.Sprintln(patterns.Patterns[0].Text, patterns.Patterns[0].Count, patterns.Incomplete), "steady 4 false\n"))
-	histogram := askConsole[reading.Histogram](t, "logs/histogram", url.Values{"q": {"cluster:" + name + " pattern:odd"}, "since": {"1h"}})
+	histogram := askConsole[api.Histogram](t, "logs/histogram", url.Values{"q": {"cluster:" + name + " pattern:odd"}, "since": {"1h"}})
 	check(t, stack.Equal("the bars of 30 levels", sumOfBars(histogram), 3050))
 }
 
@@ -164,7 +164,7 @@ func TestTimesFarFromNowSpoilNoAnswer(t *testing.T) {
 	sendLines(t, name, events)
 
 	for query, want := range map[string]int64{"": 7, "seq:1": 1, "seq<=3": 3, "seq<=4": 4, "seq:7": 1} {
-		histogram := askConsole[reading.Histogram](t, "logs/histogram", url.Values{"q": {"cluster:" + name + " " + query}})
+		histogram := askConsole[api.Histogram](t, "logs/histogram", url.Values{"q": {"cluster:" + name + " " + query}})
 		check(t, stack.Equal("the histogram of "+query,
 			fmt.Sprint(histogram.Total, sumOfBars(histogram), histogram.Start != nil), fmt.Sprint(want, want, true)))
 	}
@@ -172,7 +172,7 @@ func TestTimesFarFromNowSpoilNoAnswer(t *testing.T) {
 		params.Set("q", "cluster:"+name)
 		params.Set("limit", "1")
 		for range len(events) + 1 {
-			page := askConsole[reading.Page](t, "logs/search", params)
+			page := askConsole[api.Page](t, "logs/search", params)
 			found = append(found, page.Events[0].Seq)
 			if page.Next == "" {
 				break
@@ -185,6 +185,6 @@ func TestTimesFarFromNowSpoilNoAnswer(t *testing.T) {
 	check(t, stack.Equal("the last 15 minutes", fmt.Sprint(numbers(url.Values{"since": {"15m"}})), "[5 4]"))
 	check(t, stack.Equal("from 2098", fmt.Sprint(numbers(url.Values{"since": {"2098-01-01"}})), "[7 6]"))
 	check(t, stack.Equal("their count", demo.Helio(t, "logs", "search", "cluster:"+name, "--count", "--since", "15m").Stdout, "2\n"))
-	around := askConsole[reading.Surroundings](t, "logs/around", url.Values{"id": {name + "-0"}, "at": {"0001-01-01T00:00:00Z"}})
+	around := askConsole[api.Surroundings](t, "logs/around", url.Values{"id": {name + "-0"}, "at": {"0001-01-01T00:00:00Z"}})
 	check(t, stack.Equal("before and after the first", fmt.Sprint(len(around.Before), len(around.After)), "0 1"))
 }

@@ -16,22 +16,21 @@ import (
 
 	"helioscope/e2e/stack"
 	metanode "helioscope/meta-node"
+	"helioscope/meta-node/api"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/indexer"
 	"helioscope/pipelines/ledger"
 	"helioscope/pipelines/rabbitmq"
-	"helioscope/pipelines/store"
-	"helioscope/pipelines/store/reading"
 	"helioscope/pipelines/store/writing"
 )
 
 // awaitReject returns the newest reject whose reason has the given text.
-func awaitReject(t *testing.T, reason string) (found store.Reject) {
+func awaitReject(t *testing.T, reason string) (found api.Reject) {
 	t.Helper()
 	await(t, func() error {
-		var listed reading.Rejects
+		var listed api.Rejects
 		err := demo.JSON(&listed, "logs", "rejected", "--limit", "100")
-		i := slices.IndexFunc(listed.Rejects, func(r store.Reject) bool { return strings.Contains(r.Reason, reason) })
+		i := slices.IndexFunc(listed.Rejects, func(r api.Reject) bool { return strings.Contains(r.Reason, reason) })
 		if i < 0 {
 			return fmt.Errorf("no reject says %q among %+v (%w)", reason, listed, err)
 		}

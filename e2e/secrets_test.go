@@ -19,7 +19,7 @@ import (
 
 	"helioscope/e2e/stack"
 	metanode "helioscope/meta-node"
-	"helioscope/pipelines/store"
+	"helioscope/meta-node/api"
 )
 
 func unpacked(body []byte) string {
@@ -73,7 +73,7 @@ func TestNoWayInStoresASecret(t *testing.T) {
 	stored := demo.Helio(t, "logs", "search", "cluster:"+name, "--json", "--limit", "1000").Stdout
 	check(t, stack.Contains(stored, "-storepass *** -list"))
 	for _, reason := range []string{name + "posted", name + "published", `not a JSON array of events: found "***"`} {
-		var reject store.Reject
+		var reject api.Reject
 		check(t, demo.JSON(&reject, "logs", "rejected", awaitReject(t, reason).ID))
 		kept := unpacked(reject.Body)
 		check(t, stack.Contains(kept, "***"))

@@ -9,8 +9,8 @@ import (
 	"helioscope/e2e/corpus"
 	"helioscope/e2e/stack"
 	metanode "helioscope/meta-node"
+	"helioscope/meta-node/api"
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store/reading"
 	"helioscope/platform/solrapi"
 	"helioscope/platform/timerange"
 )
@@ -146,7 +146,7 @@ func (b *bench) askConsole(s search) (matches int64, err error) {
 		err = metanode.Console(b.meta).Get(b.ctx, "/api/v1/logs/search", params, &page)
 		return int64(len(page.Events)), err
 	}
-	var histogram reading.Histogram
+	var histogram api.Histogram
 	err = metanode.Console(b.meta).Get(b.ctx, "/api/v1/logs/histogram", params, &histogram)
 	for _, steps := range histogram.Levels {
 		for _, count := range steps {

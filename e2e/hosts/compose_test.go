@@ -3,6 +3,7 @@
 package hosts
 
 import (
+	"bytes"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
@@ -27,6 +28,10 @@ const withoutMakers = `services:
   grafana: {image: helioscope:local, profiles: [by-name]}
   logstash: {image: helioscope:local}
 `
+
+const composeSettings = `HELIO_ROUTE=direct
+HELIO_PROMETHEUS_SCRAPE_INTERVAL=2s
+HELIO_SOLR_JAVA_OPTIONS=` + stack.QuickJVM + "\n"
 
 type composed struct {
 	*engine
@@ -57,25 +62,39 @@ func (c composed) awaitPrometheus(t *testing.T, query, value string) {
 	})
 }
 
-func buildImage(t *testing.T, e *engine, base string) {
+// startBuild begins to build the image. The build takes only the CPU that nothing else wants, so other tests can run meanwhile.
+func startBuild(t *testing.T, e *engine, base string) (wait func() error) {
 	importing := []string{"docker", "import"}
 	for _, name := range authorityVariables {
 		importing = append(importing, "--change", "ENV "+name+"="+systemAuthorities)
 	}
 	e.run(t, append(importing, base+"/minimal.tar", "debian:for-tests")...)
-	e.run(t, "docker", "build", "--network=host", "--build-arg", "BASE_IMAGE=debian:for-tests", "--tag", ownImage,
+	// A share counts among the cgroups of one parent. Docker's usual parent has a full share itself.
+	build := e.command(t.Context(), "docker", "build", "--cgroup-parent=/", "--cpu-shares=2", "--network=host",
+		"--build-arg", "BASE_IMAGE=debian:for-tests", "--tag", ownImage,
 		"--file", stack.InRepository("meta-node/Dockerfile"), stack.InRepository(""))
-	t.Log("the image has", e.run(t, "docker", "images", "--format", "{{.Size}}", ownImage))
+	var output bytes.Buffer
+	build.Stdout, build.Stderr = &output, &output
+	check(t, build.Start())
+	return func() error {
+		if err := build.Wait(); err != nil {
+			return fmt.Errorf("docker build: %w\n%s", err, tail(output.String()))
+		}
+		return nil
+	}
 }
 
 func TestCompose(t *testing.T) {
 	base, e := debian(t), startEngine(t)
-	buildImage(t, e, base)
+	awaitImage := startBuild(t, e, base)
+	takeCores(t, allCores)
+	check(t, awaitImage())
+	t.Log("the image has", e.run(t, "docker", "images", "--format", "{{.Size}}", ownImage))
 	e.isolate(t)
 	c := composed{e, project(t, "DOCKER_HOST=unix://"+e.root+"/socket", "DOCKER_CONFIG="+e.root+"/client")}
 	check(t,
 		os.WriteFile(c.project.dir+"/docker-compose.override.yml", []byte(withoutMakers), 0o600),
-		os.WriteFile(c.project.dir+"/.env", []byte("HELIO_ROUTE=direct\nHELIO_PROMETHEUS_SCRAPE_INTERVAL=2s\n"), 0o600))
+		os.WriteFile(c.project.dir+"/.env", []byte(composeSettings), 0o600))
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Log(c.compose(t, "--profile demo ps --all"), c.compose(t, "--profile demo logs --tail 8"))
@@ -91,7 +110,7 @@ func TestCompose(t *testing.T) {
 	}{
 		{"a bad query to a demo node is found", c.findsABadQuery},
 		{"every agent reports", c.everyAgentReports},
-		{"the ports that can be opened need TLS and credentials", c.guardsItsDoors},
+		{"the ports that can be opened need TLS and credentials", c.guardsItsPorts},
 		{"a Solr outside ships to it", c.takesLogsFromOutside},
 		{"a changed setting restarts its service, and a bad one nothing", c.appliesSettings},
 		{"down and up keeps the logs and the secrets", c.keepsLogs},
@@ -130,7 +149,7 @@ func (c composed) everyAgentReports(t *testing.T) {
 	})
 }
 
-func (c composed) guardsItsDoors(t *testing.T) {
+func (c composed) guardsItsPorts(t *testing.T) {
 	var access struct {
 		Entrances []metanode.Endpoint
 		CA        string
@@ -150,7 +169,7 @@ func (c composed) guardsItsDoors(t *testing.T) {
 			passed++
 		}
 	}
-	check(t, stack.Equal("doors", passed, 4))
+	check(t, stack.Equal("the ports that were tried", passed, 4))
 }
 
 // The commands are those of docs/compose.md. Solr's official image cannot be pulled everywhere, so this runs the same
@@ -165,7 +184,7 @@ func (c composed) takesLogsFromOutside(t *testing.T) {
 		"--env", "LOG4J_PROPS="+server+"/resources/log4j2.xml,"+server+"/helio/log4j2-helio.xml",
 		"--env", "SOLR_JAVA_HOME="+path.Join(component.HostCache.Locate(component.JDK).Program, "../.."),
 		"--tmpfs", "/var/solr/data:uid=8983", "--env", "SOLR_HOME=/var/solr/data", "--env", "SOLR_LOGS_DIR=/tmp/logs", "--env", "SOLR_PID_DIR=/tmp",
-		"--entrypoint", solr, ownImage, "start", "-f", "-p", "18983")
+		"--env", "SOLR_OPTS="+stack.QuickJVM, "--entrypoint", solr, ownImage, "start", "-f", "-p", "18983")
 	defer func() {
 		if t.Failed() {
 			t.Log(c.run(t, "sh", "-c", "docker logs --tail 30 outside 2>&1"))

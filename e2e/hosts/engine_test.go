@@ -37,7 +37,7 @@ func startEngine(t *testing.T) *engine {
 func (e *engine) start(t *testing.T, prefix ...string) {
 	_, e.stop = e.daemon(t, append(prefix, "dockerd", "--config-file="+e.root+"/daemon.json", "--data-root="+e.root+"/data", "--exec-root="+e.root+"/run",
 		"--pidfile="+e.root+"/pid", "--host=unix://"+e.root+"/socket", "--iptables=false", "--ip-forward=false", "--ip-masq=false", "--bridge=none",
-		"--log-level=error")...)
+		"--exec-opt=native.cgroupdriver=cgroupfs", "--log-level=error")...)
 	await(t, func() error {
 		_, err := e.try("docker", "info")
 		return err

@@ -16,6 +16,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"helioscope/e2e/stack"
 )
 
@@ -108,16 +110,26 @@ func debian(t *testing.T) string {
 	if os.Geteuid() != 0 {
 		t.Skip("a container engine and systemd-nspawn need root")
 	}
-	dir := filepath.Join(cache(t).Dir, "parts", "debian-for-tests")
-	withTools("HELIO_TEST_KEYRINGS="+tools+"/usr/share/keyrings/debian-archive-keyring.gpg").run(t, stack.InRepository("e2e/hosts/make-base.sh"), dir)
+	dir, _, _ := strings.Cut(shell{}.run(t, stack.InRepository("e2e/hosts/make-base.sh")), "\n")
 	return dir
+}
+
+// cores is shared by the parallel tests, which go test runs when all the others have ended.
+var cores = semaphore.NewWeighted(allCores)
+
+const allCores = 2
+
+// takeCores makes a test parallel, and returns when it has that many cores to itself.
+func takeCores(t *testing.T, count int64) {
+	t.Parallel()
+	check(t, cores.Acquire(t.Context(), count))
+	t.Cleanup(func() { cores.Release(count) })
 }
 
 // alongside lets a test that leaves a core idle, as it mostly downloads or waits, run beside another such test.
 func alongside(t *testing.T) {
-	// Two tests must not make it at once.
 	debian(t)
-	t.Parallel()
+	takeCores(t, 1)
 }
 
 // authorityVariables make the installers that bring their own list of authorities trust the system's.

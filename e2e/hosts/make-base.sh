@@ -1,19 +1,28 @@
 #!/usr/bin/env bash
-# Usage: make-base.sh DIR
-# Makes the Debian that the host tests use, as no image can be pulled everywhere: DIR/minimal.tar for containers,
-# DIR/host, which adds systemd and sshd, and DIR/host-with-packages, which adds those that a fleet needs.
-# All trust this machine's own certificate authorities, for a mirror or proxy.
+# Usage: make-base.sh
+# Makes the Debian that the host tests use, because an image cannot be pulled everywhere, and prints its folder. In that,
+# minimal.tar is for containers, host adds systemd and sshd, and host-with-packages adds the packages that a fleet needs.
+# All trust this machine's own certificate authorities, for a mirror or proxy. Run it through with-tools.sh host-tools.
 set -euo pipefail
 
-dir=$1
 readonly suite=trixie
+dir=$HELIO_CACHE/parts/debian-for-tests
+tools=$HELIO_TEST_HOST_TOOLS
+echo "$dir"
+# Without root the tests that need it are skipped.
+[[ $EUID == 0 ]] || exit 0
+exec 9>"$dir.lock"
+flock 9
 [[ ! -e $dir/.helio-complete || ! -e $dir/host-with-packages ]] || exit 0
+
+export PATH=$tools/usr/bin:$tools/usr/sbin:$tools/bin:$PATH
+export LD_LIBRARY_PATH=$tools/libraries:$tools/usr/lib/x86_64-linux-gnu/systemd
 rm -rf --one-file-system "$dir"
 mkdir -p "$dir/authorities"
 cp /usr/local/share/ca-certificates/*.crt "$dir/authorities/" 2>/dev/null || true
 
 # shellcheck disable=SC2016 # mmdebstrap gives each hook the new root as $1.
-mmdebstrap --quiet --mode=root --variant=minbase --keyring="$HELIO_TEST_KEYRINGS" \
+mmdebstrap --quiet --mode=root --variant=minbase --keyring="$tools/usr/share/keyrings/debian-archive-keyring.gpg" \
   --aptopt='Acquire::Check-Valid-Until "false"' --dpkgopt='force-unsafe-io' --dpkgopt='path-exclude=/usr/share/doc/*' \
   --customize-hook='mkdir -p "$1/usr/local/share/ca-certificates"' \
   --customize-hook="sync-in $dir/authorities /usr/local/share/ca-certificates" \

@@ -14,7 +14,6 @@ import (
 
 	"helioscope/platform/cluster"
 	"helioscope/platform/progress"
-	"helioscope/platform/service"
 	"helioscope/provisioning/lifecycle"
 	"helioscope/provisioning/runner/local"
 )
