@@ -37,7 +37,8 @@ func TestAFailureHasItsCodeAndTheEndOfItsErrors(t *testing.T) {
 	h, _ := newHost(t, "")
 	err := h.Run(t.Context(), Command{Script: "cat >&2; exit 7", Stdin: strings.NewReader(strings.Repeat("x", 1<<20) + "\x1b[2Jlast\n")})
 	var exit *ExitError
-	if !errors.As(err, &exit) || exit.Code != 7 || len(exit.Stderr) > tailSize || !strings.HasSuffix(err.Error(), "x\ufffd[2Jlast") || IsConnectError(err) {
+	if !errors.As(err, &exit) || exit.Code != 7 || len(exit.Stderr) > tailSize ||
+		!strings.HasSuffix(err.Error(), "x\ufffd[2Jlast") || IsConnectError(err) {
 		t.Errorf("got %.100q", err)
 	}
 }
@@ -50,7 +51,8 @@ func TestACommandMayLeaveItsInputUnread(t *testing.T) {
 func TestABrokenStreamEndsTheCommand(t *testing.T) {
 	h, _ := newHost(t, "")
 	broken := errors.New("broken")
-	refused(t, h.Run(t.Context(), Command{Script: "exec cat", Stdin: io.MultiReader(strings.NewReader("part"), iotest.ErrReader(broken))}), broken)
+	cutOff := io.MultiReader(strings.NewReader("part"), iotest.ErrReader(broken))
+	refused(t, h.Run(t.Context(), Command{Script: "exec cat", Stdin: cutOff}), broken)
 	refused(t, h.Run(t.Context(), Command{Script: "exec yes", Stdout: onOutput(func() error { return broken })}), broken)
 }
 
@@ -64,7 +66,8 @@ func TestTheEndOfTheContextSignalsTheCommand(t *testing.T) {
 	check(t, h.Run(t.Context(), Command{Script: `mkfifo "$1"`, Args: []string{pipe}}))
 	ctx, cancel := context.WithCancel(t.Context())
 	script := `trap 'echo signalled >"$1"; exit' TERM; echo ready; while sleep 0.05; do :; done`
-	refused(t, h.Run(ctx, Command{Script: script, Args: []string{pipe}, Stdout: onOutput(func() error { cancel(); return nil })}), context.Canceled)
+	cancelling := onOutput(func() error { cancel(); return nil })
+	refused(t, h.Run(ctx, Command{Script: script, Args: []string{pipe}, Stdout: cancelling}), context.Canceled)
 	said, err := h.Output(t.Context(), Command{Script: `timeout 60 cat "$1"`, Args: []string{pipe}})
 	if said != "signalled\n" {
 		t.Errorf("got %q, %v", said, err)

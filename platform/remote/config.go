@@ -1,3 +1,17 @@
+// This file reads ssh_config itself, and does not ask `ssh -G`. Tried with OpenSSH 9.2, that would:
+//   - need an OpenSSH client, which nothing else in helio does;
+//   - refuse whole files that work here: one with a byte order mark, macOS's UseKeychain, or a newer release's Match tagged;
+//   - leave the % tokens and ~ in IdentityFile, CertificateFile and ProxyCommand unexpanded, and a ProxyJump chain unresolved,
+//     so only this file would go, and options.go and route.go would stay;
+//   - print a list of known_hosts files without quotes, so that a path with a space cannot be read back;
+//   - cost a process and about 8 ms of CPU for each host and jump host.
+//
+// What ssh does and this reader does not: CanonicalizeHostname, the second pass that "Match final" asks for, Match on
+// tagged and localnetwork (such a block never applies), the token %j, and ~user.
+//
+// The ssh_config library only matches patterns here. Its own reader gives up on a whole file at most kinds of Match, which
+// Red Hat's stock configuration has, and it does not look for included files under $HOME.
+
 package remote
 
 import (
@@ -12,21 +26,14 @@ import (
 	"strings"
 
 	"github.com/kevinburke/ssh_config"
+
+	"helioscope/platform/textfile"
 )
 
-var systemFolder = "/etc/ssh"
-
-const maxIncludeDepth = 16
-
-// options are what the ssh_config files say of one host.
-//
-// The library only matches patterns here. Its reader gives up on a whole file at most kinds of Match, which Red Hat's
-// stock configuration has, and does not look for included files under $HOME.
-type options struct {
-	alias string
-	// values has each keyword's arguments, by the keyword in lower case, in the order that they were met.
-	values map[string][]string
-}
+const (
+	systemFolder    = "/etc/ssh"
+	maxIncludeDepth = 16
+)
 
 func readOptions(ctx context.Context, to hop) (*options, error) {
 	o := &options{alias: to.Destination, values: map[string][]string{}}
@@ -54,22 +61,24 @@ func (o *options) read(ctx context.Context, file, includeFrom string, depth int)
 	if depth > maxIncludeDepth {
 		return fmt.Errorf("%s includes itself: remove that Include", file)
 	}
-	text, err := os.ReadFile(file)
+	text, err := textfile.Read(file)
 	if err != nil {
 		return fmt.Errorf("read ssh_config: %w", err)
 	}
 	applies := true
-	for line := range strings.Lines(strings.TrimPrefix(string(text), "\ufeff")) {
-		parts := configLine.FindStringSubmatch(strings.TrimSpace(line))
-		if parts == nil {
+	for line := range strings.Lines(text) {
+		fields := configLine.FindStringSubmatch(strings.TrimSpace(line))
+		if fields == nil {
 			continue
 		}
-		switch keyword, rest := strings.ToLower(parts[1]), parts[2]; {
+		keyword, rest := strings.ToLower(fields[1]), fields[2]
+		switch {
 		case keyword == "host":
 			applies = matches(o.alias, words(rest))
 		case keyword == "match":
 			applies = o.match(ctx, words(rest))
 		case !applies:
+			continue
 		case keyword == "include":
 			if err := o.include(ctx, words(rest), includeFrom, depth); err != nil {
 				return err
@@ -106,26 +115,27 @@ func (o *options) include(ctx context.Context, patterns []string, from string, d
 	return nil
 }
 
-// match judges a Match line. One with a criterion that is not known here does not apply.
+// match tells whether a Match line applies. A line with an unknown or incomplete criterion does not.
 func (o *options) match(ctx context.Context, criteria []string) bool {
-	for len(criteria) > 0 {
-		criterion, negated := strings.CutPrefix(strings.ToLower(criteria[0]), "!")
-		criteria = criteria[1:]
-		holds := criterion == "all" || criterion == "final"
-		if !holds && criterion != "canonical" {
-			if len(criteria) == 0 {
-				return false
-			}
-			subjects := map[string]string{"host": o.host(), "originalhost": o.alias, "user": o.user(), "localuser": localUser()}
-			subject, known := subjects[criterion]
-			if known {
-				holds = matches(subject, strings.Split(criteria[0], ","))
-			} else if criterion == "exec" {
-				holds = exec.CommandContext(ctx, "sh", "-c", o.expand(criteria[0])).Run() == nil
-			} else {
-				return false
-			}
-			criteria = criteria[1:]
+	subjects := map[string]string{"host": o.host(), "originalhost": o.alias, "user": o.user(), "localuser": localUser()}
+	for i := 0; i < len(criteria); i++ {
+		criterion, negated := strings.CutPrefix(strings.ToLower(criteria[i]), "!")
+		subject, isPattern := subjects[criterion]
+		hasArgument := i+1 < len(criteria)
+		var holds bool
+		switch {
+		case criterion == "all" || criterion == "final":
+			holds = true
+		case criterion == "canonical":
+			holds = false
+		case criterion == "exec" && hasArgument:
+			i++
+			holds = exec.CommandContext(ctx, "sh", "-c", o.expand(criteria[i])).Run() == nil
+		case isPattern && hasArgument:
+			i++
+			holds = matches(subject, strings.Split(criteria[i], ","))
+		default:
+			return false
 		}
 		if holds == negated {
 			return false
@@ -157,15 +167,4 @@ func words(text string) []string {
 		all = append(all, found[1]+found[2]+strings.ReplaceAll(found[3], `\ `, " "))
 	}
 	return all
-}
-
-// get gives a keyword's value. The first one met counts.
-func (o *options) get(keyword string) string {
-	for _, value := range o.values[keyword] {
-		all := words(value)
-		if len(all) > 0 {
-			return all[0]
-		}
-	}
-	return ""
 }

@@ -115,7 +115,9 @@ func TestADeadHostIsNamedAndTriedOnceForAllCallers(t *testing.T) {
 	if n > 1 {
 		t.Errorf("%d connections", n)
 	}
-	err := hostAt(t, cluster.Login{Destination: "127.0.0.1", User: "admin", Port: closedPort}).Connect(t.Context())
+	closed := s.login()
+	closed.Port = closedPort
+	err := hostAt(t, closed).Connect(t.Context())
 	refused(t, err, ErrUnreachable, "h1", "connection refused", "See that it is up")
 	if !IsConnectError(err) {
 		t.Errorf("%v is not taken for a failure to connect", err)

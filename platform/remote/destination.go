@@ -33,13 +33,14 @@ func ParseDestination(text string) (cluster.Login, error) {
 
 var validUser = regexp.MustCompile(`^[a-zA-Z0-9_][a-zA-Z0-9._@+-]{0,255}$`)
 
-// CheckLogin refuses names that a ProxyCommand's shell would take for more than text.
+// CheckLogin refuses names with characters that a ProxyCommand's shell would interpret.
 func CheckLogin(login cluster.Login) error {
 	if err := cluster.CheckHostName(login.Destination); err != nil {
 		return err
 	}
 	if login.User != "" && !validUser.MatchString(login.User) {
-		return fmt.Errorf(`%.100q cannot name a user: use letters, digits, ".", "@", "+", "-" and "_", and start with a letter, a digit or "_"`, login.User)
+		const advice = `use letters, digits, ".", "@", "+", "-" and "_", and start with a letter, a digit or "_"`
+		return fmt.Errorf("%.100q cannot name a user: %s", login.User, advice)
 	}
 	if login.Jump == "" || login.Jump == "none" {
 		return nil

@@ -16,15 +16,17 @@ import (
 	"github.com/skeema/knownhosts"
 	"golang.org/x/crypto/ssh"
 	xknownhosts "golang.org/x/crypto/ssh/knownhosts"
+
+	"helioscope/platform/textfile"
 )
 
-// knownHosts judges one host's key.
+// knownHosts checks one host's key against the known_hosts files.
 type knownHosts struct {
 	*route
 	db *knownhosts.HostKeyDB
-	// originals names the file behind each tidied copy.
+	// originals maps each cleaned copy of a known_hosts file to the user's file, which is the one to name in errors.
 	originals map[string]string
-	// accepted is the key of the first exchange, which later ones show again.
+	// accepted is the key of the first exchange, which every later exchange on the connection must repeat.
 	accepted []byte
 }
 
@@ -35,11 +37,12 @@ func readKnownHosts(r *route) (*knownHosts, error) {
 		text, err := os.ReadFile(file)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, fmt.Errorf("read known_hosts: %w", err)
 		}
-		tidied := blankBadLines(text)
-		if !bytes.Equal(tidied, text) {
+		cleaned := blankBadLines(text)
+		if !bytes.Equal(cleaned, text) {
 			// The library reads only files.
 			dir, err := os.MkdirTemp("", "helio-known-hosts-")
 			if err != nil {
@@ -47,7 +50,7 @@ func readKnownHosts(r *route) (*knownHosts, error) {
 			}
 			defer os.RemoveAll(dir)
 			copied := filepath.Join(dir, "known_hosts")
-			if err := os.WriteFile(copied, tidied, 0o600); err != nil {
+			if err := os.WriteFile(copied, cleaned, 0o600); err != nil {
 				return nil, err
 			}
 			k.originals[copied], file = file, copied
@@ -61,15 +64,15 @@ func readKnownHosts(r *route) (*knownHosts, error) {
 		for copied, original := range k.originals {
 			message = strings.ReplaceAll(message, copied, original)
 		}
-		return nil, fmt.Errorf("%s. Mend or remove that line", plain(message))
+		return nil, fmt.Errorf("%s. Mend or remove that line", printable(message))
 	}
 	return k, nil
 }
 
-// blankBadLines passes over what ssh passes over, and the library would refuse the whole file for.
+// blankBadLines empties the lines that cannot be parsed. ssh skips them, but the library would refuse the whole file.
 func blankBadLines(text []byte) []byte {
 	var kept []byte
-	for line := range bytes.Lines(bytes.TrimPrefix(text, []byte("\ufeff"))) {
+	for line := range bytes.Lines([]byte(textfile.Decode(text))) {
 		// A comment after the key may have any number of words.
 		fields := bytes.Fields(line)
 		if len(fields) > 0 && fields[0][0] != '#' {
@@ -98,16 +101,16 @@ func (k *knownHosts) check(_ string, _ net.Addr, key ssh.PublicKey) error {
 		return nil
 	}
 	if k.accepted != nil {
-		return faultf(ErrHostKey, "its key changed during the connection")
+		return hostErrorf(ErrHostKey, "its key changed during the connection")
 	}
-	err := k.judge(key)
+	err := k.verify(key)
 	if err == nil {
 		k.accepted = key.Marshal()
 	}
 	return err
 }
 
-func (k *knownHosts) judge(key ssh.PublicKey) error {
+func (k *knownHosts) verify(key ssh.PublicKey) error {
 	lookUp := func(key ssh.PublicKey) error { return k.db.HostKeyCallback()(k.knownAs, &net.TCPAddr{}, key) }
 	err := lookUp(key)
 	// As with ssh, a key that is on record needs no certificate.
@@ -124,23 +127,26 @@ func (k *knownHosts) judge(key ssh.PublicKey) error {
 	case err == nil:
 		return nil
 	case errors.As(err, &revoked):
-		return faultf(ErrHostKey, "its key %s is revoked at %s:%d. Give the host a new key", shown, k.file(revoked.Revoked), revoked.Revoked.Line)
+		known := revoked.Revoked
+		return hostErrorf(ErrHostKey, "its key %s is revoked at %s:%d. Give the host a new key", shown, k.file(known), known.Line)
 	case !errors.As(err, &mismatch):
-		return faultf(ErrHostKey, "its certificate is refused (%s). Have it signed again", plain(err.Error()))
+		return hostErrorf(ErrHostKey, "its certificate is refused (%s). Have it signed again", printable(err.Error()))
 	}
-	switch recorded := k.withoutAuthorities(mismatch.Want); {
-	case len(recorded) > 0:
+	recorded := k.withoutAuthorities(mismatch.Want)
+	if len(recorded) > 0 {
 		sameType := slices.IndexFunc(recorded, func(known xknownhosts.KnownKey) bool { return known.Key.Type() == key.Type() })
 		known := recorded[max(sameType, 0)]
-		return faultf(ErrHostKey, "its key has changed: it shows %s, and %s:%d has %s. Someone may be in between. If the host was rebuilt, run `%s`",
-			shown, k.file(known), known.Line, ssh.FingerprintSHA256(known.Key),
-			shellescape.QuoteCommand([]string{"ssh-keygen", "-f", k.file(known), "-R", knownhosts.Normalize(k.knownAs)}))
-	case !k.acceptNewKey:
-		return faultf(ErrHostKey, "its key %s is not known. If that is the host's fingerprint, trust it with `echo %s >> %s`, or set `StrictHostKeyChecking accept-new` in ssh_config",
-			shown, shellescape.Quote(k.line(key)), shellescape.Quote(k.recordIn))
+		forget := shellescape.QuoteCommand([]string{"ssh-keygen", "-f", k.file(known), "-R", knownhosts.Normalize(k.knownAs)})
+		const changed = "its key has changed: it shows %s, and %s:%d has %s. Someone may be in between. If the host was rebuilt, run `%s`"
+		return hostErrorf(ErrHostKey, changed, shown, k.file(known), known.Line, ssh.FingerprintSHA256(known.Key), forget)
+	}
+	if !k.acceptNewKey {
+		const unknown = "its key %s is not known. If that is the host's fingerprint, trust it with `echo %s >> %s`, " +
+			"or set `StrictHostKeyChecking accept-new` in ssh_config"
+		return hostErrorf(ErrHostKey, unknown, shown, shellescape.Quote(k.line(key)), shellescape.Quote(k.recordIn))
 	}
 	if err := k.record(key); err != nil {
-		return faultf(ErrHostKey, "its new key cannot be recorded: %v", err)
+		return hostErrorf(ErrHostKey, "its new key cannot be recorded: %v", err)
 	}
 	return nil
 }
@@ -149,7 +155,7 @@ func (k *knownHosts) judge(key ssh.PublicKey) error {
 func (k *knownHosts) withoutAuthorities(all []xknownhosts.KnownKey) []xknownhosts.KnownKey {
 	for _, listed := range k.db.HostKeys(k.knownAs) {
 		if listed.Cert {
-			all = slices.DeleteFunc(all, func(known xknownhosts.KnownKey) bool { return bytes.Equal(known.Key.Marshal(), listed.Marshal()) })
+			all = slices.DeleteFunc(all, func(known xknownhosts.KnownKey) bool { return sameKey(known.Key, listed) })
 		}
 	}
 	return all

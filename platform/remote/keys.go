@@ -16,7 +16,7 @@ import (
 	"golang.org/x/crypto/ssh/agent"
 )
 
-// keyring is what a login offers, in order, with what is to be said if all of it is refused.
+// keyring has the keys that a login offers, in order. offered and notes explain a refusal to the user.
 type keyring struct {
 	signers []ssh.Signer
 	offered []string
@@ -27,7 +27,7 @@ type keyring struct {
 // gatherKeys puts named keys before the agent's others, since sshd hangs up after six.
 func gatherKeys(ctx context.Context, r *route) *keyring {
 	k := &keyring{}
-	held := k.askAgent(ctx, r)
+	agentKeys := k.askAgent(ctx, r)
 	var certificates []*ssh.Certificate
 	for _, file := range r.certificateFiles {
 		certificates = appendCertificate(certificates, file)
@@ -35,23 +35,25 @@ func gatherKeys(ctx context.Context, r *route) *keyring {
 	for _, file := range r.keyFiles {
 		certificates = appendCertificate(certificates, file+"-cert.pub")
 	}
-	for _, signer := range held {
-		certificate, ok := parsed(signer.PublicKey()).(*ssh.Certificate)
+	for _, signer := range agentKeys {
+		// The agent's keys all have one Go type, so only parsing shows which are certificates.
+		parsed, _ := ssh.ParsePublicKey(signer.PublicKey().Marshal())
+		certificate, ok := parsed.(*ssh.Certificate)
 		if ok {
 			certificates = append(certificates, certificate)
 		}
 	}
 	for _, file := range r.keyFiles {
-		signer, err := readKey(file, held)
+		signer, err := readKey(file, agentKeys)
 		switch {
 		case err == nil:
 			k.offer(signer, file, certificates)
-		case !r.usualKeys || !errors.Is(err, fs.ErrNotExist):
-			k.notes = append(k.notes, plain(err.Error())+".")
+		case !r.defaultKeys || !errors.Is(err, fs.ErrNotExist):
+			k.notes = append(k.notes, printable(err.Error())+".")
 		}
 	}
-	if !r.onlyKeyFiles {
-		for _, signer := range held {
+	if !r.identitiesOnly {
+		for _, signer := range agentKeys {
 			k.offer(signer, "the agent's "+ssh.FingerprintSHA256(signer.PublicKey()), certificates)
 		}
 	}
@@ -63,18 +65,18 @@ func (k *keyring) askAgent(ctx context.Context, r *route) []ssh.Signer {
 		return nil
 	}
 	conn, err := new(net.Dialer).DialContext(ctx, "unix", r.agent)
-	var held []ssh.Signer
+	var agentKeys []ssh.Signer
 	if err == nil {
 		k.agent = conn
 		_ = conn.SetDeadline(time.Now().Add(r.timeout))
-		held, err = agent.NewClient(conn).Signers()
-		// Signing may wait for a touch, and for the jump hosts before it.
+		agentKeys, err = agent.NewClient(conn).Signers()
+		// The agent signs only after the jump hosts have answered, and may wait for the user to touch a security key.
 		_ = conn.SetDeadline(time.Now().Add(maxJumps * r.timeout))
 	}
 	if err != nil {
 		k.notes = append(k.notes, fmt.Sprintf("The agent at %s does not answer.", r.agent))
 	}
-	return held
+	return agentKeys
 }
 
 func (k *keyring) close() {
@@ -93,49 +95,54 @@ func (k *keyring) offer(signer ssh.Signer, name string, certificates []*ssh.Cert
 			k.signers = append(k.signers, certified)
 		}
 	}
-	k.signers, k.offered = append(k.signers, signer), append(k.offered, name)
+	k.signers = append(k.signers, signer)
+	k.offered = append(k.offered, name)
 }
 
 func (k *keyring) advice(refusal error) string {
-	said := "There was no key to offer."
+	offered := "There was no key to offer."
 	if len(k.offered) > 0 {
-		said = "Offered: " + strings.Join(k.offered, ", ") + "."
+		offered = "Offered: " + strings.Join(k.offered, ", ") + "."
 	}
 	next := "Check the user, and name a key that it accepts with identity_file, or load one with ssh-add"
 	if tooManyKeys(refusal) {
 		next = "It hung up after too many keys: name the right one with identity_file"
 	}
-	return strings.Join(slices.Concat([]string{said}, k.notes, []string{next}), " ")
+	return strings.Join(slices.Concat([]string{offered}, k.notes, []string{next}), " ")
 }
 
-// readKey reads a private key, or finds it in the agent when the file is locked, public or for a security key.
-func readKey(file string, held []ssh.Signer) (ssh.Signer, error) {
-	text, err := os.ReadFile(file)
-	if err != nil {
-		err = fmt.Errorf("%s cannot be read: %w", file, errors.Unwrap(err))
-	} else if signer, parseErr := ssh.ParsePrivateKey(text); parseErr == nil {
+// readKey reads a private key. If the file has a passphrase, is a public key or is for a security key, it looks in the agent.
+func readKey(file string, agentKeys []ssh.Signer) (ssh.Signer, error) {
+	text, readErr := os.ReadFile(file)
+	signer, err := ssh.ParsePrivateKey(text)
+	if err == nil {
 		return signer, nil
-	} else if locked := new(ssh.PassphraseMissingError); errors.As(parseErr, &locked) {
-		signer := signerOf(locked.PublicKey, held)
-		if signer != nil {
-			return signer, nil
-		}
-		err = fmt.Errorf("%s has a passphrase: run `ssh-add %s`", file, file)
-	} else {
-		err = fmt.Errorf("%s is not a private key that helio can use (%w): try `ssh-add %s`", file, parseErr, file)
 	}
-	for _, public := range []string{file, file + ".pub"} {
-		signer := signerOf(readPublicKey(public), held)
+	publicKeys := []ssh.PublicKey{readPublicKey(file), readPublicKey(file + ".pub")}
+	locked, isLocked := errors.AsType[*ssh.PassphraseMissingError](err)
+	if isLocked {
+		publicKeys = slices.Insert(publicKeys, 0, locked.PublicKey)
+	}
+	for _, public := range publicKeys {
+		signer := signerOf(public, agentKeys)
 		if signer != nil {
 			return signer, nil
 		}
 	}
-	return nil, err
+	switch {
+	case readErr != nil:
+		return nil, fmt.Errorf("%s cannot be read: %w", file, errors.Unwrap(readErr))
+	case isLocked:
+		return nil, fmt.Errorf("%s has a passphrase: run `ssh-add %[1]s`", file)
+	}
+	return nil, fmt.Errorf("%s is not a private key that helio can use (%w): try `ssh-add %[1]s`", file, err)
 }
+
+func sameKey(a, b ssh.PublicKey) bool { return bytes.Equal(a.Marshal(), b.Marshal()) }
 
 func signerOf(key ssh.PublicKey, among []ssh.Signer) ssh.Signer {
 	for _, signer := range among {
-		if key != nil && bytes.Equal(signer.PublicKey().Marshal(), key.Marshal()) {
+		if key != nil && sameKey(signer.PublicKey(), key) {
 			return signer
 		}
 	}
@@ -147,12 +154,6 @@ func readPublicKey(file string) ssh.PublicKey {
 	text, _ := os.ReadFile(file)
 	key, _, _, _, _ := ssh.ParseAuthorizedKey(text)
 	return key
-}
-
-// parsed gives an agent's key its real type.
-func parsed(key ssh.PublicKey) ssh.PublicKey {
-	typed, _ := ssh.ParsePublicKey(key.Marshal())
-	return typed
 }
 
 func appendCertificate(all []*ssh.Certificate, file string) []*ssh.Certificate {

@@ -31,7 +31,9 @@ func startAgent(t *testing.T, keys ...key) {
 }
 
 func certify(t *testing.T, authority, k key, kind uint32, principal string) *ssh.Certificate {
-	certificate := &ssh.Certificate{Key: k.PublicKey(), CertType: kind, ValidPrincipals: []string{principal}, ValidBefore: ssh.CertTimeInfinity}
+	certificate := &ssh.Certificate{
+		Key: k.PublicKey(), CertType: kind, ValidPrincipals: []string{principal}, ValidBefore: ssh.CertTimeInfinity,
+	}
 	check(t, certificate.SignCert(rand.Reader, authority))
 	return certificate
 }
@@ -39,7 +41,8 @@ func certify(t *testing.T, authority, k key, kind uint32, principal string) *ssh
 func TestARefusalSaysWhatWasOffered(t *testing.T) {
 	newUser(t, "")
 	login := newServer(t, newKey(t).PublicKey()).login()
-	refused(t, hostAt(t, login).Connect(t.Context()), ErrLogin, "h1", "refused user admin", "Offered: "+inSSHFolder("id_ed25519"), "identity_file")
+	offered := "Offered: " + inSSHFolder("id_ed25519")
+	refused(t, hostAt(t, login).Connect(t.Context()), ErrLogin, "h1", "refused user admin", offered, "identity_file")
 	login.IdentityFile = inSSHFolder("absent")
 	refused(t, hostAt(t, login).Connect(t.Context()), ErrLogin, "no key to offer", "absent cannot be read")
 	login.IdentityFile = write(t, "prose", "not a key")

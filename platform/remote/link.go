@@ -12,10 +12,10 @@ import (
 	"golang.org/x/crypto/ssh"
 )
 
-// failureMemory is how long a failure to connect answers for further calls.
+// failureMemory is how long a failure to connect is returned to further callers, before a new attempt is made.
 const failureMemory = 3 * time.Second
 
-// link is the connection to one hop, through all its losses.
+// link keeps a connection to one hop, and makes a new one when it is lost.
 type link struct {
 	pool     *Pool
 	to       hop
@@ -36,7 +36,7 @@ type attempt struct {
 	ended  time.Time
 }
 
-func (a *attempt) spent() bool {
+func (a *attempt) expired() bool {
 	select {
 	case <-a.done:
 	default:
@@ -53,7 +53,7 @@ func (l *link) connection(ctx context.Context) (*connection, error) {
 		return nil, ctx.Err()
 	}
 	l.mu.Lock()
-	if l.latest == nil || l.latest.spent() {
+	if l.latest == nil || l.latest.expired() {
 		own, cancel := context.WithCancel(context.Background())
 		a := &attempt{cancel: cancel, done: make(chan struct{})}
 		l.latest = a
@@ -85,7 +85,8 @@ func (l *link) close() {
 	}
 }
 
-// open opens a channel. A connection may have died unnoticed, as by a reboot. Nothing has run by then, so it tries a new one.
+// open opens a channel. If the connection has died unnoticed, as after a reboot, it tries once more on a new one.
+// That is safe, as no command has been sent yet.
 func open[T io.Closer](ctx context.Context, l *link, channel func(*connection) (T, error)) (none T, err error) {
 	type result struct {
 		opened T
@@ -109,8 +110,8 @@ func open[T io.Closer](ctx context.Context, l *link, channel func(*connection) (
 		}()
 		select {
 		case r := <-results:
-			refused := new(ssh.OpenChannelError)
-			if r.err == nil || errors.As(r.err, &refused) {
+			_, refused := errors.AsType[*ssh.OpenChannelError](r.err)
+			if r.err == nil || refused {
 				return r.opened, r.err
 			}
 			conn.drop()
@@ -121,70 +122,17 @@ func open[T io.Closer](ctx context.Context, l *link, channel func(*connection) (
 	return none, errLost
 }
 
-var errLost = faultf(ErrUnreachable, "the connection was lost. See that the host is up, and run the command again")
-
 func (l *link) dial(ctx context.Context, network, address string) (net.Conn, error) {
 	// A bad address must not pass for a lost connection.
 	if network != "unix" {
 		_, port, err := net.SplitHostPort(address)
-		if err == nil {
-			_, err = parsePort(port)
-		}
 		if err != nil {
+			return nil, err
+		}
+		if _, err := parsePort(port); err != nil {
 			return nil, err
 		}
 		network = "tcp"
 	}
 	return open(ctx, l, func(c *connection) (net.Conn, error) { return c.Dial(network, address) })
-}
-
-// connection is a client that has logged in.
-type connection struct {
-	*ssh.Client
-	user string
-	wire *heardConn
-	lost atomic.Bool
-}
-
-func (c *connection) drop() {
-	c.lost.Store(true)
-	c.wire.Close()
-}
-
-// keepAlive drops the connection when the host has been silent for so many intervals.
-// Any byte counts as an answer, since the real one may queue behind an upload.
-func (c *connection) keepAlive(interval time.Duration, patience int) {
-	defer c.drop()
-	ended := make(chan error, 1)
-	go func() { ended <- c.Wait() }()
-	ticker := time.NewTicker(interval)
-	defer ticker.Stop()
-	for silent := 0; silent <= patience; {
-		select {
-		case <-ended:
-			return
-		case <-ticker.C:
-		}
-		if c.wire.heard.Swap(false) {
-			silent = 0
-			continue
-		}
-		silent++
-		if silent == 1 {
-			go func() { _, _, _ = c.SendRequest("keepalive@openssh.com", true, nil) }()
-		}
-	}
-}
-
-type heardConn struct {
-	net.Conn
-	heard atomic.Bool
-}
-
-func (c *heardConn) Read(p []byte) (int, error) {
-	n, err := c.Conn.Read(p)
-	if n > 0 {
-		c.heard.Store(true)
-	}
-	return n, err
 }

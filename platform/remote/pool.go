@@ -3,6 +3,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,15 +13,6 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"helioscope/platform/cluster"
-)
-
-// What a failure wraps when the fault is not the command's.
-var (
-	// ErrUnreachable is also what ends a call whose connection is lost.
-	ErrUnreachable = errors.New("cannot be reached")
-	ErrLogin       = errors.New("cannot be logged in to")
-	ErrHostKey     = errors.New("is not trusted")
-	ErrSudo        = errors.New("does not let helio be root")
 )
 
 // By default sshd takes ten sessions on a connection, and ten connections that have not logged in yet.
@@ -36,13 +28,9 @@ type Pool struct {
 	startups map[string]chan struct{}
 }
 
-// Host gives the way to a host. Nothing connects until it is used.
+// Host returns a handle on a host. Nothing connects until it is used.
 func (p *Pool) Host(h cluster.Host) *Host {
-	name := h.Name
-	if name == "" {
-		name = h.Login.Destination
-	}
-	return &Host{name: name, link: p.link(hop{Login: h.Login})}
+	return &Host{name: cmp.Or(h.Name, h.Login.Destination), link: p.link(hop{Login: h.Login})}
 }
 
 // Close ends every connection. A later call connects anew.
@@ -66,7 +54,7 @@ func (p *Pool) link(to hop) *link {
 	return p.links[to]
 }
 
-// startupsAt limits the logins under way at one server.
+// startupsAt returns the semaphore that limits the logins under way at one server.
 func (p *Pool) startupsAt(server string) chan struct{} {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -97,36 +85,14 @@ func (h *Host) Connect(ctx context.Context) error {
 // Dial opens a connection from the host to an address, as the host resolves it.
 func (h *Host) Dial(ctx context.Context, network, address string) (net.Conn, error) {
 	conn, err := h.link.dial(ctx, network, address)
-	var refused *ssh.OpenChannelError
+	refusal, refused := errors.AsType[*ssh.OpenChannelError](err)
 	switch {
-	case errors.As(err, &refused) && refused.Reason == ssh.Prohibited:
+	case refused && refusal.Reason == ssh.Prohibited:
 		return nil, fmt.Errorf("sshd on %s forbids a tunnel to %s: set AllowTcpForwarding to local or yes there", h.name, address)
-	case errors.As(err, &refused):
-		return nil, &net.OpError{Op: "dial", Net: network, Err: fmt.Errorf("%s from %s: %w", address, h.name, tunnelFailure(refused))}
+	case refused:
+		return nil, &net.OpError{Op: "dial", Net: network, Err: fmt.Errorf("%s from %s: %w", address, h.name, tunnelFailure(refusal))}
 	case err != nil:
 		return nil, h.named(err)
 	}
 	return withDeadlines(conn), nil
 }
-
-// named puts the host's name before a fault of the connection.
-func (h *Host) named(err error) error {
-	var f *fault
-	if errors.As(err, &f) {
-		return fmt.Errorf("host %s %w", h.name, f)
-	}
-	return err
-}
-
-// fault reads as the rest of a sentence that starts with a host's name.
-type fault struct {
-	kind  error
-	cause string
-}
-
-func faultf(kind error, format string, args ...any) *fault {
-	return &fault{kind, fmt.Sprintf(format, args...)}
-}
-
-func (f *fault) Error() string { return f.kind.Error() + ": " + f.cause }
-func (f *fault) Unwrap() error { return f.kind }

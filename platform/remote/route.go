@@ -3,13 +3,9 @@ package remote
 import (
 	"cmp"
 	"context"
-	"crypto/sha1"
 	"fmt"
 	"net"
 	"os"
-	"os/user"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,9 +37,10 @@ type route struct {
 	aliveCount             int
 
 	keyFiles, certificateFiles []string
-	// usualKeys says that no key was named, and keyFiles are those that ssh looks for.
-	usualKeys, onlyKeyFiles bool
-	agent                   string
+	// defaultKeys says that no key was named, so keyFiles are the ones that ssh tries by default, and may be missing.
+	defaultKeys    bool
+	identitiesOnly bool
+	agent          string
 
 	// knownAs is the host and port in known_hosts. A new key is recorded in recordIn.
 	knownAs, recordIn string
@@ -77,22 +74,24 @@ func resolve(ctx context.Context, to hop, jumps int) (*route, error) {
 		r.proxyCommand = o.expand(command[0])
 	}
 	chain := cmp.Or(to.Jump, o.expand(o.get("proxyjump")))
-	if chain != "" && chain != "none" {
-		if jumps == maxJumps {
-			return nil, fmt.Errorf("the way through the jump host %s leads in a circle: give it `ProxyJump none` in ssh_config", chain)
-		}
-		r.jump, err = lastJump(to, chain)
-		if err != nil {
-			return nil, err
-		}
-		if _, err := resolve(ctx, *r.jump, jumps+1); err != nil {
-			return nil, err
-		}
+	if chain == "" || chain == "none" {
+		return r, nil
+	}
+	if jumps == maxJumps {
+		return nil, fmt.Errorf("the way through the jump host %s leads in a circle: give it `ProxyJump none` in ssh_config", chain)
+	}
+	r.jump, err = lastJump(to, chain)
+	if err != nil {
+		return nil, err
+	}
+	// Resolving the jump host now finds a circle, which would otherwise deadlock the connection.
+	if _, err := resolve(ctx, *r.jump, jumps+1); err != nil {
+		return nil, err
 	}
 	return r, nil
 }
 
-// lastJump is the hop before a host. It may take the host's key, but is never trusted unseen on the host's account.
+// lastJump returns the hop just before a host. It inherits the host's files but not AcceptNewKey, which is for that host alone.
 func lastJump(to hop, chain string) (*hop, error) {
 	comma := strings.LastIndex(chain, ",")
 	login, err := ParseDestination(strings.TrimPrefix(chain[comma+1:], "ssh://"))
@@ -108,14 +107,15 @@ func (r *route) chooseKeys(to hop, o *options) {
 	if to.IdentityFile != "" {
 		r.keyFiles = []string{to.IdentityFile}
 	}
-	r.keyFiles = append(r.keyFiles, o.paths(o.values["identityfile"])...)
-	r.usualKeys = o.values["identityfile"] == nil && (to.IdentityFile == "" || to.isJump)
-	if r.usualKeys {
-		r.keyFiles = append(r.keyFiles, o.paths([]string{"~/.ssh/id_ed25519 ~/.ssh/id_ecdsa ~/.ssh/id_rsa"})...)
+	r.keyFiles = append(r.keyFiles, o.paths(o.values["identityfile"]...)...)
+	r.defaultKeys = o.values["identityfile"] == nil && (to.IdentityFile == "" || to.isJump)
+	if r.defaultKeys {
+		r.keyFiles = append(r.keyFiles, o.paths("~/.ssh/id_ed25519 ~/.ssh/id_ecdsa ~/.ssh/id_rsa")...)
 	}
-	r.certificateFiles = o.paths(o.values["certificatefile"])
-	r.onlyKeyFiles = strings.EqualFold(o.get("identitiesonly"), "yes")
-	switch agent := o.get("identityagent"); {
+	r.certificateFiles = o.paths(o.values["certificatefile"]...)
+	r.identitiesOnly = strings.EqualFold(o.get("identitiesonly"), "yes")
+	agent := o.get("identityagent")
+	switch {
 	case agent == "" || agent == "SSH_AUTH_SOCK":
 		r.agent = os.Getenv("SSH_AUTH_SOCK")
 	case strings.HasPrefix(agent, "$"):
@@ -131,81 +131,18 @@ func (r *route) chooseKnownHosts(to hop, o *options) {
 	if alias != "" {
 		r.knownAs = net.JoinHostPort(strings.ToLower(alias), "22")
 	}
-	own := o.paths(append(o.values["userknownhostsfile"], "~/.ssh/known_hosts ~/.ssh/known_hosts2")[:1])
-	global := o.paths(append(o.values["globalknownhostsfile"], filepath.Join(systemFolder, "ssh_known_hosts"))[:1])
+	own := o.paths(firstOr(o.values["userknownhostsfile"], "~/.ssh/known_hosts ~/.ssh/known_hosts2"))
+	global := o.paths(firstOr(o.values["globalknownhostsfile"], systemFolder+"/ssh_known_hosts"))
 	switch {
 	case to.KnownHostsFile != "" && to.isJump:
 		own = append(own, to.KnownHostsFile)
 	case to.KnownHostsFile != "":
 		own = []string{to.KnownHostsFile}
 	}
-	r.recordIn = append(own, os.DevNull)[0]
+	r.recordIn = firstOr(own, os.DevNull)
 	r.knownHostsFiles = slices.Concat(own, global)
-	r.acceptNewKey = to.AcceptNewKey || slices.Contains([]string{"accept-new", "no", "off", "false"}, strings.ToLower(o.get("stricthostkeychecking")))
+	checking := strings.ToLower(o.get("stricthostkeychecking"))
+	r.acceptNewKey = to.AcceptNewKey || slices.Contains([]string{"accept-new", "no", "off", "false"}, checking)
 }
 
-func (o *options) host() string {
-	return strings.NewReplacer("%%", "%", "%h", o.alias).Replace(cmp.Or(o.get("hostname"), "%h"))
-}
-
-func (o *options) port() string { return cmp.Or(o.get("port"), "22") }
-func (o *options) user() string { return cmp.Or(o.get("user"), localUser()) }
-
-// duration reads seconds, or a time with units. It is 0 for anything else.
-func (o *options) duration(keyword string) time.Duration {
-	d, err := time.ParseDuration(o.get(keyword))
-	if err != nil {
-		d, _ = time.ParseDuration(o.get(keyword) + "s")
-	}
-	return max(d, 0)
-}
-
-// expand fills in the % tokens.
-func (o *options) expand(text string) string {
-	local, _ := os.Hostname()
-	short, _, _ := strings.Cut(local, ".")
-	return strings.NewReplacer(
-		"%%", "%", "%h", o.host(), "%n", o.alias, "%p", o.port(), "%r", o.user(), "%k", cmp.Or(o.get("hostkeyalias"), o.alias),
-		"%d", home(), "%u", localUser(), "%i", strconv.Itoa(os.Getuid()), "%l", local, "%L", short,
-		"%C", fmt.Sprintf("%x", sha1.Sum([]byte(local+o.host()+o.port()+o.user()))),
-	).Replace(text)
-}
-
-var variable = regexp.MustCompile(`\$\{\w+\}`)
-
-func (o *options) path(text string) string {
-	rest, found := strings.CutPrefix(text, "~/")
-	if found {
-		text = "%d/" + rest
-	}
-	return variable.ReplaceAllStringFunc(o.expand(text), os.ExpandEnv)
-}
-
-func (o *options) paths(lines []string) []string {
-	var all []string
-	for _, line := range lines {
-		for _, word := range words(line) {
-			if word != "none" {
-				all = append(all, o.path(word))
-			}
-		}
-	}
-	return all
-}
-
-func home() string {
-	dir, _ := os.UserHomeDir()
-	me, err := user.Current()
-	if dir == "" && err == nil {
-		return me.HomeDir
-	}
-	return dir
-}
-
-func localUser() string {
-	me, err := user.Current()
-	if err == nil {
-		return me.Username
-	}
-	return os.Getenv("USER")
-}
+func firstOr(values []string, fallback string) string { return append(values, fallback)[0] }

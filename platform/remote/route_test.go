@@ -35,13 +35,10 @@ Host *
   User deploy
 `
 
-// withConfig gives the test a home with an ssh_config, and a system with none.
+// withConfig gives the test a home with an ssh_config. A login that names that file does not read the system's.
 func withConfig(t testing.TB, config string) {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
-	before := systemFolder
-	t.Cleanup(func() { systemFolder = before })
-	systemFolder = home
 	for name, content := range map[string]string{"config": config, "conf.d/a.conf": "Host included\n User other\n"} {
 		path := filepath.Join(home, ".ssh", name)
 		if os.MkdirAll(filepath.Dir(path), 0o700) != nil || os.WriteFile(path, []byte(content), 0o600) != nil {
@@ -51,20 +48,46 @@ func withConfig(t testing.TB, config string) {
 }
 
 func TestARouteFollowsTheLoginAndThenSSHConfig(t *testing.T) {
-	for _, config := range []string{userConfig, "\ufeff" + strings.ReplaceAll(userConfig, "\n", "\r\n"), strings.ReplaceAll(userConfig, "  ", "\t")} {
+	fromWindows := "\ufeff" + strings.ReplaceAll(userConfig, "\n", "\r\n")
+	for _, config := range []string{userConfig, fromWindows, strings.ReplaceAll(userConfig, "  ", "\t")} {
 		withConfig(t, config)
-		for login, want := range map[cluster.Login]string{
-			{Destination: "solr-1"}:                             "deploy@solr-1.internal:22 as shared:22 new=true via ops@outer>inner:2200 only=[my key]",
-			{Destination: "solr-2", User: "root", Jump: "none"}: "root@solr-2.internal:2222 as solr-2.internal:2222 new=false only=[my key]",
-			{Destination: "solr-old", Port: 23}:                 "deploy@solr-old:23 as solr-old:23 new=false",
-			{Destination: "included"}:                           "other@included:22 as included:22 new=false",
-			{Destination: "tunnelled"}:                          "deploy@tunnelled:22 as tunnelled:22 new=false by nc tunnelled 22",
-			{Destination: "circle"}:                             "the way through the jump host circle leads in a circle: give it `ProxyJump none` in ssh_config",
+		for want, login := range map[string]cluster.Login{
+			"deploy@solr-1.internal:22 as shared:22 new=true via ops@outer>inner:2200 only=[my key]": {Destination: "solr-1"},
+			"root@solr-2.internal:2222 as solr-2.internal:2222 new=false only=[my key]": {
+				Destination: "solr-2", User: "root", Jump: "none",
+			},
+			"deploy@solr-old:23 as solr-old:23 new=false":                      {Destination: "solr-old", Port: 23},
+			"other@included:22 as included:22 new=false":                       {Destination: "included"},
+			"deploy@tunnelled:22 as tunnelled:22 new=false by nc tunnelled 22": {Destination: "tunnelled"},
+
+			"the way through the jump host circle leads in a circle: give it `ProxyJump none` in ssh_config": {Destination: "circle"},
 		} {
+			login.ConfigFile = inSSHFolder("config")
 			got := describe(resolve(t.Context(), hop{Login: login}, 0))
 			if got != want {
 				t.Errorf("%+v:\ngot  %s\nwant %s", login, got, want)
 			}
+		}
+	}
+}
+
+func TestTheUsersOwnConfigIsReadByDefault(t *testing.T) {
+	withConfig(t, userConfig)
+	r, err := resolve(t.Context(), hop{Login: cluster.Login{Destination: "included"}}, 0)
+	if err != nil || r.user != "other" {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
+func TestMatchLines(t *testing.T) {
+	o := &options{alias: "solr-1", values: map[string][]string{"hostname": {"%h.internal"}}}
+	for line, want := range map[string]bool{
+		"all": true, "final all": true, "canonical all": false, "!canonical": true,
+		"host a,*.internal originalhost solr-?": true, "host solr-1": false, "!host solr-1": true,
+		`exec "test %n = solr-1"`: true, "exec false all": false, "host": false, "!tagged x": false,
+	} {
+		if o.match(t.Context(), words(line)) != want {
+			t.Errorf("Match %s: want %t", line, want)
 		}
 	}
 }
@@ -80,7 +103,7 @@ func describe(r *route, err error) string {
 	if r.proxyCommand != "" {
 		text += " by " + r.proxyCommand
 	}
-	if r.onlyKeyFiles {
+	if r.identitiesOnly {
 		text += fmt.Sprintf(" only=[%s]", filepath.Base(strings.Join(r.keyFiles, ",")))
 	}
 	return text

@@ -137,6 +137,7 @@ func (s *server) knownAs(key ssh.PublicKey) string {
 
 func (s *server) login() cluster.Login {
 	login, _ := ParseDestination("admin@" + s.address)
+	login.ConfigFile = inSSHFolder("config")
 	return login
 }
 
@@ -234,7 +235,8 @@ func (s *server) session(ctx context.Context, asked ssh.NewChannel) {
 			go func() { _, _ = io.Copy(stdin, channel); stdin.Close() }()
 			go func() {
 				_ = command.Wait()
-				_, _ = channel.SendRequest("exit-status", false, ssh.Marshal(struct{ Code uint32 }{uint32(command.ProcessState.ExitCode())}))
+				status := struct{ Code uint32 }{uint32(command.ProcessState.ExitCode())}
+				_, _ = channel.SendRequest("exit-status", false, ssh.Marshal(status))
 				channel.Close()
 			}()
 		}

@@ -14,7 +14,7 @@ import (
 // Shell joins this process's input and output to a command line for the user's login shell, or to that shell itself
 // if command is empty. The host gives it a terminal if the input is one.
 func (h *Host) Shell(ctx context.Context, command string) error {
-	// A ProxyCommand or an agent may have a question, which needs the terminal as it is.
+	// Connect before the terminal goes into raw mode, as a ProxyCommand or an agent may prompt the user.
 	if err := h.Connect(ctx); err != nil {
 		return err
 	}

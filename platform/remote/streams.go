@@ -4,7 +4,6 @@ import (
 	"io"
 	"strings"
 	"sync"
-	"unicode"
 )
 
 // streams stand between a session and its caller's reader and writers. A failure of one of those ends the command.
@@ -38,16 +37,16 @@ func (s *streams) writer(to io.Writer) io.Writer {
 	})
 }
 
-// feed signals the end of input only at its real end, so that a command does not take a part for the whole.
-// A command is free to leave its input unread.
+// feed copies the caller's input to the command. If reading fails, stdin stays open, so that the command does not take
+// cut-off input for all of it. A failed write is no error, as a command may leave its input writeErr.
 func (s *streams) feed(stdin io.WriteCloser, from io.Reader) {
 	if from != nil {
-		var unread error
+		var writeErr error
 		_, err := io.Copy(writerFunc(func(p []byte) (n int, _ error) {
-			n, unread = stdin.Write(p)
-			return n, unread
+			n, writeErr = stdin.Write(p)
+			return n, writeErr
 		}), from)
-		if err != nil && unread == nil {
+		if err != nil && writeErr == nil {
 			s.fail(err)
 			return
 		}
@@ -57,13 +56,13 @@ func (s *streams) feed(stdin io.WriteCloser, from io.Reader) {
 
 const tailSize = 4096
 
-// tail keeps the end of what is written to it.
-type tail struct {
+// tailBuffer keeps the end of what is written to it.
+type tailBuffer struct {
 	mu   sync.Mutex
 	kept []byte
 }
 
-func (t *tail) Write(p []byte) (int, error) {
+func (t *tailBuffer) Write(p []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.kept = append(t.kept, p...)
@@ -71,18 +70,8 @@ func (t *tail) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (t *tail) String() string {
+func (t *tailBuffer) String() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return strings.TrimSpace(string(t.kept))
-}
-
-// plain keeps a host's words from steering the terminal that shows an error.
-func plain(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '\n' || r == '\t' || unicode.IsGraphic(r) {
-			return r
-		}
-		return unicode.ReplacementChar
-	}, strings.ReplaceAll(text, "\r\n", "\n"))
 }
