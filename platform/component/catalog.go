@@ -6,10 +6,12 @@ import (
 	"strings"
 )
 
-// The pinned parts. An unpinned Solr 10 would pull in a JDK without the security manager.
+// The pinned components. An unpinned Solr 10 would pull in a JDK without the security manager.
 var (
-	JDK        = Component{Name: "openjdk", Version: "21.0.10", Source: Conda{Program: "lib/jvm/bin/java", Size: 1.5e9}}
-	RabbitMQ   = Component{Name: "rabbitmq-server", Version: "4.2.5", Source: Conda{Program: "lib/rabbitmq/sbin/rabbitmq-server", With: []string{"erlang=27.3.4"}, Size: 600e6}}
+	JDK      = Component{Name: "openjdk", Version: "21.0.10", Source: Conda{Program: "lib/jvm/bin/java", Size: 1.5e9}}
+	RabbitMQ = Component{Name: "rabbitmq-server", Version: "4.2.5", Source: Conda{
+		Program: "lib/rabbitmq/sbin/rabbitmq-server", With: []string{"erlang=27.3.4"}, Size: 600e6,
+	}}
 	Supervisor = Component{Name: "supervisor", Version: "4.3.0", Source: Conda{Program: "bin/supervisord", Size: 400e6}}
 
 	Prometheus = Component{Name: "prometheus", Source: Debian{
@@ -52,7 +54,7 @@ var (
 	Helio = Component{Name: "helio", Source: Self{}}
 )
 
-// FromSystem are the parts that a host's own system provides.
+// FromSystem are the components that a host's own system provides.
 var FromSystem = []Component{Prometheus, NodeExporter, Alertmanager, Collectd, Procps, Logstash, Grafana}
 
 // SolrVersions are the versions that can be installed. The first is the default.

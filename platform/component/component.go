@@ -1,4 +1,4 @@
-// Package component installs the third-party parts that services run, by name, without root and without
+// Package component installs the third-party programs that services run, by name, without root and without
 // touching the system.
 package component
 
@@ -27,7 +27,7 @@ var scripts embed.FS
 // completeMarker is written last, so that an interrupted installation is started again.
 const completeMarker = ".helio-complete"
 
-// Component is a part that a service needs on its host.
+// Component is a third-party program that a service needs on its host.
 type Component struct {
 	Name, Version string
 	Source        Source
@@ -56,28 +56,28 @@ type Location struct {
 // Cache is the folder that components are installed in.
 type Cache struct {
 	Dir string
-	// forHosts installs a copy that works in HostCache, and not here.
+	// forHosts makes it install a copy to be packed for remote hosts, whose paths point into HostCache.
 	forHosts bool
 }
 
-func (c Cache) dirOf(part Component) string {
+func (c Cache) dirOf(component Component) string {
 	folder := "parts"
 	if c.forHosts {
 		folder = "for-hosts"
 	}
-	return filepath.Join(c.Dir, folder, strings.ReplaceAll(part.String(), " ", "-"))
+	return filepath.Join(c.Dir, folder, strings.ReplaceAll(component.String(), " ", "-"))
 }
 
 // Locate says where a component is, or will be once it is installed.
-func (c Cache) Locate(part Component) Location {
-	return part.Source.locate(c.dirOf(part))
+func (c Cache) Locate(component Component) Location {
+	return component.Source.locate(c.dirOf(component))
 }
 
 // OnSystem tells whether the system provides a component.
-func OnSystem(part Component) bool { return Cache{}.Locate(part).Root == "" }
+func OnSystem(component Component) bool { return Cache{}.Locate(component).Root == "" }
 
 // Has tells whether a component is there.
-func (c Cache) Has(part Component) bool { return present(c.Locate(part)) }
+func (c Cache) Has(component Component) bool { return present(c.Locate(component)) }
 
 func present(at Location) bool {
 	_, programErr := os.Stat(at.Program)
@@ -86,15 +86,15 @@ func present(at Location) bool {
 }
 
 // Install makes sure that a component is there. Several processes can call it at once.
-func (c Cache) Install(ctx context.Context, part Component, report *progress.Reporter) error {
-	at := c.Locate(part)
+func (c Cache) Install(ctx context.Context, component Component, report *progress.Reporter) error {
+	at := c.Locate(component)
 	if present(at) {
 		return nil
 	}
-	source, ok := part.Source.(Debian)
+	source, ok := component.Source.(Debian)
 	if ok && source.SystemOnly {
-		return fmt.Errorf("the settings need %s, and helio cannot install that without root; install the package %s or put %s on PATH, and run the same command again",
-			part, source.Packages[0], source.OtherName)
+		return fmt.Errorf("the settings need %s, and helio cannot install that without root; "+
+			"install the package %s or put %s on PATH, and run the same command again", component, source.Packages[0], source.OtherName)
 	}
 	unlock, err := disk.Lock(ctx, filepath.Join(c.Dir, "lock"), func() { report.Say("Waiting for another installation in %s", c.Dir) })
 	if err != nil {
@@ -107,13 +107,13 @@ func (c Cache) Install(ctx context.Context, part Component, report *progress.Rep
 	if err := os.RemoveAll(at.Root); err != nil {
 		return err
 	}
-	if err := disk.RequireFree(c.Dir, part.Source.diskNeeded()); err != nil {
-		return fmt.Errorf("install %s: %w", part, err)
+	if err := disk.RequireFree(c.Dir, component.Source.diskNeeded()); err != nil {
+		return fmt.Errorf("install %s: %w", component, err)
 	}
-	return report.During("Installing "+part.String(), func() error { return c.install(ctx, part, at) })
+	return report.During("Installing "+component.String(), func() error { return c.install(ctx, component, at) })
 }
 
-func (c Cache) install(ctx context.Context, part Component, at Location) error {
+func (c Cache) install(ctx context.Context, component Component, at Location) error {
 	work := at.Root + ".work"
 	if err := errors.Join(os.RemoveAll(work), os.CopyFS(work, scripts)); err != nil {
 		return err
@@ -125,7 +125,7 @@ func (c Cache) install(ctx context.Context, part Component, at Location) error {
 	}
 	defer log.Close()
 
-	err = part.Source.install(ctx, installation{part: part, dir: at.Root, cache: c.Dir, forHosts: c.forHosts, log: log})
+	err = component.Source.install(ctx, installation{component: component, dir: at.Root, cache: c.Dir, forHosts: c.forHosts, log: log})
 	if err == nil {
 		_, err = os.Stat(at.Program)
 	}
@@ -137,13 +137,14 @@ func (c Cache) install(ctx context.Context, part Component, at Location) error {
 		if strings.Contains(tail, "No space left") {
 			err = syscall.ENOSPC
 		}
-		return fmt.Errorf("could not install %s: %w\n%s\nThe whole output is in %s. Mend the cause and run the same command again", part, err, tail, log.Name())
+		const failed = "could not install %s: %w\n%s\nThe whole output is in %s. Mend the cause and run the same command again"
+		return fmt.Errorf(failed, component, err, tail, log.Name())
 	}
 	return disk.Write(filepath.Join(at.Root, completeMarker), nil, 0o644)
 }
 
 type installation struct {
-	part       Component
+	component  Component
 	dir, cache string
 	forHosts   bool
 	log        io.Writer
@@ -154,7 +155,7 @@ func (job installation) runScript(ctx context.Context, name string, args ...stri
 	command := exec.CommandContext(ctx, "bash", append([]string{script}, args...)...)
 	command.Env = append(os.Environ(), "HELIO_CACHE="+job.cache)
 	command.Stdout, command.Stderr = job.log, job.log
-	// A cancelled installation takes its downloads with it.
+	// The script gets its own process group, so that cancelling it also kills the downloads that it started.
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
 	command.WaitDelay = time.Second

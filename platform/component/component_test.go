@@ -33,8 +33,8 @@ func (s *stubSource) install(_ context.Context, job installation) error {
 
 func TestInstallRepeatsAFailedInstallationAndNoOther(t *testing.T) {
 	cache, source := Cache{Dir: t.TempDir()}, &stubSource{Conda: Conda{Program: "bin/x"}, failure: "No space left on device"}
-	part := Component{Name: "x", Version: "1", Source: source}
-	install := func() error { return cache.Install(t.Context(), part, progress.New(io.Discard)) }
+	component := Component{Name: "x", Version: "1", Source: source}
+	install := func() error { return cache.Install(t.Context(), component, progress.New(io.Discard)) }
 	if err := install(); !errors.Is(err, syscall.ENOSPC) || !strings.Contains(err.Error(), "| No space left") {
 		t.Errorf("got %v", err)
 	}
@@ -42,7 +42,7 @@ func TestInstallRepeatsAFailedInstallationAndNoOther(t *testing.T) {
 	if err := errors.Join(install(), install()); err != nil || source.installs != 2 {
 		t.Errorf("%d installations, %v; want 2", source.installs, err)
 	}
-	if err := errors.Join(os.Remove(cache.Locate(part).Program), install()); err != nil || source.installs != 3 {
+	if err := errors.Join(os.Remove(cache.Locate(component).Program), install()); err != nil || source.installs != 3 {
 		t.Errorf("after the program was deleted: %d installations, %v; want 3", source.installs, err)
 	}
 }

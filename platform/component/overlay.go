@@ -9,17 +9,18 @@ import (
 	"strings"
 )
 
-// Overlay is a copy of a Solr distribution with some files changed. The rest are hard links, so only those travel.
+// Overlay is a copy of a Solr distribution with some files changed. The rest are hard links, so only the
+// changed files need to be sent to a host.
 type Overlay struct {
 	Base Component
 	// Edits are made in their order.
 	Edits []Edit
 }
 
-// Edit adds a file, in place of another or of none. Both are paths from the top of the distribution.
+// Edit adds a file, and removes another unless Remove is "". Both are paths from the top of the distribution.
 type Edit struct {
 	Add, Remove string
-	// From is a file of this machine, which is named by the digest of its content.
+	// From is the local file with the new content. Its name is the digest of that content.
 	From string
 }
 
@@ -39,7 +40,7 @@ func OverlayScript() string {
 	return string(content)
 }
 
-// Args describe the overlay to its script, given the folder in which the edits' files are by then.
+// Args describe the overlay to its script. folder is where the script will find the edits' files.
 func (o Overlay) Args(folder string) []string {
 	args := []string{filepath.Dir(filepath.Dir(o.locate(".").Program))}
 	for _, edit := range o.Edits {

@@ -13,15 +13,21 @@ import (
 func TestAnOverlayLeavesItsBaseAlone(t *testing.T) {
 	cache, base, jars := Cache{Dir: t.TempDir()}, OwnSolr("", "abc"), t.TempDir()
 	stock := &fstest.MapFile{Data: []byte("stock")}
-	if os.CopyFS(cache.Locate(base).Root, fstest.MapFS{"bin/solr": stock, "lib/a-1.jar": stock, "lib/b.jar": stock, completeMarker: {}}) != nil ||
-		os.WriteFile(jars+"/digest", []byte("mended"), 0o600) != nil {
+	files := fstest.MapFS{"bin/solr": stock, "lib/a-1.jar": stock, "lib/b.jar": stock, completeMarker: {}}
+	if os.CopyFS(cache.Locate(base).Root, files) != nil || os.WriteFile(jars+"/digest", []byte("mended"), 0o600) != nil {
 		t.Fatal("could not write the base")
 	}
-	part := Overlaid(base, []Edit{{Add: "lib/a-2.jar", Remove: "lib/a-1.jar", From: jars + "/digest"}, {Add: "lib/b.jar", From: jars + "/digest"}})
-	if err := cache.Install(t.Context(), part, progress.New(io.Discard)); err != nil {
+	component := Overlaid(base, []Edit{
+		{Add: "lib/a-2.jar", Remove: "lib/a-1.jar", From: jars + "/digest"},
+		{Add: "lib/b.jar", From: jars + "/digest"},
+	})
+	if err := cache.Install(t.Context(), component, progress.New(io.Discard)); err != nil {
 		t.Fatal(err)
 	}
-	for root, want := range map[string]string{cache.Locate(base).Root: "a-1.jar stock b.jar stock ", cache.Locate(part).Root: "a-2.jar mended b.jar mended "} {
+	for root, want := range map[string]string{
+		cache.Locate(base).Root:      "a-1.jar stock b.jar stock ",
+		cache.Locate(component).Root: "a-2.jar mended b.jar mended ",
+	} {
 		paths, _ := filepath.Glob(root + "/lib/*")
 		got := ""
 		for _, path := range paths {
@@ -32,7 +38,7 @@ func TestAnOverlayLeavesItsBaseAlone(t *testing.T) {
 			t.Errorf("%s has %q, want %q", root, got, want)
 		}
 	}
-	if base.String() >= part.String() {
-		t.Errorf("%s would be installed before %s", part, base)
+	if base.String() >= component.String() {
+		t.Errorf("%s would be installed before %s", component, base)
 	}
 }

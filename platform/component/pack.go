@@ -10,18 +10,17 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/google/renameio/v2"
 	"github.com/klauspost/compress/gzip"
 
 	"helioscope/platform/disk"
 	"helioscope/platform/progress"
 )
 
-// HostCache is where hosts and images keep their parts. It belongs to root, so that no service can change one.
+// HostCache is where hosts and images keep their components. It belongs to root, so that no service can change one.
 var HostCache = Cache{Dir: "/opt/helio"}
 
-// unpacked are left out of an archive. Only a developer needs the JDK's.
-var unpacked = []string{completeMarker, "lib/jvm/jmods", "lib/jvm/lib/src.zip", "include", "share/man", "share/doc"}
+// excluded are left out of an archive. Apart from the marker, they are files that only a developer needs.
+var excluded = []string{completeMarker, "lib/jvm/jmods", "lib/jvm/lib/src.zip", "include", "share/man", "share/doc"}
 
 // Packable tells whether a component reaches a host as an archive.
 func (c Component) Packable() bool {
@@ -33,11 +32,11 @@ func (c Component) Packable() bool {
 }
 
 // Pack returns the path of a component's archive, which works when it is unpacked into its folder in HostCache.
-func (c Cache) Pack(ctx context.Context, part Component, report *progress.Reporter) (string, error) {
+func (c Cache) Pack(ctx context.Context, component Component, report *progress.Reporter) (string, error) {
 	c.forHosts = true
-	dir := c.dirOf(part)
+	dir := c.dirOf(component)
 	archive := dir + ".tar.gz"
-	unlock, err := disk.Lock(ctx, dir+".lock", func() { report.Say("Waiting for another helio that is packing %s", part) })
+	unlock, err := disk.Lock(ctx, dir+".lock", func() { report.Say("Waiting for another helio that is packing %s", component) })
 	if err != nil {
 		return "", err
 	}
@@ -45,38 +44,33 @@ func (c Cache) Pack(ctx context.Context, part Component, report *progress.Report
 	if _, err := os.Stat(archive); !errors.Is(err, fs.ErrNotExist) {
 		return archive, err
 	}
-	if err := c.Install(ctx, part, report); err != nil {
+	if err := c.Install(ctx, component, report); err != nil {
 		return "", err
 	}
-	if err := report.During("Packing "+part.String(), func() error { return pack(ctx, dir, archive) }); err != nil {
+	err = report.During("Packing "+component.String(), func() error {
+		return disk.Replace(archive, 0o644, func(out io.Writer) error { return pack(ctx, dir, out) })
+	})
+	if err != nil {
 		return "", err
 	}
 	return archive, os.RemoveAll(dir)
 }
 
-func pack(ctx context.Context, dir, to string) error {
-	pending, err := renameio.NewPendingFile(to, renameio.WithTempDir(filepath.Dir(to)), renameio.WithPermissions(0o644))
-	if err != nil {
-		return err
-	}
-	defer func() { _ = pending.Cleanup() }()
-	compressed, _ := gzip.NewWriterLevel(pending, gzip.BestSpeed)
+func pack(ctx context.Context, dir string, out io.Writer) error {
+	compressed, _ := gzip.NewWriterLevel(out, gzip.BestSpeed)
 	archive := tar.NewWriter(compressed)
-	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || ctx.Err() != nil:
 			return errors.Join(err, ctx.Err())
-		case !slices.Contains(unpacked, name):
+		case !slices.Contains(excluded, name):
 			return addFile(archive, dir, name, entry)
 		case entry.IsDir():
 			return fs.SkipDir
 		}
 		return nil
 	})
-	if err := errors.Join(err, archive.Close(), compressed.Close()); err != nil {
-		return err
-	}
-	return pending.CloseAtomicallyReplace()
+	return errors.Join(err, archive.Close(), compressed.Close())
 }
 
 // addFile lets everyone read a file and only root write it, whatever the umask was here.
@@ -90,12 +84,16 @@ func addFile(archive *tar.Writer, dir, name string, entry fs.DirEntry) error {
 	if err != nil {
 		return err
 	}
-	header.Name, header.Mode, header.Uid, header.Gid, header.Uname, header.Gname = name, 0o644, 0, 0, "", ""
+	header.Name, header.Mode = name, 0o644
+	header.Uid, header.Gid, header.Uname, header.Gname = 0, 0, "", ""
 	if info.Mode()&0o100 != 0 {
 		header.Mode = 0o755
 	}
-	if err := archive.WriteHeader(header); err != nil || !info.Mode().IsRegular() {
+	if err := archive.WriteHeader(header); err != nil {
 		return err
+	}
+	if !info.Mode().IsRegular() {
+		return nil
 	}
 	file, err := os.Open(filepath.Join(dir, name))
 	if err != nil {

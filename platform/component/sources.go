@@ -32,12 +32,12 @@ func (s Conda) locate(dir string) Location {
 }
 
 func (s Conda) install(ctx context.Context, job installation) error {
-	args := append([]string{job.dir, job.part.Name + "=" + job.part.Version}, s.With...)
+	args := append([]string{job.dir, job.component.Name + "=" + job.component.Version}, s.With...)
 	if s.Alone {
 		args = append(args, "--no-deps")
 	}
 	if job.forHosts {
-		args = append(args, "--relocate-prefix", HostCache.dirOf(job.part))
+		args = append(args, "--relocate-prefix", HostCache.dirOf(job.component))
 	}
 	return job.runScript(ctx, "conda-create.sh", args...)
 }
@@ -54,9 +54,10 @@ type Debian struct {
 	SystemOnly bool
 }
 
-// SystemPackages are what to install on a system. The libraries that end in "?" are among their own dependencies.
+// SystemPackages are what to install with apt. The optional libraries, which end in "?", are left to apt's own dependencies.
 func (s Debian) SystemPackages() []string {
-	return slices.Concat(s.Packages, slices.DeleteFunc(slices.Clone(s.Libraries), func(name string) bool { return strings.HasSuffix(name, "?") }))
+	isOptional := func(name string) bool { return strings.HasSuffix(name, "?") }
+	return slices.DeleteFunc(slices.Concat(s.Packages, s.Libraries), isOptional)
 }
 
 func (Debian) diskNeeded() uint64 { return 400e6 }
@@ -80,8 +81,7 @@ func (s Debian) works(program string) bool {
 }
 
 func (s Debian) install(ctx context.Context, job installation) error {
-	args := append([]string{job.dir}, s.Packages...)
-	return job.runScript(ctx, "unpack-debs.sh", append(args, s.Libraries...)...)
+	return job.runScript(ctx, "unpack-debs.sh", slices.Concat([]string{job.dir}, s.Packages, s.Libraries)...)
 }
 
 // Maker is a package in its maker's own apt repository. Only an image installs one: elsewhere it is the user's to install.

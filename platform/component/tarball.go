@@ -60,7 +60,8 @@ func InspectSolr(path string) (version, digest string, err error) {
 	}
 	defer file.Close()
 	refuse := func(cause any) (string, string, error) {
-		return "", "", fmt.Errorf("%s cannot be used (%v); give the .tgz of a binary release of Solr 9 or 10, or one that is laid out as those are", path, cause)
+		const advice = "give the .tgz of a binary release of Solr 9 or 10, or one that is laid out as those are"
+		return "", "", fmt.Errorf("%s cannot be used (%v); %s", path, cause, advice)
 	}
 	hash := sha256.New()
 	content, err := gzip.NewReader(io.TeeReader(file, hash))
@@ -68,11 +69,13 @@ func InspectSolr(path string) (version, digest string, err error) {
 		return refuse("it is not gzipped")
 	}
 	var found []string
-	for archive := tar.NewReader(content); ; {
+	archive := tar.NewReader(content)
+	for {
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return refuse(fmt.Errorf("it is damaged or cut short: %w", err))
 		}
 		match := coreJar.FindStringSubmatch(header.Name)

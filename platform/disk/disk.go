@@ -9,9 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
 	"syscall"
 	"time"
 
@@ -20,12 +17,21 @@ import (
 	"github.com/google/renameio/v2"
 )
 
-// Write replaces a file in one step, so a reader sees the old content or the new and never a part.
+// Write replaces a file in one step, so a reader sees the old content or the new and never half of it.
 // A file that already has this content is left alone.
 func Write(path string, content []byte, mode fs.FileMode) error {
-	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, content) {
+	old, err := os.ReadFile(path)
+	if err == nil && bytes.Equal(old, content) {
 		return os.Chmod(path, mode)
 	}
+	return Replace(path, mode, func(out io.Writer) error {
+		_, err := out.Write(content)
+		return err
+	})
+}
+
+// Replace is Write for content that is streamed. The old file stays if write fails.
+func Replace(path string, mode fs.FileMode, write func(io.Writer) error) error {
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
@@ -36,7 +42,7 @@ func Write(path string, content []byte, mode fs.FileMode) error {
 		return err
 	}
 	defer func() { _ = pending.Cleanup() }()
-	if _, err := pending.Write(content); err != nil {
+	if err := write(pending); err != nil {
 		return err
 	}
 	return pending.CloseAtomicallyReplace()
@@ -70,42 +76,4 @@ func Lock(ctx context.Context, path string, waiting func()) (unlock func(), err 
 		return nil, fmt.Errorf("lock %s: %w", path, err)
 	}
 	return func() { _ = lock.Unlock() }, nil
-}
-
-var digits = regexp.MustCompile(`\d+`)
-
-// Tail is LastLines of a file.
-func Tail(path string, lines int) string {
-	const window = 256 << 10
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err == nil && info.Size() > window {
-		_, _ = file.Seek(-window, io.SeekEnd)
-	}
-	content, _ := io.ReadAll(io.LimitReader(file, window))
-	return LastLines(string(content), lines)
-}
-
-// LastLines returns the last lines of a log, indented for an error message, or "" if there are none.
-// Stack frames and repeats are left out: they would push the line that names the cause out of view.
-func LastLines(content string, lines int) string {
-	var kept []string
-	seen := map[string]bool{}
-	// From the end, so that of a repeated line it is the last that stays.
-	for _, line := range slices.Backward(strings.Split(content, "\n")) {
-		bare := strings.TrimSpace(line)
-		shape := digits.ReplaceAllString(bare, "")
-		if bare == "" || seen[shape] || strings.HasPrefix(bare, "at ") || strings.HasPrefix(bare, "... ") {
-			continue
-		}
-		seen[shape] = true
-		kept = append(kept, fmt.Sprintf("  | %.300s", strings.TrimRight(line, "\r\n")))
-	}
-	kept = kept[:min(len(kept), lines)]
-	slices.Reverse(kept)
-	return strings.Join(kept, "\n")
 }

@@ -30,7 +30,8 @@ func TestWriteReplacesOnlyWhatDiffers(t *testing.T) {
 }
 
 func TestRequireFree(t *testing.T) {
-	if little, much := RequireFree(t.TempDir(), 1), RequireFree(t.TempDir(), math.MaxUint64); little != nil || !errors.Is(much, syscall.ENOSPC) {
+	little, much := RequireFree(t.TempDir(), 1), RequireFree(t.TempDir(), math.MaxUint64)
+	if little != nil || !errors.Is(much, syscall.ENOSPC) {
 		t.Errorf("got %v and %v", little, much)
 	}
 }

@@ -11,8 +11,8 @@ import (
 
 const copySuffix = ".previous"
 
-// WriteRecord is Write for a private file that nothing could make again. A copy of what was written stays beside it,
-// to go back to when the file is damaged.
+// WriteRecord is Write for a private file that cannot be regenerated. It also writes a copy beside it, from which
+// the file can be restored if it is damaged.
 func WriteRecord(path string, content []byte) error {
 	if err := Write(path, content, 0o600); err != nil {
 		return err

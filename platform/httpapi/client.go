@@ -29,7 +29,7 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// A proxy from the environment must not stand between us and our own services.
+// direct ignores HTTP_PROXY and the like, which are not meant for helio's own services.
 var direct = &http.Transport{}
 
 // Get reads a route.
@@ -42,21 +42,23 @@ func (c Client) Post(ctx context.Context, path string, body io.Reader, reply any
 	return c.call(ctx, http.MethodPost, path, body, reply)
 }
 
-// Stream reads a route whose answer is a line of JSON after another, until that ends or each fails.
+// Stream reads a route that answers with lines of JSON. It returns an error when the answer ends or when each fails.
 func (c Client) Stream(ctx context.Context, path string, params url.Values, each func(line json.RawMessage) error) error {
 	response, err := c.open(ctx, http.MethodGet, path+"?"+params.Encode(), nil)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
-	for lines := json.NewDecoder(response.Body); err == nil; {
+	lines := json.NewDecoder(response.Body)
+	for {
 		var line json.RawMessage
 		if err := lines.Decode(&line); err != nil {
 			return fmt.Errorf("%s has stopped answering (%w)", c.Name, err)
 		}
-		err = each(line)
+		if err := each(line); err != nil {
+			return err
+		}
 	}
-	return err
 }
 
 func (c Client) call(ctx context.Context, method, path string, body io.Reader, reply any) error {
@@ -73,7 +75,8 @@ func (c Client) call(ctx context.Context, method, path string, body io.Reader, r
 
 func (c Client) decode(response *http.Response, reply any) error {
 	if err := json.NewDecoder(response.Body).Decode(reply); err != nil {
-		return fmt.Errorf("%s gave an unreadable answer with status %d (%w); `helio status` shows whether it is up", c.Name, response.StatusCode, err)
+		const unreadable = "%s gave an unreadable answer with status %d (%w); `helio status` shows whether it is up"
+		return fmt.Errorf(unreadable, c.Name, response.StatusCode, err)
 	}
 	return nil
 }
@@ -92,7 +95,7 @@ func (c Client) open(ctx context.Context, method, path string, body io.Reader) (
 		return nil, fmt.Errorf("%s does not answer (%w); `helio status` shows why, and `helio start` starts it", c.Name, errors.Unwrap(err))
 	}
 	if response.StatusCode == http.StatusOK {
-		tellUnread(ctx, response.Header)
+		reportUnread(ctx, response.Header)
 		return response, nil
 	}
 	defer response.Body.Close()
@@ -100,6 +103,7 @@ func (c Client) open(ctx context.Context, method, path string, body io.Reader) (
 	if err := c.decode(response, &failure); err != nil {
 		return nil, err
 	}
-	unexplained := fmt.Sprintf("%s answered with status %d and no reason; `helio status` shows whether it is up", c.Name, response.StatusCode)
+	const noReason = "%s answered with status %d and no reason; `helio status` shows whether it is up"
+	unexplained := fmt.Sprintf(noReason, c.Name, response.StatusCode)
 	return nil, &Error{Status: response.StatusCode, Message: cmp.Or(failure.Error, unexplained)}
 }

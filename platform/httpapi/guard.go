@@ -9,9 +9,13 @@ import (
 	"strings"
 )
 
-// Guard is for a service that people reach on loopback without a login. It refuses host names but its own, because a
-// web page can point a name of its own at 127.0.0.1 and read the answers, and it refuses what other sites' pages send.
-// It also sets the content security policy.
+var (
+	errWrongHost = errors.New("this service does not answer to that name; use an address that `helio meta access` shows")
+	errCrossSite = errors.New("a page of another site cannot call this one; call it from a script, or open it in a tab of its own")
+)
+
+// Guard is for a service that people reach on loopback without a login. It refuses other host names than its own,
+// which stops DNS rebinding, and requests from other sites' pages. It also sets the content security policy.
 func Guard(ownName, policy string, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", policy)
@@ -34,12 +38,12 @@ func AcceptHost(w http.ResponseWriter, r *http.Request, names ...string) bool {
 	if isHost("localhost") || slices.ContainsFunc(names, isHost) || net.ParseIP(strings.Trim(host, "[]")) != nil {
 		return true
 	}
-	Fail(w, http.StatusMisdirectedRequest, errors.New("this service does not answer to that name; use an address that `helio meta access` shows"))
+	Fail(w, http.StatusMisdirectedRequest, errWrongHost)
 	return false
 }
 
 // AcceptOrigin refuses a request, and returns false, if a page of another origin has sent it. Such a page may only link
-// to ours. Another port of this host is another origin: Banana is on one.
+// to ours. Another port of this host, such as Banana's, counts as another origin.
 func AcceptOrigin(w http.ResponseWriter, r *http.Request) bool {
 	var own bool
 	switch r.Header.Get("Sec-Fetch-Site") {
@@ -52,7 +56,7 @@ func AcceptOrigin(w http.ResponseWriter, r *http.Request) bool {
 		own = r.Method == http.MethodGet && r.Header.Get("Sec-Fetch-Dest") == "document"
 	}
 	if !own {
-		Fail(w, http.StatusForbidden, errors.New("a page of another site cannot call this one; call it from a script, or open it in a tab of its own"))
+		Fail(w, http.StatusForbidden, errCrossSite)
 	}
 	return own
 }

@@ -21,7 +21,8 @@ func serving(t *testing.T, handler http.HandlerFunc) (Client, *httptest.Server) 
 func TestClientSendsWhatItIsGiven(t *testing.T) {
 	client, _ := serving(t, func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		Reply(w, http.StatusOK, strings.Join([]string{r.Method, r.URL.Path, r.URL.Query().Get("q"), r.Header.Get("Authorization"), string(body)}, "|"))
+		received := []string{r.Method, r.URL.Path, r.URL.Query().Get("q"), r.Header.Get("Authorization"), string(body)}
+		Reply(w, http.StatusOK, strings.Join(received, "|"))
 	})
 	var got string
 	if err := client.Get(t.Context(), "/a", url.Values{"q": {"x&y #z"}}, &got); err != nil || got != "GET|/a|x&y #z|Bearer secret|" {
@@ -37,10 +38,14 @@ func TestClientSendsWhatItIsGiven(t *testing.T) {
 
 func TestClientExplainsFailures(t *testing.T) {
 	for want, handler := range map[string]http.HandlerFunc{
-		"bad query":                              func(w http.ResponseWriter, _ *http.Request) { Fail(w, http.StatusBadRequest, errors.New("bad query")) },
-		"answered with status 503 and no reason": func(w http.ResponseWriter, _ *http.Request) { Reply(w, http.StatusServiceUnavailable, struct{}{}) },
-		"unreadable answer with status 404":      http.NotFound,
-		"the console does not answer":            func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+		"bad query": func(w http.ResponseWriter, _ *http.Request) {
+			Fail(w, http.StatusBadRequest, errors.New("bad query"))
+		},
+		"answered with status 503 and no reason": func(w http.ResponseWriter, _ *http.Request) {
+			Reply(w, http.StatusServiceUnavailable, struct{}{})
+		},
+		"unreadable answer with status 404": http.NotFound,
+		"the console does not answer":       func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
 	} {
 		client, _ := serving(t, handler)
 		if err := client.Get(t.Context(), "/", nil, new(any)); err == nil || !strings.Contains(err.Error(), want) {
@@ -66,8 +71,14 @@ func TestGuardRefusesOtherHostNames(t *testing.T) {
 
 func TestGuardRefusesOtherSitesPages(t *testing.T) {
 	for sent, want := range map[string]int{
-		"POST": 404, "POST Origin=http://localhost:80": 404, "POST Sec-Fetch-Site=same-origin Origin=https://proxy": 404, "GET Sec-Fetch-Site=cross-site Sec-Fetch-Dest=document": 404,
-		"GET Origin=http://localhost:81": 403, "POST Origin=null": 403, "GET Sec-Fetch-Site=same-site Sec-Fetch-Dest=image": 403, "POST Sec-Fetch-Site=cross-site Sec-Fetch-Dest=document": 403,
+		"POST":                            404,
+		"POST Origin=http://localhost:80": 404,
+		"POST Sec-Fetch-Site=same-origin Origin=https://proxy":   404,
+		"GET Sec-Fetch-Site=cross-site Sec-Fetch-Dest=document":  404,
+		"GET Origin=http://localhost:81":                         403,
+		"POST Origin=null":                                       403,
+		"GET Sec-Fetch-Site=same-site Sec-Fetch-Dest=image":      403,
+		"POST Sec-Fetch-Site=cross-site Sec-Fetch-Dest=document": 403,
 	} {
 		parts := strings.Fields(sent)
 		request, response := httptest.NewRequestWithContext(t.Context(), parts[0], "http://localhost:80/", nil), httptest.NewRecorder()

@@ -23,19 +23,21 @@ func Healthy(w http.ResponseWriter, _ *http.Request) {
 
 // Serve serves until the context ends, and then lets the requests under way finish for a few seconds.
 func Serve(ctx context.Context, address string, handler http.Handler) error {
-	return serve(ctx, &http.Server{Addr: address, Handler: handler}, (*http.Server).ListenAndServe)
+	server := &http.Server{Addr: address, Handler: handler}
+	return serve(ctx, server, server.ListenAndServe)
 }
 
 // ServeTLS is Serve with TLS.
 func ServeTLS(ctx context.Context, address string, certificate tls.Certificate, handler http.Handler) error {
 	config := &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}
-	return serve(ctx, &http.Server{Addr: address, Handler: handler, TLSConfig: config}, func(server *http.Server) error { return server.ListenAndServeTLS("", "") })
+	server := &http.Server{Addr: address, Handler: handler, TLSConfig: config}
+	return serve(ctx, server, func() error { return server.ListenAndServeTLS("", "") })
 }
 
-func serve(ctx context.Context, server *http.Server, listen func(*http.Server) error) error {
+func serve(ctx context.Context, server *http.Server, listen func() error) error {
 	server.ReadHeaderTimeout, server.IdleTimeout = 10*time.Second, 2*time.Minute
 	failed := make(chan error, 1)
-	go func() { failed <- listen(server) }()
+	go func() { failed <- listen() }()
 	slog.Info("listening", "address", server.Addr)
 	select {
 	case err := <-failed:

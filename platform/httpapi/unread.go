@@ -6,30 +6,30 @@ import (
 	"sync"
 )
 
-// UnreadHeader names a damaged part of the store that an answer lacks. It stands once for each.
+// UnreadHeader names a damaged partition of the store that an answer leaves out. It is repeated for each one.
 const UnreadHeader = "Helio-Unread"
 
 type unreadKey struct{}
 
 type unreadListener struct {
-	tell func(part string)
-	told sync.Map
+	report   func(partition string)
+	reported sync.Map
 }
 
-// OnUnread returns a context in which a Client calls tell, once for each part that any of its answers lacks.
-func OnUnread(ctx context.Context, tell func(part string)) context.Context {
-	return context.WithValue(ctx, unreadKey{}, &unreadListener{tell: tell})
+// OnUnread returns a context in which a Client calls report, once for each partition that any of its answers lacks.
+func OnUnread(ctx context.Context, report func(partition string)) context.Context {
+	return context.WithValue(ctx, unreadKey{}, &unreadListener{report: report})
 }
 
-func tellUnread(ctx context.Context, header http.Header) {
+func reportUnread(ctx context.Context, header http.Header) {
 	listener, listening := ctx.Value(unreadKey{}).(*unreadListener)
 	if !listening {
 		return
 	}
-	for _, part := range header.Values(UnreadHeader) {
-		_, told := listener.told.LoadOrStore(part, true)
-		if !told {
-			listener.tell(part)
+	for _, partition := range header.Values(UnreadHeader) {
+		_, reported := listener.reported.LoadOrStore(partition, true)
+		if !reported {
+			listener.report(partition)
 		}
 	}
 }

@@ -30,53 +30,54 @@ type Pair struct {
 
 // NewAuthority makes an authority that can sign servers' certificates and no other authority's.
 func NewAuthority(name string, now time.Time) (Pair, error) {
-	return sign(&x509.Certificate{
-		Subject: pkix.Name{CommonName: name}, NotBefore: now.Add(-day), NotAfter: now.Add(authorityLifetime),
-		IsCA: true, BasicConstraintsValid: true, MaxPathLenZero: true, KeyUsage: x509.KeyUsageCertSign,
-	}, nil)
+	authority := newTemplate(name, now, authorityLifetime)
+	authority.IsCA, authority.BasicConstraintsValid, authority.MaxPathLenZero = true, true, true
+	authority.KeyUsage = x509.KeyUsageCertSign
+	return sign(authority, nil)
 }
 
-// NewIdentity makes a self-signed certificate for a client that servers trust by that very certificate. It lasts as long
-// as an authority, since its end would be an outage.
+// NewIdentity makes a self-signed certificate for a client, which servers must be told to trust. It lasts as long
+// as an authority, since its expiry would be an outage.
 func NewIdentity(name string, now time.Time) (Pair, error) {
-	return sign(&x509.Certificate{
-		Subject: pkix.Name{CommonName: name}, NotBefore: now.Add(-day), NotAfter: now.Add(authorityLifetime),
-		KeyUsage: x509.KeyUsageDigitalSignature, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth},
-	}, nil)
+	return sign(newTemplate(name, now, authorityLifetime, x509.ExtKeyUsageClientAuth), nil)
 }
 
-// Certify returns current if this authority signed it for exactly these names and it has long to live, and else a new one.
+// Certify returns current if this authority signed it for exactly these names and it is not due for renewal, and else a new one.
 func (p Pair) Certify(current Pair, subject string, names []string, now time.Time) (Pair, error) {
-	return p.certify(current, subject, names, now, serverLifetime, x509.ExtKeyUsageServerAuth)
+	return p.certify(current, newTemplate(subject, now, serverLifetime, x509.ExtKeyUsageServerAuth), names, now)
 }
 
 // CertifyPeers is Certify for servers that are each other's clients too. It lasts as long as an identity.
 func (p Pair) CertifyPeers(current Pair, subject string, names []string, now time.Time) (Pair, error) {
-	return p.certify(current, subject, names, now, authorityLifetime, x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth)
+	wanted := newTemplate(subject, now, authorityLifetime, x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth)
+	return p.certify(current, wanted, names, now)
 }
 
-func (p Pair) certify(current Pair, subject string, names []string, now time.Time, lifetime time.Duration, uses ...x509.ExtKeyUsage) (Pair, error) {
+func newTemplate(subject string, now time.Time, lifetime time.Duration, uses ...x509.ExtKeyUsage) *x509.Certificate {
+	return &x509.Certificate{
+		Subject: pkix.Name{CommonName: subject}, NotBefore: now.Add(-day), NotAfter: now.Add(lifetime),
+		KeyUsage: x509.KeyUsageDigitalSignature, ExtKeyUsage: uses,
+	}
+}
+
+func (p Pair) certify(current Pair, wanted *x509.Certificate, names []string, now time.Time) (Pair, error) {
 	signer, err := p.Parse()
 	if err != nil {
 		return Pair{}, err
-	}
-	wanted := &x509.Certificate{
-		Subject: pkix.Name{CommonName: subject}, NotBefore: now.Add(-day), NotAfter: now.Add(lifetime),
-		KeyUsage: x509.KeyUsageDigitalSignature, ExtKeyUsage: uses,
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		address := net.ParseIP(name)
 		if address != nil {
 			wanted.IPAddresses = append(wanted.IPAddresses, address)
 		}
-		// collectd's AMQP library looks for an address among the names.
+		// IPv4 addresses are listed as DNS names too, because collectd's AMQP library looks for them only there.
 		if address == nil || address.To4() != nil {
 			wanted.DNSNames = append(wanted.DNSNames, name)
 		}
 	}
-	has, err := current.Parse()
-	if err == nil && has.Leaf.CheckSignatureFrom(signer.Leaf) == nil && has.Leaf.NotAfter.Sub(now) > renewBefore &&
-		slices.Equal(has.Leaf.DNSNames, wanted.DNSNames) && slices.EqualFunc(has.Leaf.IPAddresses, wanted.IPAddresses, net.IP.Equal) {
+	old, err := current.Parse()
+	if err == nil && old.Leaf.CheckSignatureFrom(signer.Leaf) == nil && old.Leaf.NotAfter.Sub(now) > renewBefore &&
+		slices.Equal(old.Leaf.DNSNames, wanted.DNSNames) && slices.EqualFunc(old.Leaf.IPAddresses, wanted.IPAddresses, net.IP.Equal) {
 		return current, nil
 	}
 	return sign(wanted, &signer)

@@ -28,7 +28,7 @@ func (r *Reporter) Say(format string, args ...any) {
 	_, _ = fmt.Fprintf(r.out, format+"\n", args...)
 }
 
-// During announces a step, runs it, and shows signs of life while it lasts.
+// During announces a step, runs it, and prints a reminder every 15 s while it lasts.
 func (r *Reporter) During(title string, step func() error) error {
 	r.Say("%s ...", title)
 	started := time.Now()

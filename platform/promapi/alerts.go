@@ -40,28 +40,36 @@ func FiringAlerts(ctx context.Context, address string) ([]Alert, error) {
 	}
 	firing := []Alert{}
 	for _, alert := range result.Alerts {
-		if alert.State == v1.AlertStateFiring {
-			firing = append(firing, Alert{
-				Name: string(alert.Labels[model.AlertNameLabel]), Severity: string(alert.Labels["severity"]),
-				Summary: string(alert.Annotations["summary"]), Description: string(alert.Annotations["description"]),
-				Since: alert.ActiveAt, Labels: alert.Labels,
-				Runbook: pathUnder("/runbooks", alert.Annotations["runbook_url"]), Dashboard: pathUnder("/dashboards", alert.Annotations["dashboard_url"]),
-				Diagnosis: pathUnder("/diagnose", alert.Annotations["diagnose_url"]),
-			})
+		if alert.State != v1.AlertStateFiring {
+			continue
 		}
+		firing = append(firing, Alert{
+			Name:        string(alert.Labels[model.AlertNameLabel]),
+			Severity:    string(alert.Labels["severity"]),
+			Summary:     string(alert.Annotations["summary"]),
+			Description: string(alert.Annotations["description"]),
+			Since:       alert.ActiveAt,
+			Labels:      alert.Labels,
+			Runbook:     pathUnder("/runbooks", alert.Annotations["runbook_url"]),
+			Dashboard:   pathUnder("/dashboards", alert.Annotations["dashboard_url"]),
+			Diagnosis:   pathUnder("/diagnose", alert.Annotations["diagnose_url"]),
+		})
 	}
 	slices.SortFunc(firing, func(a, b Alert) int {
-		return cmp.Or(cmp.Compare(b.urgency(), a.urgency()), b.Since.Compare(a.Since), cmp.Compare(a.Labels.Fingerprint(), b.Labels.Fingerprint()))
+		return cmp.Or(
+			urgency[b.Severity]-urgency[a.Severity],
+			b.Since.Compare(a.Since),
+			cmp.Compare(a.Labels.Fingerprint(), b.Labels.Fingerprint()),
+		)
 	})
 	return firing, nil
 }
 
-func (a Alert) urgency() int {
-	return map[string]int{"critical": 1, "none": -1}[a.Severity]
-}
+// urgency ranks severities. Any other, such as warning, is 0.
+var urgency = map[string]int{"critical": 1, "none": -1}
 
 // pathUnder drops a link's origin, as the user may have reached the console by another, such as a tunnel's.
-// It returns "" for a link that is not to the given part of the console.
+// It returns "" for a link that is not to a page under the given folder of the console.
 func pathUnder(folder string, link model.LabelValue) string {
 	address, err := url.Parse(string(link))
 	if err != nil {

@@ -13,10 +13,10 @@ import (
 	"github.com/prometheus/common/model"
 )
 
-// ErrDown is a Prometheus that cannot run any query, as against one that refuses this one.
+// ErrDown means that Prometheus cannot run any query. It is not returned for a query that Prometheus refuses.
 var ErrDown = errors.New("no answer from Prometheus")
 
-// A proxy from the environment must not stand between us and our own services.
+// direct ignores HTTP_PROXY and the like, which are not meant for helio's own services.
 var direct = &http.Transport{MaxIdleConnsPerHost: 8}
 
 // Client queries a Prometheus.

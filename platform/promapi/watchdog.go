@@ -17,11 +17,12 @@ const (
 // watched returns a context for one call, which ends with ErrDown as its cause if Prometheus stops answering meanwhile.
 // A frozen process still takes connections, so only a second, trivial request tells it from a slow query.
 func (c Client) watched(ctx context.Context) (context.Context, context.CancelFunc) {
+	const frozen = "%w at %s for %s: it is frozen, or its host is overloaded; see `helio status`"
 	ctx, cancel := context.WithCancelCause(ctx)
 	go func() {
 		for delay.For(ctx, probeInterval) {
 			if c.isSilent(ctx) {
-				cancel(fmt.Errorf("%w at %s for %s: it is frozen, or its host is overloaded; see `helio status`", ErrDown, c.address, probeTimeout))
+				cancel(fmt.Errorf(frozen, ErrDown, c.address, probeTimeout))
 			}
 		}
 	}()

@@ -1,11 +1,9 @@
 package settings
 
 import (
-	"errors"
 	"fmt"
 	"net"
 	"net/mail"
-	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
@@ -38,7 +36,7 @@ func (a *Alerting) parsers() map[string]parser {
 		"alerting.pagerduty_url":   webAddress(&a.PagerDutyURL),
 		"alerting.email_to":        mailboxes(&a.EmailTo, 100),
 		"alerting.email_from":      mailboxes(&a.EmailFrom, 1),
-		"alerting.smtp_server":     hostAndPort(&a.SMTPServer),
+		"alerting.smtp_server":     optional(&a.SMTPServer, isHostAndPort, "give a host and a port, such as mail.example.com:587"),
 		"alerting.smtp_username":   text(&a.SMTPUsername),
 		"alerting.smtp_password":   text(&a.SMTPPassword),
 		"alerting.smtp_tls":        oneOf(&a.SMTPTLS, "required", "off"),
@@ -49,8 +47,8 @@ func (a *Alerting) parsers() map[string]parser {
 	}
 }
 
-// IsSecret tells whether a setting's value must stay out of messages and of cluster.json. An address that takes
-// alerts is all that anyone needs to send false ones.
+// IsSecret tells whether a setting's value must stay out of messages and of cluster.json. Webhook addresses count,
+// because anyone who knows one can send false alerts to it.
 func IsSecret(key string) bool {
 	switch key {
 	case "alerting.webhook_url", "alerting.slack_url", "alerting.heartbeat_url", "alerting.pagerduty_key", "alerting.smtp_password":
@@ -59,8 +57,8 @@ func IsSecret(key string) bool {
 	return false
 }
 
-// lacking names a setting that is given, and one that it needs and that is not.
-func (a Alerting) lacking() (given, needed string) {
+// missingDependency returns a setting that is set, and another that it needs but is not set. Both are "" if all is well.
+func (a Alerting) missingDependency() (given, needed string) {
 	switch {
 	case a.EmailTo != "" && a.SMTPServer == "":
 		return "alerting.email_to", "alerting.smtp_server"
@@ -76,31 +74,21 @@ func (a Alerting) lacking() (given, needed string) {
 	return "", ""
 }
 
-// Alertmanager would run "{{" in an address as a template, so the parsers below refuse it.
+// webAddress refuses braces, as Alertmanager would run "{{" in an address as a template.
 func webAddress(target *string) parser {
-	return func(value string) error {
-		parsed, err := url.Parse(value)
-		if value != "" && (err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" || strings.ContainsAny(value, " {}<>\"")) {
-			return errors.New("give one whole address that starts with https:// or http://")
-		}
-		*target = value
-		return nil
-	}
+	return validated(target, func(value string) bool {
+		address, ok := parseWebURL(value)
+		return value == "" || ok && address.Hostname() != "" && !strings.ContainsAny(value, ` {}<>"`)
+	}, "give one whole address that starts with https:// or http://")
 }
 
-var integrationKey = regexp.MustCompile(`^([0-9A-Za-z]{32})?$`)
+var integrationKey = regexp.MustCompile(`^[0-9A-Za-z]{32}$`)
 
 func pagerDutyKey(target *string) parser {
-	return func(value string) error {
-		if !integrationKey.MatchString(value) {
-			return errors.New("give the 32 letters and digits of an Events API v2 integration key")
-		}
-		*target = value
-		return nil
-	}
+	return optional(target, integrationKey.MatchString, "give the 32 letters and digits of an Events API v2 integration key")
 }
 
-func mailboxes(target *string, most int) parser {
+func mailboxes(target *string, maxCount int) parser {
 	return func(value string) error {
 		*target = ""
 		if value == "" {
@@ -112,20 +100,15 @@ func mailboxes(target *string, most int) parser {
 			addresses = append(addresses, address.String())
 		}
 		*target = strings.Join(addresses, ", ")
-		if err != nil || len(list) == 0 || len(list) > most || strings.Contains(*target, "{{") {
-			return fmt.Errorf("give an address such as oncall@example.com, or up to %d separated by commas", most)
+		if err != nil || len(list) == 0 || len(list) > maxCount || strings.Contains(*target, "{{") {
+			return fmt.Errorf("give an address such as oncall@example.com, or up to %d separated by commas", maxCount)
 		}
 		return nil
 	}
 }
 
-func hostAndPort(target *string) parser {
-	return func(value string) error {
-		host, port, _ := net.SplitHostPort(value)
-		number, err := strconv.ParseUint(port, 10, 16)
-		if value != "" && (err != nil || number == 0 || host == "" || strings.ContainsAny(host, " /@")) {
-			return errors.New("give a host and a port, such as mail.example.com:587")
-		}
-		return text(target)(value)
-	}
+func isHostAndPort(value string) bool {
+	host, port, _ := net.SplitHostPort(value)
+	number, err := strconv.ParseUint(port, 10, 16)
+	return err == nil && number > 0 && host != "" && !strings.ContainsAny(host, " /@")
 }

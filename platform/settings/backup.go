@@ -2,12 +2,10 @@ package settings
 
 import (
 	"errors"
-	"net/url"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // Backup is where a fleet's Solr nodes may keep backups.
@@ -24,38 +22,41 @@ var (
 )
 
 func (b *Backup) parsers() map[string]parser {
+	const (
+		pathsAdvice    = `give whole paths, separated by commas, with no "/" at the end and no character that a shell would need quoted`
+		endpointAdvice = "give an address such as https://s3.example.com, and the keys in backup.s3_credentials_file"
+	)
 	return map[string]parser{
-		"backup.paths": words(&b.Paths, func(word string) bool { return plainPath.MatchString(word) && path.Clean(word) == word },
-			`give whole paths, separated by commas, with no "/" at the end and no character that a shell would need quoted`),
-		"backup.s3_buckets":          words(&b.Buckets, bucketName.MatchString, "give the names of buckets, separated by commas"),
+		"backup.paths":               list(&b.Paths, isPlainPath, pathsAdvice),
+		"backup.s3_buckets":          list(&b.Buckets, bucketName.MatchString, "give the names of buckets, separated by commas"),
 		"backup.s3_credentials_file": absolutePath(&b.S3CredentialsFile),
-		"backup.s3_region": func(value string) error {
-			b.S3Region = value
-			if !regionName.MatchString(value) {
-				return errors.New("give a region such as eu-west-1")
-			}
-			return nil
-		},
-		"backup.s3_endpoint": func(value string) error {
-			parsed, err := url.Parse(value)
-			if value != "" && (err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "" || parsed.User != nil || strings.Contains(value, "$")) {
-				return errors.New("give an address such as https://s3.example.com, and the keys in backup.s3_credentials_file")
-			}
-			return text(&b.S3Endpoint)(value)
-		},
+		"backup.s3_region":           validated(&b.S3Region, regionName.MatchString, "give a region such as eu-west-1"),
+		"backup.s3_endpoint":         optional(&b.S3Endpoint, isS3Endpoint, endpointAdvice),
 	}
 }
 
-func words(target *[]string, valid func(string) bool, advice string) parser {
+func isPlainPath(value string) bool {
+	return plainPath.MatchString(value) && path.Clean(value) == value
+}
+
+func isS3Endpoint(value string) bool {
+	address, ok := parseWebURL(value)
+	return ok && address.User == nil && !strings.Contains(value, "$")
+}
+
+// list stores the distinct items of a list that is separated by commas.
+func list(target *[]string, valid func(string) bool, advice string) parser {
 	return func(value string) error {
 		*target = nil
-		for word := range strings.SplitSeq(value, ",") {
-			word = strings.TrimFunc(word, unicode.IsSpace)
-			if word != "" && !valid(word) {
-				return errors.New(advice)
-			} else if word != "" && !slices.Contains(*target, word) {
-				*target = append(*target, word)
+		for item := range strings.SplitSeq(value, ",") {
+			item = strings.TrimSpace(item)
+			if item == "" || slices.Contains(*target, item) {
+				continue
 			}
+			if !valid(item) {
+				return errors.New(advice)
+			}
+			*target = append(*target, item)
 		}
 		return nil
 	}

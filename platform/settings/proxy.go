@@ -3,7 +3,6 @@ package settings
 import (
 	"errors"
 	"net/netip"
-	"net/url"
 	"regexp"
 	"strings"
 )
@@ -18,7 +17,7 @@ type Proxy struct {
 func (p *Proxy) parsers() map[string]parser {
 	return map[string]parser{
 		"proxy.addresses":   addressRanges(&p.Addresses),
-		"proxy.user_header": headerName(&p.UserHeader),
+		"proxy.user_header": validated(&p.UserHeader, customHeader.MatchString, "write a header's name, such as X-Forwarded-User"),
 		"proxy.console_url": origin(&p.ConsoleURL),
 		"proxy.banana_url":  origin(&p.BananaURL),
 	}
@@ -27,7 +26,7 @@ func (p *Proxy) parsers() map[string]parser {
 func addressRanges(target *[]netip.Prefix) parser {
 	return func(value string) error {
 		*target = nil
-		for _, text := range strings.Fields(strings.ReplaceAll(value, ",", " ")) {
+		for _, text := range splitList(value) {
 			prefix, err := netip.ParsePrefix(text)
 			address, addressErr := netip.ParseAddr(text)
 			if addressErr == nil {
@@ -46,21 +45,11 @@ func addressRanges(target *[]netip.Prefix) parser {
 
 var customHeader = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*(-[A-Za-z0-9]+)+$`)
 
-func headerName(target *string) parser {
-	return func(value string) error {
-		if !customHeader.MatchString(value) {
-			return errors.New("write a header's name, such as X-Forwarded-User")
-		}
-		*target = value
-		return nil
-	}
-}
-
 func origin(target *string) parser {
 	return func(value string) error {
 		value = strings.TrimSuffix(value, "/")
-		address, err := url.Parse(value)
-		if value != "" && (err != nil || address.Host == "" || value != "https://"+address.Host) {
+		address, ok := parseWebURL(value)
+		if value != "" && (!ok || value != "https://"+address.Host) {
 			return errors.New("write an address with no path, such as https://helio.example.com")
 		}
 		*target = value

@@ -79,7 +79,7 @@ func (s *Settings) parsers() map[string]parser {
 		"prometheus.retention_days":   count(&s.PrometheusRetentionDays, 36500),
 		"prometheus.max_size":         sizeOrAuto(&s.PrometheusMaxSize, 1e6),
 		"public.host":                 hostName(&s.PublicHost),
-		"public.bind":                 ipAddress(&s.PublicBind),
+		"public.bind":                 validated(&s.PublicBind, isIPAddress, "give one of this host's IP addresses, or 0.0.0.0 for all"),
 		"grafana.home":                absolutePath(&s.GrafanaHome),
 		"min_free_disk":               size(&s.MinFreeDisk, 0),
 	}
@@ -107,12 +107,13 @@ func FromEnvironment() (Overrides, error) {
 	found := Overrides{}
 	for _, key := range Keys() {
 		value := os.Getenv(Variable(key))
-		if value != "" {
-			if err := Check(key, value); err != nil {
-				return nil, fmt.Errorf("%s: %w", Variable(key), err)
-			}
-			found[key] = value
+		if value == "" {
+			continue
 		}
+		if err := Check(key, value); err != nil {
+			return nil, fmt.Errorf("%s: %w", Variable(key), err)
+		}
+		found[key] = value
 	}
 	return found, nil
 }
@@ -155,10 +156,11 @@ func Load(path string, overrides Overrides) (Settings, error) {
 		}
 		delete(lineOf, key)
 	}
-	given, needed := s.Alerting.lacking()
+	given, needed := s.Alerting.missingDependency()
 	if lineOf[given] > 0 {
 		return s, fmt.Errorf("%s:%d: %s needs %s too; set that, or remove this", path, lineOf[given], given, needed)
-	} else if given != "" {
+	}
+	if given != "" {
 		return s, fmt.Errorf("the override of %s needs %s too; set that, or drop this with --set %[1]s=", given, needed)
 	}
 	return s, nil
@@ -168,11 +170,11 @@ func Load(path string, overrides Overrides) (Settings, error) {
 func (o Overrides) String() string {
 	var pairs []string
 	for _, key := range slices.Sorted(maps.Keys(o)) {
+		value := o[key]
 		if IsSecret(key) {
-			pairs = append(pairs, key+"=(secret)")
-		} else {
-			pairs = append(pairs, key+"="+o[key])
+			value = "(secret)"
 		}
+		pairs = append(pairs, key+"="+value)
 	}
 	return strings.Join(pairs, " ")
 }
@@ -185,12 +187,14 @@ func (s *Settings) set(key, value string) error {
 	if !known {
 		return fmt.Errorf("there is no setting %.100q; the settings are %s", key, strings.Join(Keys(), ", "))
 	}
-	if err := parse(strings.TrimSpace(value)); err != nil && IsSecret(key) {
-		return fmt.Errorf("%s is not valid: %w", key, err)
-	} else if err != nil {
-		return fmt.Errorf("%s cannot be %.200q: %w", key, credentials.ReplaceAllString(value, "...@"), err)
+	err := parse(strings.TrimSpace(value))
+	if err == nil {
+		return nil
 	}
-	return nil
+	if IsSecret(key) {
+		return fmt.Errorf("%s is not valid: %w", key, err)
+	}
+	return fmt.Errorf("%s cannot be %.200q: %w", key, credentials.ReplaceAllString(value, "...@"), err)
 }
 
 var valueLine = regexp.MustCompile(`(?m)^( *)([a-z0-9_]+: .+)$`)

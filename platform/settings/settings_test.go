@@ -86,30 +86,32 @@ func TestErrorsNameTheLineAndTheFix(t *testing.T) {
 		"route: [direct]":                     "helio.yaml:1: expected",
 		"```yaml\nroute: direct\n```":         "remove the lines with",
 		strings.Repeat("{key: ", 99) + "1" + strings.Repeat("}", 99): "helio.yaml:1: expected",
-		"alerting:\n  slack_url: hooks.example.com/hush":             "helio.yaml:2: alerting.slack_url is not valid: give one whole address",
-		"alerting.webhook_url: http://a/{{.hush}}":                   "alerting.webhook_url is not valid",
-		"alerting.pagerduty_key: hush":                               "the 32 letters and digits",
-		"\n\nalerting.email_to: a@example.com":                       "helio.yaml:3: alerting.email_to needs alerting.smtp_server too",
-		"alerting.smtp_password: hush":                               "helio.yaml:1: alerting.smtp_password needs alerting.smtp_username",
-		"prometheus.scrape_interval: 5m":                             "from 1s to 30s",
-		"public.host: https://meta:8443":                             "with no scheme or port",
-		"public.host: 0.0.0.0":                                       "that others use",
-		"proxy.addresses: proxy.example.com":                         "write addresses or ranges",
-		"proxy.addresses: 10.0.0.1, 0.0.0.0/0":                       "that would let anyone in",
-		"proxy.user_header: X User":                                  "write a header's name",
-		"proxy.console_url: https://sso.example.com/logs":            "write an address with no path",
-		"public.bind: all":                                           "0.0.0.0 for all",
-		"alerting.email_to: oncall":                                  "such as oncall@example.com",
-		"alerting.smtp_server: mail.example.com":                     "a host and a port",
-		"route: kafka":                                               "use one of auto, direct, logstash",
-		"indexer.count: 0":                                           "from 1 to 32",
-		"solr.slow_query: 500":                                       "such as 30s",
-		"store.ca_file: ~/ca.pem":                                    "the whole path",
-		`solr.java_options: "a\nb"`:                                  "on one line",
-		"store.urls: https://me:p@ss/w@h/x":                          `cannot be "https://...@h/x"`,
-		strings.Repeat("#", yamlfile.MaxBytes+1):                     "over 1 MiB",
+
+		"alerting:\n  slack_url: hooks.example.com/hush":  "helio.yaml:2: alerting.slack_url is not valid: give one whole address",
+		"alerting.webhook_url: http://a/{{.hush}}":        "alerting.webhook_url is not valid",
+		"alerting.pagerduty_key: hush":                    "the 32 letters and digits",
+		"\n\nalerting.email_to: a@example.com":            "helio.yaml:3: alerting.email_to needs alerting.smtp_server too",
+		"alerting.smtp_password: hush":                    "helio.yaml:1: alerting.smtp_password needs alerting.smtp_username",
+		"prometheus.scrape_interval: 5m":                  "from 1s to 30s",
+		"public.host: https://meta:8443":                  "with no scheme or port",
+		"public.host: 0.0.0.0":                            "that others use",
+		"proxy.addresses: proxy.example.com":              "write addresses or ranges",
+		"proxy.addresses: 10.0.0.1, 0.0.0.0/0":            "that would let anyone in",
+		"proxy.user_header: X User":                       "write a header's name",
+		"proxy.console_url: https://sso.example.com/logs": "write an address with no path",
+		"public.bind: all":                                "0.0.0.0 for all",
+		"alerting.email_to: oncall":                       "such as oncall@example.com",
+		"alerting.smtp_server: mail.example.com":          "a host and a port",
+		"route: kafka":                                    "use one of auto, direct, logstash",
+		"indexer.count: 0":                                "from 1 to 32",
+		"solr.slow_query: 500":                            "such as 30s",
+		"store.ca_file: ~/ca.pem":                         "the whole path",
+		`solr.java_options: "a\nb"`:                       "on one line",
+		"store.urls: https://me:p@ss/w@h/x":               `cannot be "https://...@h/x"`,
+		strings.Repeat("#", yamlfile.MaxBytes+1):          "over 1 MiB",
 	} {
-		if _, err := loadText(t, content, nil); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
+		_, err := loadText(t, content, nil)
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
 			t.Errorf("%.50q: got %v, want %s", content, err, want)
 		}
 	}
@@ -153,7 +155,8 @@ func FuzzSettingsFile(f *testing.F) {
 		if _, err := s.readFile("helio.yaml", []byte(content)); err != nil && !strings.HasPrefix(err.Error(), "helio.yaml") {
 			t.Fatalf("the error does not name the file: %v", err)
 		}
-		if s.SolrHeap != 0 && s.SolrHeap < 128e6 || s.Indexers < 1 || s.ScrapeInterval < time.Second || strings.Contains(s.SolrJavaOptions, "\n") {
+		if s.SolrHeap != 0 && s.SolrHeap < 128e6 || s.Indexers < 1 || s.ScrapeInterval < time.Second ||
+			strings.Contains(s.SolrJavaOptions, "\n") {
 			t.Fatalf("a bad value got through: %+v", s)
 		}
 	})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"net"
 	"net/url"
 	"path/filepath"
@@ -14,6 +15,9 @@ import (
 	"unicode"
 
 	"github.com/dustin/go-humanize"
+
+	"helioscope/platform/solrapi"
+	"helioscope/platform/timerange"
 )
 
 // A parser checks a value and stores it. Its error says what would be accepted.
@@ -32,102 +36,119 @@ func oneOf(target *string, choices ...string) parser {
 }
 
 // sizeOrAuto stores "auto" as 0.
-func sizeOrAuto(target *uint64, least uint64) parser {
+func sizeOrAuto(target *uint64, minBytes uint64) parser {
 	return func(value string) error {
 		if strings.EqualFold(value, "auto") {
 			*target = 0
 			return nil
 		}
-		return size(target, least)(value)
+		return size(target, minBytes)(value)
 	}
 }
 
-func text(target *string) parser {
+// validated stores a value that passes a test, and else returns the advice.
+func validated(target *string, valid func(string) bool, advice string) parser {
 	return func(value string) error {
-		if strings.ContainsFunc(value, unicode.IsControl) {
-			return errors.New("write it on one line")
+		if !valid(value) {
+			return errors.New(advice)
 		}
 		*target = value
 		return nil
 	}
 }
 
-func absolutePath(target *string) parser {
+// optional is validated for a setting that may be empty. Like any text, it must be on one line.
+func optional(target *string, valid func(string) bool, advice string) parser {
 	return func(value string) error {
-		if value != "" && !filepath.IsAbs(value) {
-			return errors.New("give the whole path, from /")
+		if value != "" && !valid(value) {
+			return errors.New(advice)
 		}
 		return text(target)(value)
 	}
 }
 
+func text(target *string) parser {
+	return validated(target, func(value string) bool { return !strings.ContainsFunc(value, unicode.IsControl) }, "write it on one line")
+}
+
+func absolutePath(target *string) parser {
+	return optional(target, filepath.IsAbs, "give the whole path, from /")
+}
+
 var dnsName = regexp.MustCompile(`^([a-z0-9_]([a-z0-9_-]{0,62})\.)*[a-z][a-z0-9_-]{0,62}$`)
 
 func hostName(target *string) parser {
+	const advice = "give the host name or IP address that others use, such as meta.example.com, with no scheme or port"
 	return func(value string) error {
-		value = strings.TrimSuffix(strings.ToLower(value), ".")
-		address := net.ParseIP(value)
-		if address.IsUnspecified() || value != "" && address == nil && (len(value) > 253 || !dnsName.MatchString(value)) {
-			return errors.New("give the host name or IP address that others use, such as meta.example.com, with no scheme or port")
-		}
-		*target = value
-		return nil
+		return optional(target, isHost, advice)(strings.TrimSuffix(strings.ToLower(value), "."))
 	}
 }
 
-func ipAddress(target *string) parser {
-	return func(value string) error {
-		if net.ParseIP(value) == nil {
-			return errors.New("give one of this host's IP addresses, or 0.0.0.0 for all")
-		}
-		*target = value
-		return nil
+func isHost(name string) bool {
+	address := net.ParseIP(name)
+	if address != nil {
+		return !address.IsUnspecified()
 	}
+	return len(name) <= 253 && dnsName.MatchString(name)
 }
+
+func isIPAddress(value string) bool { return net.ParseIP(value) != nil }
+
+// parseWebURL accepts an http or https address with a host.
+func parseWebURL(value string) (*url.URL, bool) {
+	address, err := url.Parse(value)
+	return address, err == nil && (address.Scheme == "http" || address.Scheme == "https") && address.Host != ""
+}
+
+// splitList splits at commas and white space.
+func splitList(value string) []string { return strings.Fields(strings.ReplaceAll(value, ",", " ")) }
 
 func solrURLs(target *[]string) parser {
+	const advice = "give addresses such as https://solr-1:8983/solr, and the credentials in store.username and store.password_file"
 	return func(value string) error {
 		*target = nil
-		for address := range strings.FieldsFuncSeq(value, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
-			parsed, err := url.Parse(address)
-			if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "" || parsed.User != nil {
-				return errors.New("give addresses such as https://solr-1:8983/solr, and the credentials in store.username and store.password_file")
+		for _, given := range splitList(value) {
+			address, err := solrapi.ParseURL(given)
+			if err != nil {
+				return errors.New(advice)
 			}
-			*target = append(*target, parsed.Scheme+"://"+parsed.Host+cmp.Or(strings.TrimRight(parsed.Path, "/"), "/solr"))
+			*target = append(*target, address.String())
 		}
 		return nil
 	}
 }
 
-// ParseSize reads a size as a setting has it.
-func ParseSize(value string, least uint64) (bytes uint64, err error) {
-	err = size(&bytes, least)(value)
+// ParseSize reads a size, such as 512MB, in the notation of the settings.
+func ParseSize(value string, minBytes uint64) (bytes uint64, err error) {
+	err = size(&bytes, minBytes)(value)
 	return bytes, err
 }
 
-func size(target *uint64, least uint64) parser {
+func size(target *uint64, minBytes uint64) parser {
 	return func(value string) error {
 		if strings.Contains(value, ",") {
 			return errors.New("a comma can mean two things; write 1.5GB or 1500MB")
 		}
-		bytes, err := humanize.ParseBytes(value)
-		if err != nil || bytes < least || bytes > 1<<60 {
-			return fmt.Errorf("give a size of at least %s, such as 512MB or 2GiB", humanize.Bytes(least))
-		}
-		*target = bytes
-		return nil
+		advice := fmt.Sprintf("give a size of at least %s, such as 512MB or 2GiB", humanize.Bytes(minBytes))
+		return inRange(target, humanize.ParseBytes, minBytes, 1<<60, advice)(value)
 	}
 }
 
-func duration(target *time.Duration, least time.Duration) parser {
+// inRange stores a value that parses and lies between two bounds, and else returns the advice.
+func inRange[T cmp.Ordered](target *T, parse func(string) (T, error), lowest, highest T, advice string) parser {
 	return func(value string) error {
-		parsed, err := time.ParseDuration(value)
-		if err != nil || parsed < least {
-			return fmt.Errorf("give a duration of at least %s, such as 30s or 5m", least)
+		parsed, err := parse(value)
+		if err != nil || parsed < lowest || parsed > highest {
+			return errors.New(advice)
 		}
 		*target = parsed
 		return nil
 	}
+}
+
+func duration(target *time.Duration, shortest time.Duration) parser {
+	advice := fmt.Sprintf("give a duration of at least %s, such as 30s or 5m", shortest)
+	return inRange(target, timerange.ParseDuration, shortest, math.MaxInt64, advice)
 }
 
 // durationOrAuto stores "auto" as -1.
@@ -142,21 +163,10 @@ func durationOrAuto(target *time.Duration) parser {
 }
 
 func scrapeInterval(target *time.Duration) parser {
-	return func(value string) error {
-		if duration(target, time.Second)(value) != nil || *target > 30*time.Second {
-			return errors.New("give a duration from 1s to 30s, as the alerts need four scrapes in two minutes")
-		}
-		return nil
-	}
+	const advice = "give a duration from 1s to 30s, as the alerts need four scrapes in two minutes"
+	return inRange(target, timerange.ParseDuration, time.Second, 30*time.Second, advice)
 }
 
-func count(target *int, most int) parser {
-	return func(value string) error {
-		parsed, err := strconv.Atoi(value)
-		if err != nil || parsed < 1 || parsed > most {
-			return fmt.Errorf("give a whole number from 1 to %d", most)
-		}
-		*target = parsed
-		return nil
-	}
+func count(target *int, highest int) parser {
+	return inRange(target, strconv.Atoi, 1, highest, fmt.Sprintf("give a whole number from 1 to %d", highest))
 }

@@ -1,14 +1,15 @@
 package solrapi
 
 import (
-	"crypto/tls"
 	"crypto/x509"
 	"fmt"
-	"os"
 	"strings"
+
+	"helioscope/platform/pki"
+	"helioscope/platform/textfile"
 )
 
-// Access is what a server asks of its clients. The zero Access is for one that asks nothing.
+// Access is the login and the trusted certificates for a Solr. The zero Access is for one that needs neither.
 type Access struct {
 	Username string `json:"username,omitempty"`
 	Password string `json:"password,omitempty"`
@@ -17,20 +18,19 @@ type Access struct {
 }
 
 // ReadAccess reads a password and an authority from files, each of which may be "".
-func ReadAccess(username, passwordFile, authorityFile string) (access Access, _ error) {
+func ReadAccess(username, passwordFile, authorityFile string) (access Access, err error) {
 	if passwordFile != "" {
-		password, err := os.ReadFile(passwordFile)
+		password, err := textfile.Read(passwordFile)
 		if err != nil {
 			return access, fmt.Errorf("read the password: %w; name a file that holds only the password", err)
 		}
-		access.Username, access.Password = username, strings.Trim(string(password), "\ufeff\r\n")
+		access.Username, access.Password = username, strings.Trim(password, "\r\n")
 	}
 	if authorityFile != "" {
-		certificates, err := os.ReadFile(authorityFile)
+		access.Authority, err = textfile.Read(authorityFile)
 		if err != nil {
 			return access, fmt.Errorf("read the authority: %w; name a PEM file", err)
 		}
-		access.Authority = strings.TrimPrefix(string(certificates), "\ufeff")
 		if !x509.NewCertPool().AppendCertsFromPEM([]byte(access.Authority)) {
 			return access, fmt.Errorf("%s has no certificate; give a PEM file", authorityFile)
 		}
@@ -43,9 +43,7 @@ func (a Access) Client(nodes ...string) *Client {
 	c := New(nodes...)
 	c.Username, c.Password = a.Username, a.Password
 	if a.Authority != "" {
-		trusted := x509.NewCertPool()
-		trusted.AppendCertsFromPEM([]byte(a.Authority))
-		c.Transport.TLSClientConfig = &tls.Config{RootCAs: trusted, MinVersion: tls.VersionTLS12}
+		c.Transport.TLSClientConfig = pki.Trusting(a.Authority)
 	}
 	return c
 }

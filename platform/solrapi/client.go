@@ -38,6 +38,11 @@ func New(nodes ...string) *Client {
 	}}
 }
 
+// With is a client of some of the same cluster's nodes.
+func (c *Client) With(nodes ...string) *Client {
+	return &Client{Username: c.Username, Password: c.Password, Transport: c.Transport, nodes: nodes}
+}
+
 // ErrNoAnswer is wrapped by the error of a call that reached no node.
 var ErrNoAnswer = errors.New("no answer from Solr")
 
@@ -76,25 +81,34 @@ type Request struct {
 
 // Do makes a call and decodes the JSON reply into reply, unless that is nil.
 func (c *Client) Do(ctx context.Context, request Request, reply any) error {
-	response, err := c.Open(ctx, request)
+	body, host, err := c.read(ctx, request)
 	if err != nil {
 		return err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return Refusal(response)
-	}
-	body, err := io.ReadAll(response.Body)
-	if err != nil {
-		return fmt.Errorf("read Solr's reply: %w", err)
 	}
 	if reply == nil {
 		return nil
 	}
 	if err := json.Unmarshal(body, reply); err != nil {
-		return fmt.Errorf("%s did not answer as Solr does: %w", response.Request.URL.Host, err)
+		return fmt.Errorf("%s did not answer as Solr does: %w", host, err)
 	}
 	return nil
+}
+
+// read makes a call, and returns the body of a successful reply and the host that gave it.
+func (c *Client) read(ctx context.Context, request Request) (body []byte, host string, err error) {
+	response, err := c.Open(ctx, request)
+	if err != nil {
+		return nil, "", err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, "", Refusal(response)
+	}
+	body, err = io.ReadAll(response.Body)
+	if err != nil {
+		return nil, "", fmt.Errorf("read Solr's reply: %w", err)
+	}
+	return body, response.Request.URL.Host, nil
 }
 
 // Open makes a call and returns the reply whatever its status. The caller closes the body.
@@ -107,7 +121,7 @@ func (c *Client) Open(ctx context.Context, request Request) (*http.Response, err
 		if err == nil && (response.StatusCode != http.StatusServiceUnavailable || attempt == len(c.nodes)-1) {
 			return response, nil
 		}
-		// After a time-out too, so that a frozen node is not the first choice for ever.
+		// Prefer the next node from now on. This happens after a time-out too, or a frozen node would stay the first choice.
 		c.preferred.Store(int32((node + 1) % len(c.nodes)))
 		if err == nil {
 			_ = response.Body.Close()
@@ -126,7 +140,8 @@ func (c *Client) send(ctx context.Context, node string, request Request) (*http.
 	if request.Body != nil {
 		method = http.MethodPost
 	}
-	outgoing, err := http.NewRequestWithContext(ctx, method, node+"/"+request.Path+"?"+request.Params.Encode(), bytes.NewReader(request.Body))
+	address := node + "/" + request.Path + "?" + request.Params.Encode()
+	outgoing, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(request.Body))
 	if err != nil {
 		return nil, fmt.Errorf("make the request: %w", err)
 	}
@@ -176,10 +191,10 @@ func (c *Client) Select(ctx context.Context, collection string, params url.Value
 
 // Count is how many documents match the q of params.
 func (c *Client) Count(ctx context.Context, collection string, params url.Values) (int, error) {
-	none := maps.Clone(params)
-	none.Set("rows", "0")
+	countOnly := maps.Clone(params)
+	countOnly.Set("rows", "0")
 	var reply struct{ Response struct{ NumFound int } }
-	err := c.Select(ctx, collection, none, &reply)
+	err := c.Select(ctx, collection, countOnly, &reply)
 	return reply.Response.NumFound, err
 }
 

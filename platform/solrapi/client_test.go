@@ -66,7 +66,8 @@ func TestSelectKeepsMacrosAsText(t *testing.T) {
 	}))
 	client.Username, client.Password = "u", "p"
 	var got string
-	if err := client.Select(t.Context(), "c", url.Values{"q": {"${a}&é"}}, &got); err != nil || got != "/solr/c/select?expandMacros=false ${a}&é u:p" {
+	err := client.Select(t.Context(), "c", url.Values{"q": {"${a}&é"}}, &got)
+	if err != nil || got != "/solr/c/select?expandMacros=false ${a}&é u:p" {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

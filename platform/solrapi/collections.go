@@ -1,12 +1,9 @@
 package solrapi
 
 import (
-	"archive/zip"
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -39,7 +36,8 @@ type CollectionSpec struct {
 // CreateCollection creates a collection and waits for its replicas.
 func (c *Client) CreateCollection(ctx context.Context, spec CollectionSpec) error {
 	params := url.Values{
-		"name": {spec.Name}, "numShards": {strconv.Itoa(spec.Shards)}, "replicationFactor": {strconv.Itoa(spec.Replicas)}, "waitForFinalState": {"true"},
+		"name": {spec.Name}, "numShards": {strconv.Itoa(spec.Shards)}, "replicationFactor": {strconv.Itoa(spec.Replicas)},
+		"waitForFinalState": {"true"},
 	}
 	if spec.ConfigSet != "" {
 		params.Set("collection.configName", spec.ConfigSet)
@@ -58,7 +56,7 @@ func (c *Client) ReloadCollection(ctx context.Context, name string) error {
 	if StatusOf(err) == 0 {
 		return err
 	}
-	// The reply only names the core. Its node keeps the reason.
+	// The reply only names the core that failed, so ask the nodes for the reason.
 	for _, node := range c.nodes {
 		var reply coreStatus
 		_ = c.With(node).Do(ctx, coreStatusRequest, &reply)
@@ -71,7 +69,7 @@ func (c *Client) ReloadCollection(ctx context.Context, name string) error {
 	return err
 }
 
-// MarkCollection notes a word on a collection in the cluster's state, or removes it for "". Its cores may be down.
+// MarkCollection sets a collection's Mark in the cluster's state, or removes it for "". It works while the cores are down.
 func (c *Client) MarkCollection(ctx context.Context, name, mark string) error {
 	return c.change(ctx, "MODIFYCOLLECTION", url.Values{"collection": {name}, "property.helio": {mark}})
 }
@@ -79,28 +77,4 @@ func (c *Client) MarkCollection(ctx context.Context, name, mark string) error {
 // SetAlias creates or replaces an alias.
 func (c *Client) SetAlias(ctx context.Context, name string, collections []string) error {
 	return c.change(ctx, "CREATEALIAS", url.Values{"name": {name}, "collections": {strings.Join(collections, ",")}})
-}
-
-// ConfigSets lists the configsets in ZooKeeper.
-func (c *Client) ConfigSets(ctx context.Context) ([]string, error) {
-	var reply struct{ ConfigSets []string }
-	err := c.Do(ctx, Request{Path: "admin/configs", Params: url.Values{"action": {"LIST"}}}, &reply)
-	return reply.ConfigSets, err
-}
-
-// UploadConfigSet creates or replaces a configset from a folder with solrconfig.xml at its top.
-func (c *Client) UploadConfigSet(ctx context.Context, name string, files fs.FS) error {
-	var packed bytes.Buffer
-	archive := zip.NewWriter(&packed)
-	if err := archive.AddFS(files); err != nil {
-		return fmt.Errorf("pack the configset: %w", err)
-	}
-	if err := archive.Close(); err != nil {
-		return err
-	}
-	return c.Do(ctx, Request{
-		Path:   "admin/configs",
-		Params: url.Values{"action": {"UPLOAD"}, "name": {name}, "overwrite": {"true"}, "cleanup": {"true"}},
-		Body:   packed.Bytes(), ContentType: "application/octet-stream",
-	}, nil)
 }

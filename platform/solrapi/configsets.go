@@ -1,12 +1,12 @@
 package solrapi
 
 import (
+	"archive/zip"
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"io/fs"
-	"net/http"
 	"net/url"
 	"path"
 	"strings"
@@ -19,6 +19,30 @@ func (c *Client) v2() *Client {
 		nodes = append(nodes, strings.TrimSuffix(node, "/solr")+"/api")
 	}
 	return c.With(nodes...)
+}
+
+// ConfigSets lists the configsets in ZooKeeper.
+func (c *Client) ConfigSets(ctx context.Context) ([]string, error) {
+	var reply struct{ ConfigSets []string }
+	err := c.Do(ctx, Request{Path: "admin/configs", Params: url.Values{"action": {"LIST"}}}, &reply)
+	return reply.ConfigSets, err
+}
+
+// UploadConfigSet creates or replaces a configset from a folder with solrconfig.xml at its top.
+func (c *Client) UploadConfigSet(ctx context.Context, name string, files fs.FS) error {
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	if err := archive.AddFS(files); err != nil {
+		return fmt.Errorf("pack the configset: %w", err)
+	}
+	if err := archive.Close(); err != nil {
+		return err
+	}
+	return c.Do(ctx, Request{
+		Path:   "admin/configs",
+		Params: url.Values{"action": {"UPLOAD"}, "name": {name}, "overwrite": {"true"}, "cleanup": {"true"}},
+		Body:   packed.Bytes(), ContentType: "application/octet-stream",
+	}, nil)
 }
 
 // UseConfigSet gives a collection another configset, and reloads it.
@@ -38,17 +62,19 @@ func (c *Client) DownloadConfigSet(ctx context.Context, name string) (map[string
 }
 
 func (c *Client) download(ctx context.Context, root, folder string, files map[string][]byte) error {
+	znode := path.Join(root, folder)
 	var listing map[string]json.RawMessage
-	if err := c.Do(ctx, zooKeeperRequest("children", path.Join(root, folder)), &listing); err != nil {
+	if err := c.Do(ctx, zooKeeperRequest("children", znode), &listing); err != nil {
 		return err
 	}
 	var children map[string]struct{ Children, DataLength int }
-	if err := json.Unmarshal(listing[path.Join(root, folder)], &children); err != nil {
-		return fmt.Errorf("list %s in ZooKeeper: %w", path.Join(root, folder), err)
+	if err := json.Unmarshal(listing[znode], &children); err != nil {
+		return fmt.Errorf("list %s in ZooKeeper: %w", znode, err)
 	}
 	for child, stat := range children {
 		var err error
-		switch name := path.Join(folder, child); {
+		name := path.Join(folder, child)
+		switch {
 		case !fs.ValidPath(name):
 			err = fmt.Errorf("%q cannot name a file", name)
 		case stat.Children > 0:
@@ -56,7 +82,9 @@ func (c *Client) download(ctx context.Context, root, folder string, files map[st
 		case stat.DataLength == 0:
 			files[name] = nil
 		default:
-			files[name], err = c.read(ctx, zooKeeperRequest("data", path.Join(root, name)))
+			request := zooKeeperRequest("data", path.Join(root, name))
+			request.Accept = "application/vnd.apache.solr.raw"
+			files[name], _, err = c.read(ctx, request)
 		}
 		if err != nil {
 			return err
@@ -67,18 +95,4 @@ func (c *Client) download(ctx context.Context, root, folder string, files map[st
 
 func zooKeeperRequest(what, znode string) Request {
 	return Request{Path: "cluster/zookeeper/" + what + (&url.URL{Path: znode}).EscapedPath()}
-}
-
-func (c *Client) read(ctx context.Context, request Request) ([]byte, error) {
-	request.Accept = "application/vnd.apache.solr.raw"
-	response, err := c.Open(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	if err == nil && response.StatusCode != http.StatusOK {
-		err = &Error{Status: response.StatusCode, Message: errorMessage(body)}
-	}
-	return body, err
 }

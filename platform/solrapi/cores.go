@@ -17,7 +17,7 @@ type coreStatus struct {
 	InitFailures map[string]string
 }
 
-// CheckCoresLoaded fails until each of a node's replicas is active, but for those whose core has failed to load.
+// CheckCoresLoaded fails until each of a node's replicas is active, except those whose core has failed to load.
 func (c *Client) CheckCoresLoaded(ctx context.Context, node string) error {
 	c = c.With(node)
 	state, err := c.State(ctx)
@@ -29,12 +29,10 @@ func (c *Client) CheckCoresLoaded(ctx context.Context, node string) error {
 		return err
 	}
 	for _, collection := range state.Collections {
-		for _, shard := range collection.Shards {
-			for _, replica := range shard.Replicas {
-				active := state.Active(replica) && own.Status[replica.Core].LastPublished == "active"
-				if replica.BaseURL == node && !active && own.InitFailures[replica.Core] == "" {
-					return fmt.Errorf("the core %s is not active yet", replica.Core)
-				}
+		for _, replica := range collection.replicas() {
+			active := state.Active(replica) && own.Status[replica.Core].LastPublished == "active"
+			if replica.BaseURL == node && !active && own.InitFailures[replica.Core] == "" {
+				return fmt.Errorf("the core %s is not active yet", replica.Core)
 			}
 		}
 	}
@@ -57,14 +55,11 @@ func (c Collection) LoadFailure() string {
 	return ""
 }
 
-// LoadAgain has Solr try once more to load those of a collection's cores that failed to. It never does by itself.
+// LoadAgain reloads each of a collection's cores that failed to load. Solr never retries them by itself.
 func (c *Client) LoadAgain(ctx context.Context, collection Collection) error {
 	var failures error
-	for _, shard := range collection.Shards {
-		for _, replica := range shard.Replicas {
-			if replica.LoadFailure == "" {
-				continue
-			}
+	for _, replica := range collection.replicas() {
+		if replica.LoadFailure != "" {
 			reload := Request{Path: "admin/cores", Params: url.Values{"action": {"RELOAD"}, "core": {replica.Core}}}
 			failures = errors.Join(failures, c.nodeOf(replica).Do(ctx, reload, nil))
 		}

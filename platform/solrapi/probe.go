@@ -13,8 +13,8 @@ import (
 
 const (
 	probeTimeout = 2 * time.Second
-	// secondLook is longer than a new, empty core takes from being elected to being registered.
-	secondLook = 300 * time.Millisecond
+	// recheckDelay is longer than a new, empty core takes from being elected to being registered.
+	recheckDelay = 300 * time.Millisecond
 )
 
 // probe is what one node says of itself.
@@ -29,16 +29,17 @@ type probe struct {
 // its documents and no error. Only the node's health check counts it, and does not name it. So where a node has more
 // unhealthy cores than the state explains, every shard that it claims to serve is marked as recovering.
 func (c *Client) ProbedState(ctx context.Context) (State, error) {
-	state, doubted, err := c.probeState(ctx)
-	if err == nil && doubted {
-		time.Sleep(secondLook)
+	state, hasSuspects, err := c.probeState(ctx)
+	if err == nil && hasSuspects {
+		time.Sleep(recheckDelay)
 		state, _, err = c.probeState(ctx)
 	}
 	return state, err
 }
 
-func (c *Client) probeState(ctx context.Context) (state State, doubted bool, err error) {
-	// Asking before and after, a core that moves on in between cannot pass for the explanation of another.
+func (c *Client) probeState(ctx context.Context) (state State, hasSuspects bool, err error) {
+	// The nodes are asked before and after the state is read, and the higher count is used. Otherwise a core that
+	// recovers in between would hide another that is still unhealthy.
 	before, err := c.probeNodes(ctx)
 	if err != nil {
 		return state, false, err
@@ -48,22 +49,27 @@ func (c *Client) probeState(ctx context.Context) (state State, doubted bool, err
 		return state, false, err
 	}
 	nodes, err := c.probeNodes(ctx)
+	if err != nil {
+		return state, false, err
+	}
 	for address, node := range nodes {
 		node.unhealthy = max(node.unhealthy, before[address].unhealthy)
 		nodes[address] = node
 	}
 	suspects := state.suspects(nodes)
-	for shard := range state.shards {
-		correct(shard, nodes, suspects)
+	for _, collection := range state.Collections {
+		for _, shard := range collection.Shards {
+			correct(shard, nodes, suspects)
+		}
 	}
-	return state, len(suspects) > 0, err
+	return state, len(suspects) > 0, nil
 }
 
 // suspects are the active cores of each node that has more unhealthy cores than the state explains.
 func (s State) suspects(nodes map[string]probe) map[string]bool {
 	active := map[string]bool{}
-	for shard := range s.shards {
-		for _, replica := range shard.Replicas {
+	for _, collection := range s.Collections {
+		for _, replica := range collection.replicas() {
 			active[replica.Core] = s.Active(replica)
 		}
 	}
@@ -84,16 +90,6 @@ func (s State) suspects(nodes map[string]probe) map[string]bool {
 	return suspects
 }
 
-func (s State) shards(yield func(Shard) bool) {
-	for _, collection := range s.Collections {
-		for _, shard := range collection.Shards {
-			if !yield(shard) {
-				return
-			}
-		}
-	}
-}
-
 // correct marks a whole shard if one replica is suspect, because Solr may route any query to that one.
 func correct(shard Shard, nodes map[string]probe, suspects map[string]bool) {
 	suspect := false
@@ -112,7 +108,7 @@ func correct(shard Shard, nodes map[string]probe, suspects map[string]bool) {
 	}
 }
 
-// loadFailure goes by the core's name, as a node may be known to its cluster by another address than to us.
+// loadFailure goes by the core's name, because the cluster may know a node by a different address than we do.
 func loadFailure(nodes map[string]probe, core string) string {
 	for _, node := range nodes {
 		reason := node.InitFailures[core]
@@ -133,11 +129,6 @@ func (c *Client) probeNodes(ctx context.Context) (map[string]probe, error) {
 	return c.probeEach(ctx)
 }
 
-// With is a client of some of the same cluster's nodes.
-func (c *Client) With(nodes ...string) *Client {
-	return &Client{Username: c.Username, Password: c.Password, Transport: c.Transport, nodes: nodes}
-}
-
 func (c *Client) probeEach(ctx context.Context) (map[string]probe, error) {
 	probes, failures := make([]probe, len(c.nodes)), make([]error, len(c.nodes))
 	var asking sync.WaitGroup
@@ -145,13 +136,16 @@ func (c *Client) probeEach(ctx context.Context) (map[string]probe, error) {
 		asking.Go(func() { probes[i], failures[i] = c.With(address).probe(ctx) })
 	}
 	asking.Wait()
-	answers, err := map[string]probe{}, errors.Join(failures...)
+	answers := map[string]probe{}
 	for i, answer := range probes {
 		if failures[i] == nil {
-			answers[c.nodes[i]], err = answer, nil
+			answers[c.nodes[i]] = answer
 		}
 	}
-	return answers, err
+	if len(answers) == 0 {
+		return answers, errors.Join(failures...)
+	}
+	return answers, nil
 }
 
 func (c *Client) probe(ctx context.Context) (found probe, err error) {
@@ -159,9 +153,10 @@ func (c *Client) probe(ctx context.Context) (found probe, err error) {
 		return found, err
 	}
 	err = c.Do(ctx, Request{Path: "admin/info/health", Params: url.Values{"requireHealthyCores": {"true"}}}, nil)
-	unwell, ok := errors.AsType[*Error](err)
-	if ok && unwell.Status == http.StatusServiceUnavailable {
-		if _, err := fmt.Sscanf(unwell.Message, "%d out of", &found.unhealthy); err != nil {
+	refusal, ok := errors.AsType[*Error](err)
+	if ok && refusal.Status == http.StatusServiceUnavailable {
+		if _, err := fmt.Sscanf(refusal.Message, "%d out of", &found.unhealthy); err != nil {
+			// The node gives no count when it is cut off from ZooKeeper, so all of its cores are in doubt.
 			found.unhealthy = math.MaxInt
 		}
 		return found, nil

@@ -33,7 +33,8 @@ type ReplicaHealth struct {
 
 // Report lists a collection's shards and replicas in order. members names the nodes by their base URLs.
 func (s State) Report(name string, members map[string]string) CollectionHealth {
-	collection, shards := CollectionHealth{Name: name, Health: s.Health(name), Shards: []ShardHealth{}}, s.Collections[name].Shards
+	collection := CollectionHealth{Name: name, Health: s.Health(name), Shards: []ShardHealth{}}
+	shards := s.Collections[name].Shards
 	for _, shardName := range slices.SortedFunc(maps.Keys(shards), byNumber) {
 		shard := shards[shardName]
 		if shard.State != "active" {
@@ -42,7 +43,8 @@ func (s State) Report(name string, members map[string]string) CollectionHealth {
 		replicas := []ReplicaHealth{}
 		for _, replicaName := range slices.SortedFunc(maps.Keys(shard.Replicas), byNumber) {
 			r := shard.Replicas[replicaName]
-			replicas = append(replicas, ReplicaHealth{r.Core, r.NodeName, r.Type, r.State, r.Leader == "true" && s.Active(r), members[r.BaseURL]})
+			leads := r.Leader == "true" && s.Active(r)
+			replicas = append(replicas, ReplicaHealth{r.Core, r.NodeName, r.Type, r.State, leads, members[r.BaseURL]})
 		}
 		collection.Shards = append(collection.Shards, ShardHealth{shardName, s.ShardHealth(shard), replicas})
 	}

@@ -2,6 +2,7 @@ package solrapi
 
 import (
 	"context"
+	"maps"
 	"net/url"
 	"slices"
 )
@@ -18,14 +19,21 @@ type State struct {
 type Collection struct {
 	ConfigName string
 	Shards     map[string]Shard
-	// Mark is what MarkCollection has noted on it.
+	// Mark is a word that helio has stored on the collection, with MarkCollection.
 	Mark string `json:"property.helio"`
+}
+
+func (c Collection) replicas() (all []Replica) {
+	for _, shard := range c.Shards {
+		all = slices.AppendSeq(all, maps.Values(shard.Replicas))
+	}
+	return all
 }
 
 // Shard is one shard. It is "inactive" after a split.
 type Shard struct {
 	State string
-	// Range is of the hashes of its ids, such as "80000000-ffffffff".
+	// Range is the range of id hashes that it holds, such as "80000000-ffffffff".
 	Range    string
 	Replicas map[string]Replica
 }
@@ -94,17 +102,17 @@ func (s State) Active(replica Replica) bool {
 
 // ShardHealth is the health of one shard.
 func (s State) ShardHealth(shard Shard) Health {
-	active, led := 0, false
+	active, hasLeader := 0, false
 	for _, replica := range shard.Replicas {
 		if s.Active(replica) {
 			active++
-			led = led || replica.Leader == "true"
+			hasLeader = hasLeader || replica.Leader == "true"
 		}
 	}
 	switch {
 	case active == 0:
 		return Down
-	case !led:
+	case !hasLeader:
 		return Leaderless
 	case active < len(shard.Replicas):
 		return Degraded

@@ -29,7 +29,9 @@ func TestHealth(t *testing.T) {
 		Down:       {"a": killed},
 	} {
 		state := State{LiveNodes: []string{"live"}, Collections: map[string]Collection{"c": {Shards: map[string]Shard{
-			"tested": {State: "active", Replicas: replicas}, "fine": {State: "active", Replicas: map[string]Replica{"a": leader}}, "split": {State: "inactive"},
+			"tested": {State: "active", Replicas: replicas},
+			"fine":   {State: "active", Replicas: map[string]Replica{"a": leader}},
+			"split":  {State: "inactive"},
 		}}}}
 		got := state.Health("c")
 		if got != want || state.Health("absent") != Down {

@@ -18,20 +18,20 @@ type Survey struct {
 	published State
 }
 
-// Survey asks every node, waiting up to patience for them and as long again for the state. It cannot fail: what
+// Survey asks every node, waiting up to timeout for them and as long again for the state. It cannot fail: what
 // does not answer is down. earlier is the last survey, or the zero one.
-func (c *Client) Survey(ctx context.Context, patience time.Duration, earlier Survey) Survey {
-	probing, cancel := context.WithTimeout(ctx, patience)
+func (c *Client) Survey(ctx context.Context, timeout time.Duration, earlier Survey) Survey {
+	probing, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	nodes, _ := c.probeEach(probing)
 
-	reading, cancel := context.WithTimeout(ctx, patience)
+	reading, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	state, err := c.With(healthiestFirst(c.nodes, nodes)...).State(reading)
 	if err != nil {
-		return judge(earlier.published, false, c.nodes, nodes)
+		return newSurvey(earlier.published, false, c.nodes, nodes)
 	}
-	// A core that became active between the two questions must not cast doubt on its node.
+	// Ask the unhealthy nodes again, or a core that became active since the probe would make its whole node suspect.
 	for address, node := range nodes {
 		if node.unhealthy > 0 {
 			again, err := c.With(address).probe(reading)
@@ -40,7 +40,7 @@ func (c *Client) Survey(ctx context.Context, patience time.Duration, earlier Sur
 			}
 		}
 	}
-	return judge(state, true, c.nodes, nodes)
+	return newSurvey(state, true, c.nodes, nodes)
 }
 
 // Published is the state as Solr gave it.
@@ -53,21 +53,21 @@ func healthiestFirst(known []string, nodes map[string]probe) []string {
 	return answered
 }
 
-func judge(published State, fresh bool, known []string, nodes map[string]probe) Survey {
-	survey := Survey{Fresh: fresh, Answered: map[string]bool{}, published: published}
-	survey.LiveNodes, survey.Aliases, survey.Collections = published.LiveNodes, published.Aliases, map[string]Collection{}
+func newSurvey(published State, fresh bool, known []string, nodes map[string]probe) Survey {
+	survey := Survey{State: published, Fresh: fresh, Answered: map[string]bool{}, published: published}
+	survey.Collections = map[string]Collection{}
 	for address := range nodes {
 		survey.Answered[address] = true
 	}
-	// Without ZooKeeper every node calls itself unhealthy, and goes on serving queries.
+	// The health checks count only with a fresh state. Without ZooKeeper every node fails its check but still serves queries.
 	var suspects map[string]bool
 	if fresh {
 		suspects = published.suspects(nodes)
 	}
 	for name, collection := range published.Collections {
-		judged := Collection{ConfigName: collection.ConfigName, Mark: collection.Mark, Shards: map[string]Shard{}}
+		corrected := Collection{ConfigName: collection.ConfigName, Mark: collection.Mark, Shards: map[string]Shard{}}
 		for shardName, shard := range collection.Shards {
-			judged.Shards[shardName] = Shard{State: shard.State, Replicas: map[string]Replica{}}
+			corrected.Shards[shardName] = Shard{State: shard.State, Replicas: map[string]Replica{}}
 			for replicaName, replica := range shard.Replicas {
 				_, loaded := nodes[replica.BaseURL].Status[replica.Core]
 				switch {
@@ -77,10 +77,10 @@ func judge(published State, fresh bool, known []string, nodes map[string]probe) 
 					replica.State = "recovering"
 				}
 				replica.LoadFailure = loadFailure(nodes, replica.Core)
-				judged.Shards[shardName].Replicas[replicaName] = replica
+				corrected.Shards[shardName].Replicas[replicaName] = replica
 			}
 		}
-		survey.Collections[name] = judged
+		survey.Collections[name] = corrected
 	}
 	return survey
 }

@@ -27,7 +27,7 @@ func TestASurveyBelievesTheNodesOverTheState(t *testing.T) {
 		"every node is dead":          {false, nil, Down},
 		"ZooKeeper is gone, not Solr": {false, map[string]probe{"a": has("core-a", math.MaxInt), "b": has("core-b", math.MaxInt)}, Healthy},
 	} {
-		got := judge(published, test.fresh, []string{"a", "b"}, test.nodes)
+		got := newSurvey(published, test.fresh, []string{"a", "b"}, test.nodes)
 		if got.Health("c") != test.want || got.published.Health("c") != Healthy {
 			t.Errorf("%s: got %s, want %s", name, got.Health("c"), test.want)
 		}

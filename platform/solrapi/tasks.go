@@ -12,7 +12,7 @@ import (
 // TaskState is how far an asynchronous request has come.
 type TaskState string
 
-// The states besides those of a task that is under way.
+// The final states. Any other state is that of a task under way.
 const (
 	TaskCompleted TaskState = "completed"
 	TaskFailed    TaskState = "failed"
@@ -38,7 +38,7 @@ func (c *Client) Submit(ctx context.Context, id, action string, params url.Value
 	return c.admin(ctx, action, params, nil)
 }
 
-// Task asks after a submitted action.
+// Task returns the state of a submitted action.
 func (c *Client) Task(ctx context.Context, id string) (Task, error) {
 	var reply struct {
 		Status    struct{ State TaskState }

@@ -77,7 +77,8 @@ func parseTime(text string, now time.Time, zone *time.Location, round rounding) 
 		at = evaluate(text, now.In(zone), round)
 	}
 	if at.Year() <= 1 || at.Year() >= 9999 {
-		return time.Time{}, fmt.Errorf(`%.60q is not a time; write an age such as 15m, 2h or 7d, or a time such as "2026-01-31 09:00"`, text)
+		const advice = `write an age such as 15m, 2h or 7d, or a time such as "2026-01-31 09:00"`
+		return time.Time{}, fmt.Errorf("%.60q is not a time; %s", text, advice)
 	}
 	return at, nil
 }

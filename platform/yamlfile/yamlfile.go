@@ -10,8 +10,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"helioscope/platform/textfile"
 )
 
 // MaxBytes is the largest file that is read.
@@ -20,29 +20,28 @@ const MaxBytes = 1 << 20
 // Text that was pasted from a web page has no-break spaces, which YAML takes for letters.
 var plainSpaces = strings.NewReplacer("\u00a0", " ", "\u202f", " ")
 
-// Read returns the top node of each document, since what stands below a "---" counts as much as the rest.
+// Read returns the top node of each document, so that settings below a "---" are not ignored.
 // kind names such a file in an error, and hint says how to write one.
 func Read(name string, content []byte, kind, hint string) ([]*yaml.Node, error) {
 	if len(content) > MaxBytes {
 		return nil, fmt.Errorf("%s is over 1 MiB, which no %s is; check that it is the right file", name, kind)
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
-	if err != nil {
-		return nil, fmt.Errorf("%s is not text (%w); save it as UTF-8", name, err)
-	}
-	text := plainSpaces.Replace(string(decoded))
+	text := plainSpaces.Replace(strings.ToValidUTF8(textfile.Decode(content), "\ufffd"))
+	documents := yaml.NewDecoder(strings.NewReader(text))
 	var tops []*yaml.Node
-	for documents := yaml.NewDecoder(strings.NewReader(text)); ; {
+	for {
 		var root yaml.Node
-		if err := documents.Decode(&root); errors.Is(err, io.EOF) {
+		err := documents.Decode(&root)
+		if errors.Is(err, io.EOF) {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, fmt.Errorf("%s is not valid YAML (%s); %s", name, strings.TrimPrefix(err.Error(), "yaml: "), syntaxHint(text, hint))
 		}
 		tops = append(tops, root.Content...)
 	}
 	for _, top := range tops {
-		// Another encoding does no harm in a comment.
+		// Only keys and values are checked, as another encoding does no harm in a comment.
 		line := garbledLine(top)
 		if line > 0 {
 			return nil, fmt.Errorf("%s:%d: this line has a letter in another encoding; save it as UTF-8", name, line)
