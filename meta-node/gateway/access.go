@@ -17,14 +17,14 @@ const Username = "admin"
 
 var errTokenOnlyReads = errors.New("the token can only read; log in to change something")
 
-// Access says who may pass the doors that have no login of their own.
+// Access says who may reach the services that have no login of their own.
 type Access struct {
-	// Names are those by which the meta node may be asked for, besides its addresses.
+	// Names are the host names that a request may use for the meta node, besides its IP addresses.
 	Names    []string `json:"names"`
 	Password string   `json:"password"`
 	// Token is for scripts. It only reads.
 	Token string `json:"token"`
-	// Proxies have logged people in, and name them in UserHeader.
+	// Proxies are trusted to log people in. They send the user's name in UserHeader.
 	Proxies    []netip.Prefix `json:"proxies,omitempty"`
 	UserHeader string         `json:"user_header,omitempty"`
 }
@@ -32,11 +32,15 @@ type Access struct {
 func (a Access) guard(next http.Handler) http.Handler {
 	behindLogin := httpapi.BehindLogin(Username, a.Password, "log in, or send the token; `helio meta access` shows both", next)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// A proxy has a name of its own, and has checked that.
+		// A proxy is reached by a host name of its own, which it checks itself.
 		fromProxy := a.isProxy(r.RemoteAddr)
+		if !fromProxy && !httpapi.AcceptHost(w, r, a.Names...) || !httpapi.AcceptOrigin(w, r) {
+			return
+		}
+		hasProxyUser := fromProxy && strings.TrimSpace(r.Header.Get(a.UserHeader)) != ""
+		onlyReads := r.Method == http.MethodGet || r.Method == http.MethodHead
 		switch {
-		case !fromProxy && !httpapi.AcceptHost(w, r, a.Names...), !httpapi.AcceptOrigin(w, r):
-		case fromProxy && strings.TrimSpace(r.Header.Get(a.UserHeader)) != "", a.hasToken(r) && (r.Method == http.MethodGet || r.Method == http.MethodHead):
+		case hasProxyUser, a.hasToken(r) && onlyReads:
 			next.ServeHTTP(w, r)
 		case a.hasToken(r):
 			httpapi.Fail(w, http.StatusForbidden, errTokenOnlyReads)

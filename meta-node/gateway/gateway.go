@@ -24,7 +24,8 @@ type Config struct {
 	Doors []Listener `json:"doors"`
 }
 
-// Listener leads from one port to one service. Each has an origin of its own, as Banana runs script from its dashboards.
+// Listener forwards one port to one service. Each service needs an origin of its own, because Banana runs script that
+// is stored in its dashboards.
 type Listener struct {
 	Name   string `json:"name"`
 	Listen string `json:"listen"`
@@ -35,52 +36,53 @@ type Listener struct {
 	OwnLogin bool `json:"own_login"`
 }
 
-// Run serves every door until the context ends.
+// Run serves every listener until the context ends.
 func Run(ctx context.Context, config Config) error {
 	certificate, err := config.TLS.Parse()
 	if err != nil {
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	for _, door := range config.Doors {
-		handler, err := door.handler(config.Access)
+	for _, listener := range config.Doors {
+		handler, err := listener.handler(config.Access)
 		if err != nil {
 			return err
 		}
-		group.Go(func() error { return httpapi.ServeTLS(ctx, door.Listen, certificate, handler) })
+		group.Go(func() error { return httpapi.ServeTLS(ctx, listener.Listen, certificate, handler) })
 	}
 	group.Go(func() error { return httpapi.Serve(ctx, config.Listen, http.HandlerFunc(httpapi.Healthy)) })
 	return group.Wait()
 }
 
-func (d Listener) handler(access Access) (http.Handler, error) {
-	target, err := url.Parse(d.Target)
+func (l Listener) handler(access Access) (http.Handler, error) {
+	target, err := url.Parse(l.Target)
 	if err != nil {
 		return nil, err
 	}
-	var passage http.Handler = &httputil.ReverseProxy{
+	var proxy http.Handler = &httputil.ReverseProxy{
 		// A proxy from the environment must not stand between us and our own services.
 		Transport: &http.Transport{},
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.SetURL(target)
 			r.SetXForwarded()
-			if d.OwnLogin {
+			if l.OwnLogin {
 				r.Out.Host = r.In.Host
 			} else {
-				// Both have been checked here, and the service knows itself by another name.
+				// The gateway has checked both. The service would refuse the origin, as it knows itself by another name.
 				r.Out.Header.Del("Authorization")
 				r.Out.Header.Del("Origin")
 			}
 		},
 		// Producers take 503 as a reason to try again.
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, _ error) {
-			httpapi.Fail(w, http.StatusServiceUnavailable, fmt.Errorf("the meta node's %s does not answer; `helio status` there shows why", d.Name))
+			err := fmt.Errorf("the meta node's %s does not answer; `helio status` there shows why", l.Name)
+			httpapi.Fail(w, http.StatusServiceUnavailable, err)
 		},
 	}
-	if !d.OwnLogin {
-		passage = access.guard(passage)
+	if !l.OwnLogin {
+		proxy = access.guard(proxy)
 	}
 	mux := http.NewServeMux()
-	mux.Handle(d.Route, passage)
+	mux.Handle(l.Route, proxy)
 	return mux, nil
 }

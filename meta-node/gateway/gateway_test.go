@@ -9,14 +9,15 @@ import (
 	"testing"
 )
 
-func TestDoors(t *testing.T) {
+func TestListeners(t *testing.T) {
 	behind := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, "%s [%s]", strings.Split(r.Host, ":")[0], r.Header.Get("Authorization"))
 	}))
 	defer behind.Close()
 	page, ingest := Listener{Target: behind.URL, Route: "/"}, Listener{Target: behind.URL, Route: "POST /ingest", OwnLogin: true}
+	stopped := Listener{Name: "console", Target: "http://127.0.0.1:1", Route: "/"}
 	for _, test := range []struct {
-		door                 Listener
+		listener             Listener
 		request, login, want string
 	}{
 		{page, "GET /x", "admin:hush", "200 127.0.0.1 []"},
@@ -26,9 +27,9 @@ func TestDoors(t *testing.T) {
 		{ingest, "POST /ingest", "a:b", "200 meta.example.com [Basic YTpi]"},
 		{ingest, "GET /metrics", "admin:hush", "404"},
 		{ingest, "POST /ingest/../metrics", "", "307"},
-		{Listener{Name: "console", Target: "http://127.0.0.1:1", Route: "/"}, "GET /", "admin:hush", `503 {"error":"the meta node's console does not answer`},
+		{stopped, "GET /", "admin:hush", `503 {"error":"the meta node's console does not answer`},
 	} {
-		handler, err := test.door.handler(Access{Password: "hush", Names: []string{"meta.example.com"}})
+		handler, err := test.listener.handler(Access{Password: "hush", Names: []string{"meta.example.com"}})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -47,7 +48,8 @@ func TestDoors(t *testing.T) {
 }
 
 func TestWhoMayPass(t *testing.T) {
-	access := Access{Names: []string{"meta"}, Password: "hush", Token: "key", Proxies: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/24")}, UserHeader: "X-User"}
+	proxies := []netip.Prefix{netip.MustParsePrefix("10.0.0.0/24")}
+	access := Access{Names: []string{"meta"}, Password: "hush", Token: "key", Proxies: proxies, UserHeader: "X-User"}
 	for sent, want := range map[string]int{
 		"10.0.1.1 GET meta|Authorization=Bearer key":                   404,
 		"10.0.1.1 GET meta|Authorization=Bearer hush":                  401,

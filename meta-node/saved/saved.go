@@ -21,7 +21,7 @@ import (
 	"helioscope/platform/disk"
 )
 
-// The limits of a shelf.
+// The limits of a folder.
 const (
 	MaxItems      = 1000
 	MaxItemBytes  = 256 << 10
@@ -29,13 +29,13 @@ const (
 )
 
 var (
-	// ErrRefused is wrapped by the error for what cannot be saved as it is.
+	// ErrRefused is wrapped by the error for an item that breaks a limit.
 	ErrRefused = errors.New("it cannot be saved")
 	// ErrNoSuchItem is the error for a name that nothing has.
 	ErrNoSuchItem = errors.New("nothing is saved under that name")
 )
 
-// Folder is a folder.
+// Folder keeps items in a directory, which is created when the first is saved.
 type Folder struct{ Dir string }
 
 // Item is one thing that was saved.
@@ -45,51 +45,54 @@ type Item struct {
 	Content string    `json:"content"`
 }
 
-func (s Folder) pathOf(name string) string {
+// pathOf hashes the name, so that any name is a safe file name.
+func (f Folder) pathOf(name string) string {
 	sum := sha256.Sum256([]byte(name))
-	return filepath.Join(s.Dir, fmt.Sprintf("%x.json", sum[:16]))
+	return filepath.Join(f.Dir, fmt.Sprintf("%x.json", sum[:16]))
 }
 
-func (s Folder) paths() ([]string, error) {
-	entries, err := os.ReadDir(s.Dir)
+func (f Folder) paths() ([]string, error) {
+	entries, err := os.ReadDir(f.Dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	var paths []string
 	for _, entry := range entries {
 		if strings.HasSuffix(entry.Name(), ".json") {
-			paths = append(paths, filepath.Join(s.Dir, entry.Name()))
+			paths = append(paths, filepath.Join(f.Dir, entry.Name()))
 		}
 	}
 	return paths, err
 }
 
 // Put saves an item, in place of any with its name.
-func (s Folder) Put(name, content string) (Item, error) {
+func (f Folder) Put(name, content string) (Item, error) {
 	item := Item{name, time.Now().UTC().Truncate(time.Second), content}
-	paths, err := s.paths()
+	isOneLine := utf8.ValidString(name) && !strings.ContainsFunc(name, unicode.IsControl)
+	paths, err := f.paths()
 	switch {
 	case err != nil:
 		return item, err
-	case strings.TrimSpace(name) == "" || utf8.RuneCountInString(name) > MaxNameLength || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
+	case !isOneLine || strings.TrimSpace(name) == "" || utf8.RuneCountInString(name) > MaxNameLength:
 		return item, fmt.Errorf("%w: give it a name of one line, of up to %d characters", ErrRefused, MaxNameLength)
 	case len(content) > MaxItemBytes:
 		return item, fmt.Errorf("%w: it is over %d KiB; make it smaller", ErrRefused, MaxItemBytes>>10)
-	case len(paths) >= MaxItems && !slices.Contains(paths, s.pathOf(name)):
+	case len(paths) >= MaxItems && !slices.Contains(paths, f.pathOf(name)):
 		return item, fmt.Errorf("%w: there are %d already; delete one", ErrRefused, MaxItems)
 	}
 	encoded, _ := json.Marshal(item) // It holds only text and a time.
-	return item, disk.WriteRecord(s.pathOf(name), encoded)
+	return item, disk.WriteRecord(f.pathOf(name), encoded)
 }
 
 // Get returns one item.
-func (s Folder) Get(name string) (Item, error) { return read(s.pathOf(name)) }
+func (f Folder) Get(name string) (Item, error) { return read(f.pathOf(name)) }
 
 func read(path string) (item Item, err error) {
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return item, ErrNoSuchItem
-	} else if err != nil {
+	}
+	if err != nil {
 		return item, err
 	}
 	if err := json.Unmarshal(content, &item); err != nil {
@@ -98,9 +101,9 @@ func read(path string) (item Item, err error) {
 	return item, nil
 }
 
-// List returns the items by name. A damaged file is logged and left where it is.
-func (s Folder) List() ([]Item, error) {
-	paths, err := s.paths()
+// List returns the items, sorted by name. A damaged file is logged and left where it is.
+func (f Folder) List() ([]Item, error) {
+	paths, err := f.paths()
 	items := []Item{}
 	for _, path := range paths {
 		item, err := read(path)
@@ -117,9 +120,10 @@ func (s Folder) List() ([]Item, error) {
 }
 
 // Delete removes an item.
-func (s Folder) Delete(name string) error {
-	if err := disk.RemoveRecord(s.pathOf(name)); !errors.Is(err, fs.ErrNotExist) {
-		return err
+func (f Folder) Delete(name string) error {
+	err := disk.RemoveRecord(f.pathOf(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return ErrNoSuchItem
 	}
-	return ErrNoSuchItem
+	return err
 }

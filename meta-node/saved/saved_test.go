@@ -36,7 +36,9 @@ func TestAnyNameIsKeptInsideTheFolder(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	s := Folder{t.TempDir()}
-	for name, content := range map[string]string{" ": "", "a\nb": "", "\xff": "", strings.Repeat("a", MaxNameLength+1): "", "big": strings.Repeat("a", MaxItemBytes+1)} {
+	for name, content := range map[string]string{
+		" ": "", "a\nb": "", "\xff": "", strings.Repeat("a", MaxNameLength+1): "", "big": strings.Repeat("a", MaxItemBytes+1),
+	} {
 		if _, err := s.Put(name, content); !errors.Is(err, ErrRefused) {
 			t.Errorf("%.20q: got %v", name, err)
 		}
@@ -48,6 +50,6 @@ func TestLimits(t *testing.T) {
 	}
 	_, another := s.Put("one more", "")
 	if _, replacing := s.Put("a", ""); !errors.Is(another, ErrRefused) || replacing != nil {
-		t.Errorf("on a full shelf: %v, %v", another, replacing)
+		t.Errorf("in a full folder: %v, %v", another, replacing)
 	}
 }
