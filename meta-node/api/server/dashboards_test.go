@@ -15,7 +15,7 @@ import (
 	"helioscope/dashboards/grafana"
 )
 
-// fakePrometheus gives each query a NaN at its start and a 7 at its end, and refuses those about errors.
+// fakePrometheus gives each query a NaN at its start and a 7 at its end, and refuses those about errors. One alert fires.
 type fakePrometheus struct {
 	sync.Mutex
 	queries []string
@@ -24,6 +24,11 @@ type fakePrometheus struct {
 func (p *fakePrometheus) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	p.Lock()
 	defer p.Unlock()
+	if r.URL.Path == "/api/v1/alerts" {
+		const alert = `{"state":"firing","activeAt":"2026-01-31T09:00:00Z","labels":{"alertname":"NodeDown","severity":"critical"}}`
+		fmt.Fprintf(w, `{"status":"success","data":{"alerts":[%s]}}`, alert)
+		return
+	}
 	query := r.FormValue("query")
 	if query == "" {
 		fmt.Fprint(w, `{"status":"success","data":["a","b"]}`)

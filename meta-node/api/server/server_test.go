@@ -32,11 +32,18 @@ func newServer(t *testing.T, prometheusURL string) http.Handler {
 	return handler
 }
 
+// send makes a request such as "GET /api/v1/links". A route's {uid} stands for a real board.
+func send(t *testing.T, handler http.Handler, request, body string) *httptest.ResponseRecorder {
+	t.Helper()
+	method, target, _ := strings.Cut(strings.Replace(request, "{uid}", "helio-queries", 1), " ")
+	reply := httptest.NewRecorder()
+	handler.ServeHTTP(reply, httptest.NewRequestWithContext(t.Context(), method, target, strings.NewReader(body)))
+	return reply
+}
+
 func get(t *testing.T, prometheusURL, path string) *httptest.ResponseRecorder {
 	t.Helper()
-	reply := httptest.NewRecorder()
-	newServer(t, prometheusURL).ServeHTTP(reply, httptest.NewRequestWithContext(t.Context(), http.MethodGet, path, nil))
-	return reply
+	return send(t, newServer(t, prometheusURL), "GET "+path, "")
 }
 
 func TestTheManualHasEveryRouteAndNoOther(t *testing.T) {
