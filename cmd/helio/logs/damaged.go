@@ -11,6 +11,7 @@ import (
 	"helioscope/pipelines/indexer"
 	"helioscope/pipelines/store"
 	"helioscope/platform/cluster"
+	"helioscope/platform/render"
 )
 
 func damagedCommand() *cobra.Command {
@@ -93,8 +94,8 @@ func printDamaged(parts []store.Damaged, asJSON bool) error {
 	return cli.PrintTable("PART STATE REASON", rows)
 }
 
-// WarnOfUnread is called for each damaged part that a command's answer lacks.
+// WarnOfUnread tells the operator that a command's answer lacks a damaged part of the store.
 func WarnOfUnread(part string) {
 	cli.Note("helio: this answer lacks what is in %[1]s, a damaged part of the store. "+
-		"To go on without it, run `helio logs damaged %[1]s --set-aside`.", cli.Printable(part))
+		"To go on without it, run `helio logs damaged %[1]s --set-aside`.", render.Printable(part))
 }

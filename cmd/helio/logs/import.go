@@ -1,12 +1,10 @@
 package logs
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -14,10 +12,9 @@ import (
 	metanode "helioscope/meta-node"
 	"helioscope/meta-node/backfill"
 	"helioscope/pipelines/indexer"
-	"helioscope/pipelines/ledger"
 	"helioscope/pipelines/parse"
 	"helioscope/platform/cluster"
-	"helioscope/platform/timerange"
+	"helioscope/platform/render"
 )
 
 func importCommand() *cobra.Command {
@@ -44,22 +41,18 @@ Imported events keep their own times, and are kept for store.retention_days from
 		if err := files.Find(paths, tz.Zone()); err != nil {
 			return err
 		}
-		named, err := sieveFor(ctx, meta, files.Options)
-		if err != nil {
+		importer := backfill.Importer{API: metanode.Console(meta), Indexer: metanode.Indexer(meta), Options: files.Options, Note: cli.Note}
+		if err := importer.Start(ctx); err != nil {
 			return err
 		}
-		recognisers := newRecognisers(meta, &files)
 		files.ShowProgress()
-		err = files.Each(ctx, func(file parse.File, read parse.Source) error {
-			sieve := named
-			if sieve == nil {
-				sieve = recognisers[parse.Unrotated(file.Path)].Filter
+		err := files.Each(ctx, func(file parse.File, read parse.Source) error {
+			imported, err := importer.Import(ctx, file, read)
+			stored := imported.Added + imported.Known
+			if err != nil && stored > 0 {
+				return fmt.Errorf("%w; %d events before that are imported, and importing the file again repeats none", err, stored)
 			}
-			imported, err := metanode.Indexer(meta).Import(ctx, file.Name, read, sieve)
-			switch {
-			case err != nil && imported.Added+imported.Known > 0:
-				return fmt.Errorf("%w; %d events before that are imported, and importing the file again repeats none", err, imported.Added+imported.Known)
-			case err != nil:
+			if err != nil {
 				return err
 			}
 			files.Meter.Print(describeImport(imported, asJSON))
@@ -71,72 +64,8 @@ Imported events keep their own times, and are kept for store.retention_days from
 		if ctx.Err() != nil {
 			return err
 		}
-		return errors.Join(err, finishRecognised(ctx, meta, &files, recognisers))
+		return errors.Join(err, importer.Finish(ctx, files.Sets))
 	})
-}
-
-// newRecognisers has one for each log, by the path that its files had before they were rotated.
-func newRecognisers(meta *cluster.Cluster, files *cli.LogFiles) map[string]*backfill.Recogniser {
-	console := metanode.Console(meta)
-	var report *ledger.Report
-	logs := backfill.Logs{Searcher: console, Shipped: metanode.Indexer(meta).Shipped}
-	logs.Ledger = func(ctx context.Context) (ledger.Report, error) {
-		if report == nil {
-			read, err := console.Verify(ctx, timerange.Range{})
-			if err != nil {
-				return read, err
-			}
-			report = &read
-		}
-		return *report, nil
-	}
-	recognisers := map[string]*backfill.Recogniser{}
-	for _, set := range files.Sets {
-		recognisers[parse.Unrotated(set[0].Path)] = &backfill.Recogniser{Logs: logs, Cluster: files.Options.Cluster}
-	}
-	return recognisers
-}
-
-// finishRecognised names the nodes that were recognised, and labels the events that were imported before they were.
-func finishRecognised(ctx context.Context, meta *cluster.Cluster, files *cli.LogFiles, recognisers map[string]*backfill.Recogniser) error {
-	for _, set := range files.Sets {
-		log := parse.Unrotated(set[0].Path)
-		recogniser := recognisers[log]
-		for _, writer := range recogniser.Writers {
-			cli.Note("%s", cli.OneLine(fmt.Sprintf("%s has the lines of %s of %s, so what that has shipped was skipped.",
-				log, cmp.Or(writer.Node, writer.Host), writer.Cluster)))
-		}
-		if !recogniser.NeedsSecondPass() {
-			continue
-		}
-		if slices.ContainsFunc(set, func(file parse.File) bool { return file.Size == 0 && !file.InFolder }) {
-			cli.Note("A pipe cannot be read twice, so its first events have no node. To close that node's gaps, import it again with --node.")
-			continue
-		}
-		err := set.Each(files.Options, func(int) {}, func(file parse.File, read parse.Source) error {
-			_, err := metanode.Indexer(meta).Import(ctx, file.Name, read, recogniser.Filter)
-			if errors.Is(err, parse.ErrNoLog) {
-				return nil
-			}
-			return err
-		})
-		if err != nil {
-			return fmt.Errorf("label the first events of %s with their node: %w; import it again with --node", cli.OneLine(log), err)
-		}
-	}
-	return nil
-}
-
-func sieveFor(ctx context.Context, meta *cluster.Cluster, labels parse.Options) (indexer.ImportFilter, error) {
-	gaps, err := backfill.Find(ctx, metanode.Console(meta), ledger.Producer{Cluster: labels.Cluster, Host: labels.Host, Node: labels.Node})
-	switch {
-	case gaps != nil:
-		cli.Note("%s of %s is in the ledger, so what it has shipped is skipped.", gaps.Node, gaps.Cluster)
-		return gaps.Filter, nil
-	case err == nil && labels.Node != "":
-		cli.Note("`helio logs verify` knows no node %s, so the lines themselves are looked for in the store.", labels.Node)
-	}
-	return nil, err
 }
 
 func describeImport(imported indexer.Imported, asJSON bool) string {
@@ -144,5 +73,6 @@ func describeImport(imported indexer.Imported, asJSON bool) string {
 		line, _ := json.Marshal(imported) // It has only texts and counts.
 		return string(line)
 	}
-	return fmt.Sprintf("%s: %s; %d added, %d were there already", cli.OneLine(imported.File), imported.Summary.Describe(), imported.Added, imported.Known+imported.Shipped)
+	known := imported.Known + imported.Shipped
+	return fmt.Sprintf("%s: %s; %d added, %d were there already", render.OneLine(imported.File), imported.Describe(), imported.Added, known)
 }

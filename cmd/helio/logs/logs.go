@@ -1,3 +1,4 @@
+// Package logs has the commands under `helio logs`.
 package logs
 
 import (
@@ -6,7 +7,9 @@ import (
 	"helioscope/cmd/helio/cli"
 )
 
+// Command returns `helio logs`.
 func Command() *cobra.Command {
 	return cli.Parent("logs", "Search, import and check logs",
-		searchCommand(), tailCommand(), importCommand(), parseCommand(), verifyCommand(), retireCommand(), rejectedCommand(), damagedCommand())
+		searchCommand(), tailCommand(), importCommand(), parseCommand(),
+		verifyCommand(), retireCommand(), rejectedCommand(), damagedCommand())
 }

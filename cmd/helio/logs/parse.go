@@ -12,6 +12,7 @@ import (
 	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/parse"
+	"helioscope/platform/render"
 )
 
 func parseCommand() *cobra.Command {
@@ -26,27 +27,31 @@ func parseCommand() *cobra.Command {
 			if err := files.Find(paths, tz.Zone()); err != nil {
 				return err
 			}
-			out := bufio.NewWriterSize(os.Stdout, 64<<10)
-			var line jx.Writer
-			return files.Each(command.Context(), func(file parse.File, read parse.Source) error {
-				summary, err := read(func(e *event.Event) error {
-					enrich.Apply(e)
-					line.Reset()
-					e.Write(&line)
-					// A pipe may be a log that is being written.
-					if _, err := out.WriteString(cli.Printable(string(line.Buf)) + "\n"); err != nil || file.Size > 0 {
-						return err
-					}
-					return out.Flush()
-				})
-				if err = cmp.Or(err, out.Flush()); err == nil {
-					cli.Note("%s: %s", cli.OneLine(file.Name), summary.Describe())
-				}
-				return err
-			})
+			return files.Each(command.Context(), printEvents)
 		},
 	}
 	files.AddLabelFlags(command, &tz)
 	command.Flags().Bool("json", true, "print JSON, as it always does")
 	return command
+}
+
+func printEvents(file parse.File, read parse.Source) error {
+	out := bufio.NewWriterSize(os.Stdout, 64<<10)
+	var line jx.Writer
+	summary, err := read(func(e *event.Event) error {
+		enrich.Apply(e)
+		line.Reset()
+		e.Write(&line)
+		_, err := out.WriteString(render.Printable(string(line.Buf)) + "\n")
+		// A pipe has no size. It may be a log that is being written, so each event is shown at once.
+		if file.Size == 0 {
+			return out.Flush()
+		}
+		return err
+	})
+	if err := cmp.Or(err, out.Flush()); err != nil {
+		return err
+	}
+	cli.Note("%s: %s", render.OneLine(file.Name), summary.Describe())
+	return nil
 }

@@ -16,12 +16,13 @@ import (
 	metanode "helioscope/meta-node"
 	"helioscope/meta-node/api"
 	"helioscope/platform/cluster"
+	"helioscope/platform/render"
 )
 
 func rejectedCommand() *cobra.Command {
 	var (
 		asJSON, replay bool
-		mendedFile     string
+		correctedFile  string
 		limit          = cli.LimitFlag(api.MaxLimit)
 	)
 	command := &cobra.Command{
@@ -36,10 +37,10 @@ func rejectedCommand() *cobra.Command {
 	}
 	cli.AddJSONFlag(command, &asJSON)
 	command.Flags().BoolVar(&replay, "replay", false, "index the given ones again, or all that are listed")
-	command.Flags().StringVar(&mendedFile, "file", "", "with --replay and one ID, index this mended `FILE` in its place")
+	command.Flags().StringVar(&correctedFile, "file", "", "with --replay and one ID, index this mended `FILE` in its place")
 	command.Flags().VarP(&limit, "limit", "n", "list at most this many")
 	return cli.OnMeta(command, func(ctx context.Context, meta *cluster.Cluster, ids []string) error {
-		if mendedFile != "" && (!replay || len(ids) != 1) {
+		if correctedFile != "" && (!replay || len(ids) != 1) {
 			return cli.Usagef("--file goes with --replay and one ID")
 		}
 		if len(ids) == 0 {
@@ -58,9 +59,14 @@ func rejectedCommand() *cobra.Command {
 			}
 		}
 		if replay {
-			return replayRejects(ctx, meta, ids, mendedFile, asJSON)
+			return replayRejects(ctx, meta, ids, correctedFile, asJSON)
 		}
-		return showRejects(ctx, meta, ids, asJSON)
+		for _, id := range ids {
+			if err := showReject(ctx, meta, id, asJSON); err != nil {
+				return fmt.Errorf("%s: %w", id, err)
+			}
+		}
+		return nil
 	})
 }
 
@@ -74,55 +80,57 @@ func printRejects(listed api.Rejects, asJSON bool) error {
 	}
 	var rows [][]any
 	for _, r := range listed.Rejects {
-		rows = append(rows, []any{r.ID, r.Received.Format(time.RFC3339), r.Via, humanize.Bytes(uint64(r.Size)), r.Reason, fmt.Sprintf("%.40s", r.Preview)})
+		size := humanize.Bytes(uint64(r.Size))
+		rows = append(rows, []any{r.ID, r.Received.Format(time.RFC3339), r.Via, size, r.Reason, fmt.Sprintf("%.40s", r.Preview)})
 	}
 	return cli.PrintTable("ID RECEIVED VIA SIZE REASON START", rows)
 }
 
-func showRejects(ctx context.Context, meta *cluster.Cluster, ids []string, asJSON bool) error {
-	for _, id := range ids {
-		reject, err := metanode.Console(meta).Reject(ctx, id)
-		switch {
-		case err != nil:
-		case asJSON:
-			err = cli.PrintJSON(reject)
-		case term.IsTerminal(int(os.Stdout.Fd())):
-			_, err = fmt.Println(cli.Printable(string(reject.Body)))
-		default:
-			_, err = os.Stdout.Write(reject.Body)
-		}
-		if err != nil {
-			return fmt.Errorf("%s: %w", id, err)
-		}
+func showReject(ctx context.Context, meta *cluster.Cluster, id string, asJSON bool) error {
+	reject, err := metanode.Console(meta).Reject(ctx, id)
+	if err != nil {
+		return err
 	}
-	return nil
+	if asJSON {
+		return cli.PrintJSON(reject)
+	}
+	// A file or a pipe gets the exact bytes, so that they can be corrected and replayed.
+	body := string(reject.Body)
+	if term.IsTerminal(int(os.Stdout.Fd())) {
+		body = render.Printable(body) + "\n"
+	}
+	_, err = fmt.Print(body)
+	return err
 }
 
-func replayRejects(ctx context.Context, meta *cluster.Cluster, ids []string, mendedFile string, asJSON bool) (verdict error) {
-	var mended []byte
-	if mendedFile != "" {
+func replayRejects(ctx context.Context, meta *cluster.Cluster, ids []string, correctedFile string, asJSON bool) (verdict error) {
+	var corrected []byte
+	if correctedFile != "" {
 		var err error
-		mended, err = os.ReadFile(mendedFile)
+		corrected, err = os.ReadFile(correctedFile)
 		if err != nil {
 			return err
 		}
-		if len(bytes.TrimSpace(mended)) == 0 {
-			return fmt.Errorf("%s is empty; to discard the message, put [] in the file", mendedFile)
+		if len(bytes.TrimSpace(corrected)) == 0 {
+			return fmt.Errorf("%s is empty; to discard the message, put [] in the file", correctedFile)
 		}
 	}
 	for _, id := range ids {
-		replayed, err := metanode.Indexer(meta).Replay(ctx, id, mended)
+		replayed, err := metanode.Indexer(meta).Replay(ctx, id, corrected)
 		if err != nil {
 			return fmt.Errorf("%s: %w", id, err)
 		}
 		outcome := "it is off the list"
 		if replayed.Rejected > 0 {
-			verdict, outcome = cli.ErrUnhealthy, fmt.Sprintf("%d rejected again: %s", replayed.Rejected, strings.Join(replayed.Reasons, "; "))
+			verdict = cli.ErrUnhealthy
+			outcome = fmt.Sprintf("%d rejected again: %s", replayed.Rejected, strings.Join(replayed.Reasons, "; "))
 		}
 		if asJSON {
-			err = cli.PrintJSON(map[string]any{"id": id, "accepted": replayed.Accepted, "rejected": replayed.Rejected, "reasons": replayed.Reasons})
+			err = cli.PrintJSON(map[string]any{
+				"id": id, "accepted": replayed.Accepted, "rejected": replayed.Rejected, "reasons": replayed.Reasons,
+			})
 		} else {
-			_, err = fmt.Printf("%s: %d indexed, %s\n", cli.OneLine(id), replayed.Accepted, cli.OneLine(outcome))
+			_, err = fmt.Printf("%s: %d indexed, %s\n", render.OneLine(id), replayed.Accepted, render.OneLine(outcome))
 		}
 		if err != nil {
 			return err

@@ -1,7 +1,6 @@
 package logs
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -11,6 +10,7 @@ import (
 	metanode "helioscope/meta-node"
 	"helioscope/pipelines/ledger"
 	"helioscope/platform/cluster"
+	"helioscope/platform/render"
 	"helioscope/platform/timerange"
 	"helioscope/provisioning/lifecycle"
 )
@@ -43,7 +43,7 @@ A NODE is named as "helio logs verify" names it. With --cluster alone, every sil
 			return err
 		}
 		if len(nodes) == 0 {
-			cli.Note("No node of %s is silent, so none is retired.", cli.OneLine(clusterName))
+			cli.Note("No node of %s is silent, so none is retired.", render.OneLine(clusterName))
 			return nil
 		}
 		if err := metanode.Indexer(meta).Retire(ctx, nodes, lifecycle.Operator()); err != nil {
@@ -57,9 +57,9 @@ A NODE is named as "helio logs verify" names it. With --cluster alone, every sil
 }
 
 func printRetired(node ledger.Node) {
-	text := fmt.Sprintf("%s of %s: retired", cmp.Or(node.Node, node.Host), node.Cluster)
+	text := fmt.Sprintf("%s of %s: retired", node.Name(), node.Cluster)
 	if node.Pending > 0 {
 		text += fmt.Sprintf("; the %d events that it had not sent count as shed", node.Pending)
 	}
-	fmt.Println(cli.OneLine(text))
+	fmt.Println(render.OneLine(text))
 }

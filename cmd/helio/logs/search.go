@@ -45,17 +45,19 @@ A line or a part of one that is pasted from solr.log finds itself.`,
 	command.SetFlagErrorFunc(explainLeadingMinus)
 	return cli.OnMeta(command, func(ctx context.Context, meta *cluster.Cluster, args []string) error {
 		console, text := metanode.Console(meta), strings.Join(args, " ")
+		hints := strings.Join(query.Hints(text), " ")
 		if countOnly {
 			count, err := console.Count(ctx, text, times.Span)
-			if err == nil {
-				fmt.Println(count)
+			if err != nil {
+				return err
 			}
-			hints := query.Hints(text)
-			if err == nil && count == 0 && hints != nil {
-				cli.Note("%s", strings.Join(hints, " "))
+			fmt.Println(count)
+			if count == 0 && hints != "" {
+				cli.Note("%s", hints)
 			}
-			return err
+			return nil
 		}
+		// Text is held back, as the events come newest first and the newest is printed last.
 		var texts []string
 		shown := 0
 		sheet := event.NewSheet(os.Stdout)
@@ -70,6 +72,7 @@ A line or a part of one that is pasted from solr.log finds itself.`,
 			texts = append(texts, eventText(e, times.Show(e.Time)))
 			return nil
 		})
+		// What was found before a failure is still printed.
 		if asCSV && (err == nil || shown > 0) {
 			err = cmp.Or(err, sheet.Close())
 		}
@@ -79,8 +82,8 @@ A line or a part of one that is pasted from solr.log finds itself.`,
 		switch {
 		case err != nil:
 			return err
-		case shown == 0 && query.Hints(text) != nil:
-			cli.Note("No events match. %s", strings.Join(query.Hints(text), " "))
+		case shown == 0 && hints != "":
+			cli.Note("No events match. %s", hints)
 		case shown == 0:
 			cli.Note("No events match. A line takes up to 2 s to arrive, and `helio logs verify` shows whether any are held up.")
 		case more:
@@ -95,13 +98,4 @@ func explainLeadingMinus(_ *cobra.Command, err error) error {
 		return fmt.Errorf("%w; to start a query with -, put -- before it, or write NOT", err)
 	}
 	return err
-}
-
-// eventText indents every line but the first, so that no text in an event can pass for another event.
-func eventText(e *event.Event, time string) string {
-	where := strings.Trim(e.Cluster+"/"+cmp.Or(e.Node, e.Host), "/")
-	class := e.Logger[strings.LastIndexByte(e.Logger, '.')+1:]
-	head := slices.DeleteFunc([]string{time, fmt.Sprintf("%-5s", e.Level), where, cmp.Or(e.Core, e.Collection), class}, func(part string) bool { return part == "" })
-	body := strings.TrimRight(e.Message+"\n"+e.Stack, "\n")
-	return cli.OneLine(strings.Join(head, " ")) + " " + strings.ReplaceAll(cli.Printable(body), "\n", "\n    ")
 }

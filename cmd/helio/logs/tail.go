@@ -59,7 +59,7 @@ it was after the meta node has been away.`,
 			},
 		})
 		if ctx.Err() != nil {
-			err = nil // Ctrl-C is how a tail ends.
+			return nil // Ctrl-C is how a tail ends.
 		}
 		return err
 	})

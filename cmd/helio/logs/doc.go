@@ -1,2 +1,0 @@
-// Package logs has the commands under `helio logs`.
-package logs
