@@ -21,11 +21,8 @@ export interface Line {
   [field: string]: unknown;
 }
 
-/** The process id keeps the names of two workers apart. */
-const newCluster = (): string => `t${Date.now()}w${process.pid}`;
-
 /** Stores lines as the log of a new cluster, and returns the cluster's name once they can be found. */
-export async function storeLog(request: APIRequestContext, lines: Line[], cluster = newCluster()): Promise<string> {
+export async function storeLog(request: APIRequestContext, lines: Line[], cluster = `t${Date.now()}`): Promise<string> {
   const now = Date.now();
   const data = lines.map(({ age = 0, ...fields }, i) => ({
     id: `${cluster}-${now}-${i}`,

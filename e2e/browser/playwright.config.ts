@@ -2,8 +2,7 @@ import { defineConfig } from "@playwright/test";
 
 // TestPagesInChromium runs these, and passes in the addresses of its stack.
 export default defineConfig({
-  // One file waits for its events while the other draws.
-  workers: 2,
+  workers: 1,
   reporter: "list",
   outputDir: "../../.build/browser",
   timeout: 120_000,
@@ -13,7 +12,8 @@ export default defineConfig({
     screenshot: "only-on-failure",
     launchOptions: {
       executablePath: process.env.HELIO_TEST_CHROMIUM,
-      args: ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"],
+      // Without a GPU, its emulation would take a third of the browser's CPU.
+      args: ["--disable-gpu", "--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"],
     },
   },
 });
