@@ -41,17 +41,19 @@ func TestLinesAroundAnEventAreItsNodesInOrder(t *testing.T) {
 		Before, After []event.Event
 		Event         event.Event
 	}](t, "logs/around", url.Values{"id": {events[4].ID}, "at": {events[4].Time.Format(timerange.Layout)}, "limit": {"3"}})
-	check(t, stack.Equal("the lines", fmt.Sprint(stack.IDs(slices.Concat(lines.Before, []event.Event{lines.Event}, lines.After))), fmt.Sprint(stack.IDs(events[1:8]))))
+	shown := slices.Concat(lines.Before, []event.Event{lines.Event}, lines.After)
+	check(t, stack.Equal("the lines", fmt.Sprint(stack.IDs(shown)), fmt.Sprint(stack.IDs(events[1:8]))))
 }
 
 func TestAPatternIsNewOnlyIfItWasNotThereBefore(t *testing.T) {
 	needsOnlyTheMetaNode(t)
-	events := append(stack.Numbered("patterned", 1, 1, time.Now().Add(-5*time.Hour)), stack.Numbered("patterned", 2, 6, time.Now().Add(-time.Minute))...)
+	earlier := stack.Numbered("patterned", 1, 1, time.Now().Add(-5*time.Hour))
+	events := slices.Concat(earlier, stack.Numbered("patterned", 2, 6, time.Now().Add(-time.Minute)))
 	events[4].Message, events[5].Message = "disk 1 is gone", "disk 22 is gone"
 	demo.Publish(t, stack.Message(events...))
 	demo.AwaitCount(t, "cluster:patterned", 6)
 	found := map[int64]bool{}
-	for _, p := range askConsole[struct{ Patterns []api.Pattern }](t, "logs/patterns", url.Values{"q": {"cluster:patterned"}, "since": {"1h"}}).Patterns {
+	for _, p := range askConsole[api.Patterns](t, "logs/patterns", url.Values{"q": {"cluster:patterned"}, "since": {"1h"}}).Patterns {
 		found[p.Count] = p.New
 	}
 	check(t, stack.Equal("whether a pattern of that count is new", fmt.Sprint(found), "map[2:true 3:false]"))

@@ -65,7 +65,7 @@ func TestASlowRequestCountsOnce(t *testing.T) {
 		log("mixed", 1000, true, false)
 		log("", 1000+i, i < 3, true)
 	}
-	// More than are read one by one, of which the node shed the INFO lines for a while.
+	// These are too many for the store to pair one by one. For a while the node shed their INFO lines.
 	for i := range 2500 {
 		log("shedding", 1000+i%50, i < 700 || i >= 2100, true)
 	}

@@ -26,7 +26,8 @@ func TestDemoIsUpAndSaysWhatToTry(t *testing.T) {
 		"demo/solr demo/solr demo/collectd demo/node_exporter demo/agent demo/traffic meta/rabbitmq meta/store meta/indexer "+
 			"meta/cluster_exporter meta/node_exporter meta/prometheus meta/alertmanager meta/console meta/banana zk/zookeeper"))
 	check(t, stack.Contains(demo.Welcome, demo.URL("console"), demo.URL("banana"), "curl '"+demo.SolrURL("solr-1")))
-	check(t, stack.Contains(demo.Helio(t, "collection", "list", "--json").Stdout, `"name":"products","health":"healthy","shards":2,"replicas":4`))
+	collections := demo.Succeeds(t, "collection list --json").Stdout
+	check(t, stack.Contains(collections, `"name":"products","health":"healthy","shards":2,"replicas":4`))
 	documents, err := stack.SolrCount(fleet.Client(demo.Solr), "products", "*:*")
 	check(t, err)
 	check(t, stack.Equal("documents", documents, 20_000))
@@ -57,12 +58,14 @@ func TestRunningAgainChangesNothing(t *testing.T) {
 	}
 	check(t, stack.Equal("status", fmt.Sprint(demo.Status(t)), before))
 	check(t, stack.Contains(demo.Try("", "solr", "new", "demo", "--nodes", "3").Stderr, "already exists with --nodes 2"))
-	check(t, stack.Contains(demo.Try("", "collection", "create", "demo", "products", "--shards", "3").Stderr, "already exists with 2 shards"))
+	check(t, stack.Contains(demo.Try("", strings.Fields("collection create demo products --shards 3")...).Stderr,
+		"already exists with 2 shards"))
 }
 
 func TestABadSettingOrThresholdIsRefusedAndTheOldOneKeepsRunning(t *testing.T) {
 	before := fmt.Sprint(demo.PID("meta", "alertmanager"), demo.PID("meta", "prometheus"))
-	for path, mistake := range map[string]string{demo.SettingsPath(): "alerting.slack_url: hooks.example.com", demo.ThresholdsPath(): "cpu_busy: 85"} {
+	mistakes := map[string]string{demo.SettingsPath(): "alerting.slack_url: hooks.example.com", demo.ThresholdsPath(): "cpu_busy: 85"}
+	for path, mistake := range mistakes {
 		good, err := os.ReadFile(path)
 		check(t, err, os.WriteFile(path, append(good, mistake...), 0o600))
 		place := fmt.Sprintf("%s:%d: ", path, strings.Count(string(good), "\n")+1)

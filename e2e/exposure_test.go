@@ -77,7 +77,9 @@ func TestPagesGiveReadOnlyAccess(t *testing.T) {
 	demo.AwaitCount(t, "cluster:readonly", 1)
 	// Were it read as a query parser, each of these would match everything.
 	for _, params := range []url.Values{
-		{"q": {"{!func}1"}, "fq": {"level:NONE OR cluster:readonly"}}, {"q": {"*:*"}, "fq": {"{!func}987654321"}}, {"q": {"*:*"}, "fq": {`_query_:"{!func}987654321"`}},
+		{"q": {"{!func}1"}, "fq": {"level:NONE OR cluster:readonly"}},
+		{"q": {"*:*"}, "fq": {"{!func}987654321"}},
+		{"q": {"*:*"}, "fq": {`_query_:"{!func}987654321"`}},
 	} {
 		_, body := stack.Get(t, banana+"/solr/logs/select", params)
 		check(t, stack.Contains(body, `"numFound":0,`))

@@ -60,9 +60,11 @@ func TestImportJoinsStacksAndAddsNothingTwice(t *testing.T) {
 
 	rotated := filepath.Join(t.TempDir(), "solr.log.1.gz")
 	check(t, os.WriteFile(rotated, stack.Gzip([]byte(strings.ReplaceAll(string(whole), "\n", "\r\n"))), 0o600))
-	check(t, stack.Contains(demo.Helio(t, "logs", "import", rotated, "--cluster", "old").Stdout, fmt.Sprintf("0 added, %d were there already", events)))
+	again := demo.Helio(t, "logs", "import", rotated, "--cluster", "old")
+	check(t, stack.Contains(again.Stdout, fmt.Sprintf("0 added, %d were there already", events)))
 	check(t, demo.HasCount("cluster:old", events))
-	check(t, stack.Contains(demo.AwaitEvent(t, `cluster:old exception:SolrException "Cannot parse"`).Stack, "Was expecting one of:\n", "\tat org.apache.solr"))
+	failure := demo.AwaitEvent(t, `cluster:old exception:SolrException "Cannot parse"`)
+	check(t, stack.Contains(failure.Stack, "Was expecting one of:\n", "\tat org.apache.solr"))
 }
 
 func TestImportFillsAGapAndRepeatsNothing(t *testing.T) {
@@ -71,9 +73,11 @@ func TestImportFillsAGapAndRepeatsNothing(t *testing.T) {
 	events := stack.Numbered("gappy", 1, 600, at)
 	for i := range events {
 		// The gap starts and ends within a millisecond.
-		events[i].Time, events[i].Source, events[i].Logger, events[i].Thread = at.Add(time.Duration(i/3)*time.Second), "solr", "a.B", fmt.Sprint("qtp-", i%3)
+		events[i].Time = at.Add(time.Duration(i/3) * time.Second)
+		events[i].Source, events[i].Logger, events[i].Thread = "solr", "a.B", fmt.Sprint("qtp-", i%3)
 	}
-	demo.Publish(t, stack.Message(events[10:200]...), stack.Message(events[301:590]...), stack.Heartbeat("gappy", at.Add(time.Hour), `"last_seq":590,"state":"stopped"`))
+	demo.Publish(t, stack.Message(events[10:200]...), stack.Message(events[301:590]...),
+		stack.Heartbeat("gappy", at.Add(time.Hour), `"last_seq":590,"state":"stopped"`))
 	await(t, func() error {
 		node, err := demo.Ledger("gappy")
 		return errors.Join(err, stack.Equal("missing", node.Missing, 111))
@@ -93,7 +97,8 @@ func TestAPlainImportDoublesNothingAndClosesTheGaps(t *testing.T) {
 	name, at := stack.FreshName("plain"), time.Now().Add(-3*time.Hour).Truncate(time.Second)
 	// The first gap is longer than the part of a file that is compared with the store at once.
 	events := solrLines(name, 7000, at)
-	demo.Publish(t, stack.Heartbeat(name, at, `"last_seq":0`), stack.Message(slices.Concat(events[5000:5500], events[5600:6000], events[6050:6990])...),
+	demo.Publish(t, stack.Heartbeat(name, at, `"last_seq":0`),
+		stack.Message(slices.Concat(events[5000:5500], events[5600:6000], events[6050:6990])...),
 		stack.Heartbeat(name, at.Add(700*time.Second), `"last_seq":7000,"shed":"6001-6050","state":"stopped"`))
 	demo.AwaitLedger(t, name, ledger.Counts{Produced: 7000, Indexed: 1840, Shed: 50, Missing: 5110})
 

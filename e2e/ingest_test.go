@@ -45,7 +45,8 @@ func TestBadMessagesLoseOnlyThemselves(t *testing.T) {
 	good := func(seq int64) []byte {
 		return bytes.Trim(stack.Message(stack.Numbered("mixed", seq, seq, time.Now())...), "[]")
 	}
-	badTime := `{"id":"mixed-0000000002","stream":"mixed","seq":2,"cluster":"mixed","node":"mixed","event_timestamp":"yesterday","message":"mended"}`
+	const badTime = `{"id":"mixed-0000000002","stream":"mixed","seq":2,"cluster":"mixed","node":"mixed",` +
+		`"event_timestamp":"yesterday","message":"mended"}`
 	oversized := stack.Numbered("mixed", 5, 5, time.Now())
 	oversized[0].Message = "path=/select params={q=" + strings.Repeat("é ", 400_000) + "} status=0 QTime=42"
 	demo.Publish(t,
@@ -61,16 +62,19 @@ func TestBadMessagesLoseOnlyThemselves(t *testing.T) {
 	if cut.QTime != event.NumberOf(42) || len(cut.Message) > event.MaxTextBytes {
 		t.Errorf("the oversized event has qtime %v and %d bytes", cut.QTime, len(cut.Message))
 	}
-	for _, reason := range []string{"nested more than", "ends before its closing bracket", "unpacks to over 32 MiB", "gzip data is damaged"} {
+	reasons := []string{"nested more than", "ends before its closing bracket", "unpacks to over 32 MiB", "gzip data is damaged"}
+	for _, reason := range reasons {
 		check(t, stack.Equal("the way in of "+reason, awaitReject(t, reason).Via, rabbitmq.LogsQueue))
 	}
-	check(t, stack.Equal("the body", demo.Helio(t, "logs", "rejected", awaitReject(t, `not a JSON array of events: found "not json`).ID).Stdout, "not json \xff"))
+	notJSON := awaitReject(t, `not a JSON array of events: found "not json`)
+	check(t, stack.Equal("the body", demo.Helio(t, "logs", "rejected", notJSON.ID).Stdout, "not json \xff"))
 
 	id := awaitReject(t, `"yesterday" is not a time`).ID
 	again := demo.Try("", "logs", "rejected", id, "--replay")
 	check(t, stack.Equal("exit code", again.Code, 1), stack.Contains(again.Stdout, "1 rejected again"))
 	mended := filepath.Join(t.TempDir(), "event.json")
-	check(t, os.WriteFile(mended, []byte("\ufeff"+strings.Replace(demo.Helio(t, "logs", "rejected", id).Stdout, "yesterday", stack.Now(), 1)+"\r\n"), 0o600))
+	body := strings.Replace(demo.Helio(t, "logs", "rejected", id).Stdout, "yesterday", stack.Now(), 1)
+	check(t, os.WriteFile(mended, []byte("\ufeff"+body+"\r\n"), 0o600))
 	demo.Helio(t, "logs", "rejected", id, "--replay", "--file", mended)
 	demo.AwaitLedger(t, "mixed", ledger.Counts{Produced: 5, Indexed: 5})
 	check(t, stack.Contains(demo.Try("", "logs", "rejected", id).Stderr, "nothing rejected has that id"))
@@ -111,8 +115,9 @@ func TestIngestRouteTakesWhatLogstashPosts(t *testing.T) {
 	check(t, err)
 	// With their own date, its events would one day be older than the store keeps.
 	captured = bytes.ReplaceAll(captured, []byte("2026-12-25"), []byte(time.Now().UTC().Add(-stack.Day).Format(time.DateOnly)))
+	route := metanode.Indexer(demo.Meta).URL + indexer.IngestPath
 	for _, authorization := range []string{"", "Bearer wrong"} {
-		status, _ := stack.Request(t, http.MethodPost, metanode.Indexer(demo.Meta).URL+indexer.IngestPath, bytes.NewReader(captured), "Authorization", authorization)
+		status, _ := stack.Request(t, http.MethodPost, route, bytes.NewReader(captured), "Authorization", authorization)
 		check(t, stack.Equal("without the token", status, http.StatusUnauthorized))
 	}
 	for range 2 {
@@ -127,7 +132,8 @@ func TestIngestRouteTakesWhatLogstashPosts(t *testing.T) {
 	})
 
 	demo.Ingest(t, []byte(`[{"tags":["_unreadable_batch"],"reason":"a test","body_base64":"/wA="}]`))
-	check(t, stack.Equal("the original bytes", demo.Helio(t, "logs", "rejected", awaitReject(t, "could not read: a test").ID).Stdout, "\xff\x00"))
+	unreadable := awaitReject(t, "could not read: a test")
+	check(t, stack.Equal("the original bytes", demo.Helio(t, "logs", "rejected", unreadable.ID).Stdout, "\xff\x00"))
 	for _, body := range []string{"<html>", "[1,", `{"id":`} {
 		status, _ := demo.Ingest(t, []byte(body))
 		check(t, stack.Equal("Logstash would drop the batch on a 400", status, http.StatusOK))

@@ -94,7 +94,8 @@ func TestAQueryInABodyIsTracedAndDigestedAndItsTokenMasked(t *testing.T) {
 			return err
 		}
 		r := traced.Requests[0]
-		return errors.Join(stack.Contains(fmt.Sprint(r.Steps), "top ids", "fields", "shard1", "shard2"), stack.Contains(r.Message, "access_token=***"), stack.Equal("the fingerprint", r.Fingerprint, shape))
+		return errors.Join(stack.Contains(fmt.Sprint(r.Steps), "top ids", "fields", "shard1", "shard2"),
+			stack.Contains(r.Message, "access_token=***"), stack.Equal("the fingerprint", r.Fingerprint, shape))
 	})
 	check(t, demo.HasCount("hunter2", 0))
 	check(t, stack.Contains(demo.Helio(t, "digest", "--query", "rid:in-a-body").Stdout, "1 queries", shape))

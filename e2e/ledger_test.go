@@ -20,8 +20,9 @@ import (
 func TestBacklogAndSheddingAreNotLoss(t *testing.T) {
 	needsOnlyTheMetaNode(t)
 	at := time.Now()
-	demo.Publish(t, stack.Message(slices.Concat(stack.Numbered("behind", 1, 10, at), stack.Numbered("behind", 21, 30, at), stack.Numbered("behind", 35, 35, at))...),
-		stack.Heartbeat("behind", at, `"last_seq":100,"sent_seq":30,"shed":"10-20"`))
+	arrived := slices.Concat(stack.Numbered("behind", 1, 10, at), stack.Numbered("behind", 21, 30, at))
+	arrived = append(arrived, stack.Numbered("behind", 35, 35, at)...)
+	demo.Publish(t, stack.Message(arrived...), stack.Heartbeat("behind", at, `"last_seq":100,"sent_seq":30,"shed":"10-20"`))
 	node := demo.AwaitLedger(t, "behind", ledger.Counts{Produced: 100, Indexed: 21, Shed: 10, Pending: 69})
 	check(t, stack.Equal("state", node.State, ledger.Running))
 
@@ -42,11 +43,13 @@ func TestBacklogAndSheddingAreNotLoss(t *testing.T) {
 func TestSpoolThatWasLostWithItsNodeIsMissing(t *testing.T) {
 	needsOnlyTheMetaNode(t)
 	at := time.Now().Add(-time.Hour)
-	demo.Publish(t, stack.Message(stack.Numbered("rebuilt", 1, 10, at)...), stack.Heartbeat("rebuilt", at.Add(time.Second), `"last_seq":100,"sent_seq":10`))
+	demo.Publish(t, stack.Message(stack.Numbered("rebuilt", 1, 10, at)...),
+		stack.Heartbeat("rebuilt", at.Add(time.Second), `"last_seq":100,"sent_seq":10`))
 	demo.AwaitLedger(t, "rebuilt", ledger.Counts{Produced: 100, Indexed: 10, Pending: 90})
 
 	// The next run logs, and sheds, before the broker hears from it.
-	demo.Publish(t, bytes.Replace(stack.Heartbeat("rebuilt", at.Add(30*time.Minute), `"last_seq":5,"shed":"1-5"`), []byte(`"stream":"rebuilt"`), []byte(`"stream":"next"`), 1))
+	next := stack.Heartbeat("rebuilt", at.Add(30*time.Minute), `"last_seq":5,"shed":"1-5"`)
+	demo.Publish(t, bytes.Replace(next, []byte(`"stream":"rebuilt"`), []byte(`"stream":"next"`), 1))
 	later := time.Now().Add(2 * ledger.SilentAfter)
 	await(t, func() error {
 		report, err := ledger.New(demo.NewWriter(t).Store).Verify(t.Context(), timerange.Range{Until: at.Add(10 * time.Minute)}, later)
@@ -78,8 +81,11 @@ func TestRedeliveryAcrossMidnightLeavesOneCopy(t *testing.T) {
 	}
 	name := func(prefix string, at time.Time) string { return prefix + at.Format("20060102") }
 	for collection, want := range map[string]int{
-		name("logs_", midnight.Add(-stack.Day)): 50, name("logs_", midnight): 100, name("logs_", midnight.Add(stack.Day)): 50, "logs_overflow": 100,
-		name("logs_import_", midnight): 10,
+		name("logs_", midnight.Add(-stack.Day)): 50,
+		name("logs_", midnight):                 100,
+		name("logs_", midnight.Add(stack.Day)):  50,
+		"logs_overflow":                         100,
+		name("logs_import_", midnight):          10,
 	} {
 		await(t, func() error {
 			got, err := stack.SolrCount(demo.Store(), collection, "cluster:midnight")

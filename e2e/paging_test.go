@@ -43,12 +43,15 @@ func TestALostNodePages(t *testing.T) {
 
 	await(t, func() error { return demo.Pager.Has("webhook", "SolrNodeDown", "firing") })
 	paged := demo.Pager.Last("webhook", "SolrNodeDown")
-	check(t, stack.Equal("the page", [...]string{paged.Labels["cluster"], paged.Labels["node"], paged.Labels["severity"]}, [...]string{"demo", demo.NodeName("solr-2"), "critical"}))
+	labels := [...]string{paged.Labels["cluster"], paged.Labels["node"], paged.Labels["severity"]}
+	check(t, stack.Equal("the page", labels, [...]string{"demo", demo.NodeName("solr-2"), "critical"}))
 	for link, text := range map[string]string{"runbook_url": "Mitigation", "dashboard_url": "Helioscope", "diagnose_url": "Helioscope"} {
 		_, body := stack.Request(t, http.MethodGet, paged.Annotations[link], nil)
 		check(t, stack.Contains(body, text))
 	}
-	demo.AwaitMetric(t, `sum(helio_shard_active_replicas{collection="products", cluster="demo"}) + sum(helio_node_live{cluster="demo"})`, "3")
+	const replicasAndNodes = `sum(helio_shard_active_replicas{collection="products", cluster="demo"})
+		+ sum(helio_node_live{cluster="demo"})`
+	demo.AwaitMetric(t, replicasAndNodes, "3")
 	demo.RunBrowserTests(t, "--grep", "@without-solr-2")
 
 	demo.Helio(t, "start", "demo")

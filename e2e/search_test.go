@@ -24,7 +24,8 @@ func TestQueryLanguage(t *testing.T) {
 	for id, fields := range map[string]string{
 		"a": `"level":"error","message":"Client exception","stack":"org.example.QuollException: no field «größe»\n\tat a.B.c(B.java:1)"`,
 		"b": `"level":"INFO","message":"path=/select params={q=name_t:(red+AND&fq={!frange+l%3D5}price} hits=3 status=0 QTime=700"`,
-		"c": `"level":"WARN","message":"exception client ${user.home} \"quoted\" back\\slash 検索","tenant":"Acme Ltd","tags":["x","y"],"status":"ok"`,
+		"c": `"level":"WARN","message":"exception client ${user.home} \"quoted\" back\\slash 検索",` +
+			`"tenant":"Acme Ltd","tags":["x","y"],"status":"ok"`,
 		"d": `"message":"` + strings.Repeat("w", 40_000) + ` end\u001b[31m"`,
 	} {
 		records = append(records, fmt.Sprintf(`{"id":"language-%s","cluster":"language","event_timestamp":%q,%s}`, id, stack.Now(), fields))
@@ -35,8 +36,10 @@ func TestQueryLanguage(t *testing.T) {
 	for query, want := range map[string]string{
 		"quollexception": "a", "Quoll*": "a", "org.example.Quoll*": "a", "exception:QuollException": "a", "GRÖßE": "a", "stack:*": "a",
 		"client exception": "ac", `"client exception"`: "a", `message:"exception client"`: "c", "検索": "c", "end": "d",
-		"level:error": "a", "ERROR": "a", "level:ERROR OR level:warn": "ac", "-level:INFO": "acd", "NOT exception": "bd", "red OR -exception": "bd",
-		"(level:ERROR OR level:WARN)": "ac", "level:(error OR info)": "ab", "-(quoll* OR red)": "cd", `(client quoll*) OR ("back slash")`: "ac",
+		"level:error": "a", "ERROR": "a", "level:ERROR OR level:warn": "ac",
+		"-level:INFO": "acd", "NOT exception": "bd", "red OR -exception": "bd",
+		"(level:ERROR OR level:WARN)": "ac", "level:(error OR info)": "ab",
+		"-(quoll* OR red)": "cd", `(client quoll*) OR ("back slash")`: "ac",
 		"(B.java:1)": "a", "name_t:(red AND": "b",
 		"qtime>500": "b", "qtime>700": "", "qtime>=700 hits:3": "b", "qtime<1": "", "*": "abcd",
 		"name_t:(red+AND": "b", "fq={!frange+l%3D5}price}": "b", "frange 5": "b", "path:/select": "b", "path:/sel*": "b",
@@ -76,7 +79,8 @@ func TestPagingReturnsEachEventOnce(t *testing.T) {
 		check(t, stack.Equal("seq", e.Seq, int64(count-i)))
 	}
 	twoHoursEast := at.Add(2 * time.Millisecond).In(time.FixedZone("", 2*3600)).Format("2006-01-02 15:04:05.000")
-	check(t, stack.Equal("since", demo.Helio(t, "logs", "search", "cluster:paging", "--count", "--since", twoHoursEast, "--tz", "+02:00").Stdout, "100\n"))
+	since := demo.Helio(t, "logs", "search", "cluster:paging", "--count", "--since", twoHoursEast, "--tz", "+02:00")
+	check(t, stack.Equal("since", since.Stdout, "100\n"))
 	check(t, stack.Equal("until", demo.Helio(t, "logs", "search", "cluster:paging", "--count", "--until", "2h").Stdout, "0\n"))
 }
 

@@ -47,7 +47,9 @@ func TestNoWayInStoresASecret(t *testing.T) {
 		events := []map[string]string{{"id": name, "event_timestamp": name + way, "password": secret}}
 		for i, message := range messages {
 			id := fmt.Sprint(name, way, i)
-			events = append(events, map[string]string{"id": id, "event_timestamp": stack.Now(), "cluster": name, "message": message, "thread": message})
+			events = append(events, map[string]string{
+				"id": id, "event_timestamp": stack.Now(), "cluster": name, "message": message, "thread": message,
+			})
 		}
 		raw, _ := json.Marshal(events)
 		return raw

@@ -21,7 +21,8 @@ func TestBadQueryIsFoundWithItsCauses(t *testing.T) {
 	check(t, stack.Equal("status", status, http.StatusBadRequest))
 
 	found := demo.AwaitEvent(t, "SolrException wombat")
-	check(t, stack.Contains(found.Stack, "org.apache.solr.common.SolrException: ", "\nCaused by: org.apache.solr.search.SyntaxError", "java.lang.Thread.run"))
+	check(t, stack.Contains(found.Stack,
+		"org.apache.solr.common.SolrException: ", "\nCaused by: org.apache.solr.search.SyntaxError", "java.lang.Thread.run"))
 	check(t, stack.Equal("labels", [...]string{found.Level, found.Cluster, found.Node, found.Collection, found.RootCause},
 		[...]string{"ERROR", "demo", demo.NodeName("solr-2"), "products", "org.apache.solr.parser.ParseException"}))
 	check(t, stack.Contains(demo.Helio(t, "logs", "search", "SolrException", "wombat").Stdout, "ERROR demo/", "\n    Caused by: "))
@@ -29,7 +30,12 @@ func TestBadQueryIsFoundWithItsCauses(t *testing.T) {
 }
 
 func TestTrafficShipsSlowWrongAndOrdinaryRequests(t *testing.T) {
-	for _, query := range []string{"collection:products logger:SlowRequest level:WARN qtime>=1000", "kind:update qtime:*", "level:INFO kind:query is_shard:false hits>0", "level:ERROR -wombat"} {
+	for _, query := range []string{
+		"collection:products logger:SlowRequest level:WARN qtime>=1000",
+		"kind:update qtime:*",
+		"level:INFO kind:query is_shard:false hits>0",
+		"level:ERROR -wombat",
+	} {
 		demo.AwaitEvent(t, "cluster:demo "+query)
 	}
 }
@@ -44,7 +50,9 @@ func TestHugeQueryKeepsItsQTime(t *testing.T) {
 }
 
 func TestHostSamplesAreStored(t *testing.T) {
-	for _, query := range []string{"plugin:cpu value:[0.001 TO 100]", "plugin:load dsname:midterm", "plugin:memory type_instance:used", "plugin:df", "type:if_octets"} {
+	for _, query := range []string{
+		"plugin:cpu value:[0.001 TO 100]", "plugin:load dsname:midterm", "plugin:memory type_instance:used", "plugin:df", "type:if_octets",
+	} {
 		await(t, func() error {
 			count, err := stack.SolrCount(demo.Store(), "metrics", "{!q.op=AND}cluster:demo "+query)
 			if count == 0 {
@@ -56,7 +64,8 @@ func TestHostSamplesAreStored(t *testing.T) {
 }
 
 func TestLinesPastedFromSolrsOwnFileFindTheirEvents(t *testing.T) {
-	_, _ = stack.Get(t, demo.SolrURL("solr-1")+"/products/select", url.Values{"q": {`name_t:(dunnart AND [1 TO "x/y"`}, "fq": {"{!tag=a}-id:*"}})
+	params := url.Values{"q": {`name_t:(dunnart AND [1 TO "x/y"`}, "fq": {"{!tag=a}-id:*"}}
+	stack.Get(t, demo.SolrURL("solr-1")+"/products/select", params)
 	demo.AwaitCount(t, "dunnart level:ERROR", 1)
 	var pasted []string
 	await(t, func() error {

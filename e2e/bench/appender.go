@@ -49,9 +49,10 @@ func (b *bench) runAppender() error {
 			}
 		}
 		if pace.name != "warm-up" {
-			b.reportRatio("a node's CPU a query, appender on against off, "+pace.name, "µs", trimmedMean(cpu["on"]), trimmedMean(cpu["off"]), 1.05)
+			measure := "a node's CPU a query, appender on against off, " + pace.name
+			b.reportRatio(measure, "µs", trimmedMean(cpu["on"]), trimmedMean(cpu["off"]), 1.05)
 			own += threadSeconds(pid, "helio")
-			b.report("of that, in the appender's own threads", fmt.Sprintf("%.1f µs", own/float64(pace.rounds*pace.queries)*1e6), "", "", "", true)
+			b.reportFigure("of that, in the appender's own threads", "%.1f µs", own/float64(pace.rounds*pace.queries)*1e6)
 		}
 	}
 	if err := b.runFrozenBroker(solr); err != nil {
@@ -85,8 +86,10 @@ func (b *bench) startFleet() (*solrapi.Client, error) {
 	if err := disk.Write(off, appenderOff, 0o600); err != nil {
 		return nil, err
 	}
-	stock := filepath.Join(component.Cache{Dir: b.home.Cache}.Locate(component.Solr(component.SolrVersions[0])).Program, "../../server/resources/log4j2.xml")
-	option := fmt.Sprintf("solr.java_options=-Dlog4j.configurationFile=%s,%s,%s", stock, b.home.MemberPath("fleet", "solr-1", "log4j2-helio.xml"), off)
+	solrProgram := component.Cache{Dir: b.home.Cache}.Locate(component.Solr(component.SolrVersions[0])).Program
+	stock := filepath.Join(solrProgram, "../../server/resources/log4j2.xml")
+	ours := b.home.MemberPath("fleet", "solr-1", "log4j2-helio.xml")
+	option := fmt.Sprintf("solr.java_options=-Dlog4j.configurationFile=%s,%s,%s", stock, ours, off)
 	for _, args := range [][]string{
 		{"zk", "new", "zk"}, {"solr", "new", "fleet", "--nodes", "1", "--meta", "meta", "--set", option},
 		{"collection", "create", "fleet", "on"}, {"collection", "create", "fleet", "off"},
@@ -123,7 +126,8 @@ func (b *bench) query(solr *solrapi.Client, collection string, seed uint64, coun
 	for i := range count {
 		time.Sleep(time.Until(started.Add(time.Duration(i) * gap)))
 		params := url.Values{
-			"q": {fmt.Sprintf("name_t:(w%d w%d)", random.IntN(200), random.IntN(200))}, "fq": {fmt.Sprintf("price_f:[0 TO %d]", 50*(1+random.IntN(10)))},
+			"q":     {fmt.Sprintf("name_t:(w%d w%d)", random.IntN(200), random.IntN(200))},
+			"fq":    {fmt.Sprintf("price_f:[0 TO %d]", 50*(1+random.IntN(10)))},
 			"facet": {"true"}, "facet.field": {"cat_s"},
 		}
 		sent := time.Now()

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log"
-	"maps"
 	"math/rand/v2"
 	"net/url"
 	"sync"
@@ -26,16 +25,24 @@ const (
 
 var (
 	viewQueries = []string{
-		"", corpus.RareWord, corpus.CommonWord, `"` + corpus.CommonPhrase + `"`, "level:ERROR", "qtime>500", "kind:query -is_shard:true", "Solr*Exception",
+		"", corpus.RareWord, corpus.CommonWord, `"` + corpus.CommonPhrase + `"`,
+		"level:ERROR", "qtime>500", "kind:query -is_shard:true", "Solr*Exception",
 	}
 	viewRanges = []time.Duration{15 * time.Minute, time.Hour, 6 * time.Hour, corpusSpan}
 )
+
+// setRange sets the time range of a request to the console.
+func setRange(params url.Values, since time.Time, length time.Duration) {
+	params.Set("since", since.UTC().Format(time.RFC3339))
+	params.Set("until", since.Add(length).UTC().Format(time.RFC3339))
+}
 
 // openView asks for what the page does, and returns the milliseconds until it had the rows and the histogram.
 func (b *bench) openView(ctx context.Context, random *rand.Rand, query string, length time.Duration) (float64, error) {
 	since := b.start.Add(time.Duration(random.Int64N(int64(corpusSpan-length) + 1)))
 	ask := func(route string, params url.Values) error {
-		maps.Copy(params, url.Values{"q": {query}, "since": {since.UTC().Format(time.RFC3339)}, "until": {since.Add(length).UTC().Format(time.RFC3339)}})
+		params.Set("q", query)
+		setRange(params, since, length)
 		return metanode.Console(b.meta).Get(ctx, "/api/v1/logs/"+route, params, new(struct{}))
 	}
 	started := time.Now()
@@ -78,8 +85,12 @@ func (b *bench) timeViews() error {
 			}
 		}
 	}
-	b.report("first rows and histogram", percentiles(all), "", "", "p95 at most 500 ms", quantile(all, 0.95) <= 500)
-	b.report("of those, over the whole corpus", percentiles(widest), "", "", "", true)
+	b.report(row{
+		measure: "first rows and histogram",
+		ours:    percentiles(all),
+		target:  "p95 at most 500 ms", met: quantile(all, 0.95) <= 500,
+	})
+	b.report(row{measure: "of those, over the whole corpus", ours: percentiles(widest)})
 	return nil
 }
 
@@ -102,7 +113,8 @@ func (b *bench) searchDuringIngest() error {
 				took, err := b.openView(ctx, random, viewQueries[random.IntN(len(viewQueries))], viewRanges[random.IntN(len(viewRanges))])
 				if errors.Is(ctx.Err(), context.Canceled) {
 					return nil
-				} else if err != nil {
+				}
+				if err != nil {
 					return err
 				}
 				mutex.Lock()
@@ -116,6 +128,6 @@ func (b *bench) searchDuringIngest() error {
 	if err := errors.Join(err, people.Wait()); err != nil {
 		return err
 	}
-	b.report(fmt.Sprintf("first rows and histogram of their %d views", len(waits)), percentiles(waits), "", "", "", true)
+	b.report(row{measure: fmt.Sprintf("first rows and histogram of their %d views", len(waits)), ours: percentiles(waits)})
 	return nil
 }

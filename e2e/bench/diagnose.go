@@ -31,14 +31,15 @@ func (b *bench) runDiagnose() error {
 		node := 1 + random.IntN(diagnosedNodes)
 		for i := range events {
 			e := &events[i]
-			e.Host, e.Node, e.Core = fmt.Sprint("solr-", node), fmt.Sprintf("solr-%d:8983_solr", node), fmt.Sprint(strings.TrimRight(e.Core, "0123456789"), node)
+			e.Host, e.Node = fmt.Sprint("solr-", node), fmt.Sprintf("solr-%d:8983_solr", node)
+			e.Core = fmt.Sprint(strings.TrimRight(e.Core, "0123456789"), node)
 		}
 		return appenderMessage(events)
 	})
 	if err := publisher.Publish(b.ctx, bodies...); err != nil {
 		return err
 	}
-	if err := stack.Poll(slowestStep, func() error {
+	if err := stack.Poll(stepTimeout, func() error {
 		time.Sleep(time.Second)
 		result, _ := b.home.Run("logs", "search", "cluster:ten", "--since", "2h", "--count")
 		return stack.Equal("the events in the store", strings.TrimSpace(result.Stdout), fmt.Sprint(diagnosedEvents))
@@ -53,12 +54,17 @@ func (b *bench) runDiagnose() error {
 	for range diagnoseTries {
 		started := time.Now()
 		var report diagnose.Report
-		if err := b.home.JSON(&report, "diagnose", "--cluster", "ten", "--since", since.Format(time.RFC3339), "--until", since.Add(time.Hour).Format(time.RFC3339)); err != nil {
+		from, to := since.Format(time.RFC3339), since.Add(time.Hour).Format(time.RFC3339)
+		if err := b.home.JSON(&report, "diagnose", "--cluster", "ten", "--since", from, "--until", to); err != nil {
 			return err
 		}
 		took = append(took, time.Since(started).Seconds())
 	}
 	first, median := took[0], quantile(took, 0.5)
-	b.report("diagnosis of an hour of ten nodes, 1 million events", fmt.Sprintf("first %.1f s, median %.1f s", first, median), "", "", "under 5 s", max(first, median) < 5)
+	b.report(row{
+		measure: "diagnosis of an hour of ten nodes, 1 million events",
+		ours:    fmt.Sprintf("first %.1f s, median %.1f s", first, median),
+		target:  "under 5 s", met: max(first, median) < 5,
+	})
 	return nil
 }

@@ -91,14 +91,26 @@ func (b *bench) runDigest() error {
 			return err
 		}
 		// The least that an SRE would do by hand: one total.
-		byHand, err := finish(exec.CommandContext(b.ctx, "sh", "-c", `grep -v isShard=true "$0" | grep -o 'QTime=[0-9]*' | awk -F= '{ sum += $2 } END { print sum }'`, log.path))
+		const sumOfQTimes = `grep -v isShard=true "$0" | grep -o 'QTime=[0-9]*' | awk -F= '{ sum += $2 } END { print sum }'`
+		byHand, err := finish(exec.CommandContext(b.ctx, "sh", "-c", sumOfQTimes, log.path))
+		if err != nil {
+			return err
+		}
 		var report digest.Report
-		if err = errors.Join(err, json.Unmarshal(ours.output, &report), os.Remove(log.path)); err != nil || report.Totals.Queries != int64(log.queries) {
-			return fmt.Errorf("the digest of %s has %d of %d queries (%w)", c.name, report.Totals.Queries, log.queries, err)
+		if err := errors.Join(json.Unmarshal(ours.output, &report), os.Remove(log.path)); err != nil {
+			return err
+		}
+		if report.Totals.Queries != int64(log.queries) {
+			return fmt.Errorf("the digest of %s has %d of %d queries", c.name, report.Totals.Queries, log.queries)
 		}
 		speed := float64(log.bytes) / 1e6 / ours.seconds
-		b.report("digest of "+c.name+", against grep and awk", fmt.Sprintf("%.0f MB/s, peak %d MB", speed, ours.peakMB), fmt.Sprintf("%.0f MB/s", float64(log.bytes)/1e6/byHand.seconds),
-			fmt.Sprintf("%.2g×", byHand.seconds/ours.seconds), "100 MB/s, under 200 MB", speed >= 100 && ours.peakMB < 200)
+		b.report(row{
+			measure: "digest of " + c.name + ", against grep and awk",
+			ours:    fmt.Sprintf("%.0f MB/s, peak %d MB", speed, ours.peakMB),
+			theirs:  fmt.Sprintf("%.0f MB/s", float64(log.bytes)/1e6/byHand.seconds),
+			result:  fmt.Sprintf("%.2g×", byHand.seconds/ours.seconds),
+			target:  "100 MB/s, under 200 MB", met: speed >= 100 && ours.peakMB < 200,
+		})
 	}
 	return nil
 }

@@ -28,8 +28,9 @@ func (b *bench) runGenerator() error {
 // generatorSpeed counts the null sink against the generator: they share the one core.
 func (b *bench) generatorSpeed() error {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	replicas := map[string]solrapi.Replica{"a": {Core: "a", State: "active", Leader: "true"}}
 	router, err := workload.NewRouter(solrapi.Collection{Shards: map[string]solrapi.Shard{
-		"shard1": {State: "active", Range: "80000000-7fffffff", Replicas: map[string]solrapi.Replica{"a": {Core: "a", State: "active", Leader: "true"}}},
+		"shard1": {State: "active", Range: "80000000-7fffffff", Replicas: replicas},
 	}})
 	if err != nil {
 		return err
@@ -39,8 +40,16 @@ func (b *bench) generatorSpeed() error {
 		return err
 	}
 	queries, err := drive.Querying{Queries: oneQuery}.Ceiling(b.ctx)
-	b.report("generator on one core, documents a second", fmt.Sprintf("%.0f", documents), "", "", "at least 50,000", documents >= 50_000)
-	b.report("generator on one core, queries a second", fmt.Sprintf("%.0f", queries), "", "", "at least 5,000", queries >= 5000)
+	b.report(row{
+		measure: "generator on one core, documents a second",
+		ours:    fmt.Sprintf("%.0f", documents),
+		target:  "at least 50,000", met: documents >= 50_000,
+	})
+	b.report(row{
+		measure: "generator on one core, queries a second",
+		ours:    fmt.Sprintf("%.0f", queries),
+		target:  "at least 5,000", met: queries >= 5000,
+	})
 	return err
 }
 
@@ -66,12 +75,18 @@ func (b *bench) generatorAccuracy() {
 		}))
 		sender := drive.NewSender(solrapi.New())
 		timing := drive.Querying{
-			Addresses: []string{server.URL}, Queries: oneQuery, Next: new(atomic.Int64), Rate: c.rate, Clients: 256, Duration: 20 * time.Second, Timeout: 10 * time.Second, Seed: 1,
+			Addresses: []string{server.URL}, Queries: oneQuery, Next: new(atomic.Int64),
+			Rate: c.rate, Clients: 256, Duration: 20 * time.Second, Timeout: 10 * time.Second, Seed: 1,
 		}.Run(b.ctx, sender)
 		sender.Close()
 		server.Close()
 		known := float64(total.Load()) / float64(count.Load()) / 1e6
-		b.report("mean latency of a server of "+c.name+", against its own clock", fmt.Sprintf("%.2f ms", timing.MeanMS), fmt.Sprintf("%.2f ms", known),
-			fmt.Sprintf("%.3f×", timing.MeanMS/known), "within 5%", math.Abs(timing.MeanMS/known-1) <= 0.05)
+		b.report(row{
+			measure: "mean latency of a server of " + c.name + ", against its own clock",
+			ours:    fmt.Sprintf("%.2f ms", timing.MeanMS),
+			theirs:  fmt.Sprintf("%.2f ms", known),
+			result:  fmt.Sprintf("%.3f×", timing.MeanMS/known),
+			target:  "within 5%", met: math.Abs(timing.MeanMS/known-1) <= 0.05,
+		})
 	}
 }

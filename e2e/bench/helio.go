@@ -11,6 +11,7 @@ import (
 	metanode "helioscope/meta-node"
 	"helioscope/meta-node/api"
 	"helioscope/pipelines/event"
+	"helioscope/platform/delay"
 	"helioscope/platform/solrapi"
 	"helioscope/platform/timerange"
 )
@@ -19,8 +20,8 @@ import (
 type search struct {
 	name, text string
 	histogram  bool
-	// atMost is the target for our time over VictoriaLogs's.
-	atMost float64
+	// maxRatio is the target for our time over VictoriaLogs's.
+	maxRatio float64
 }
 
 var searches = []search{
@@ -36,24 +37,19 @@ func (b *bench) store() *solrapi.Client { return solrapi.New(b.meta.Member("stor
 
 // awaitCount waits until a collection has that many of the corpus's events. The store has helio's own actions too.
 func (b *bench) awaitCount(solr *solrapi.Client, collection string, want int) error {
-	var failed error
-	err := stack.Poll(slowestStep, func() error {
+	return stack.Poll(stepTimeout, func() error {
+		// Counting more often would add to the CPU that is measured.
 		time.Sleep(time.Second)
-		var found int
-		found, failed = solr.Count(b.ctx, collection, url.Values{"q": {"cluster:" + corpusCluster}})
-		wrong := fmt.Errorf("%s has %d events, not %d", collection, found, want)
-		if failed == nil && found < want {
-			return wrong
+		found, err := solr.Count(b.ctx, collection, url.Values{"q": {"cluster:" + corpusCluster}})
+		if err != nil {
+			return delay.Permanent(err)
 		}
+		err = stack.Equal("the events in "+collection, found, want)
 		if found > want {
-			failed = wrong // Waiting will not make them fewer.
+			return delay.Permanent(err)
 		}
-		return nil
+		return err
 	})
-	if failed != nil {
-		return failed
-	}
-	return err
 }
 
 // runHelio publishes the corpus faster than it can be indexed, so the indexer works through a backlog.
@@ -86,23 +82,32 @@ func (b *bench) runHelio() error {
 	compiling += threadSeconds(pids[2], "compiler")
 	millions := float64(b.events) / 1e6
 	b.helio.cpuPerMillion = (cpu[0] + cpu[1] + cpu[2]) / millions
-	b.report("CPU-seconds a million events: broker, indexer, store", fmt.Sprintf("%.1f, %.1f, %.1f", cpu[0]/millions, cpu[1]/millions, cpu[2]/millions), "", "", "", true)
-	b.report("of the store's, in the JVM's compiler", fmt.Sprintf("%.1f", compiling/millions), "", "", "", true)
-	b.report("events a second through a backlog", fmt.Sprintf("%.0f", float64(b.events)/took.Seconds()), "", "", "", true)
+	b.reportFigure("CPU-seconds a million events: broker, indexer, store",
+		"%.1f, %.1f, %.1f", cpu[0]/millions, cpu[1]/millions, cpu[2]/millions)
+	b.reportFigure("of the store's, in the JVM's compiler", "%.1f", compiling/millions)
+	b.reportFigure("events a second through a backlog", "%.0f", float64(b.events)/took.Seconds())
 	perCPUSecond := float64(b.events) / cpu[1]
-	b.report("indexer, events a CPU-second", fmt.Sprintf("%.0f", perCPUSecond), "", "", "at least 100000", perCPUSecond >= 100_000)
+	b.report(row{
+		measure: "indexer, events a CPU-second",
+		ours:    fmt.Sprintf("%.0f", perCPUSecond),
+		target:  "at least 100000", met: perCPUSecond >= 100_000,
+	})
 	peak, err := peakMemory(pids[1])
 	if err != nil {
 		return err
 	}
-	b.report("indexer, peak memory", fmt.Sprintf("%d MB", peak/1e6), "", "", "under 150 MB", peak < 150e6)
+	b.report(row{
+		measure: "indexer, peak memory",
+		ours:    fmt.Sprintf("%d MB", peak/1e6),
+		target:  "under 150 MB", met: peak < 150e6,
+	})
 
 	b.helio.bytesPerEvent, err = b.storeBytes()
 	if err != nil {
 		return err
 	}
 	b.helio.bytesPerEvent /= float64(total)
-	b.report("disk an event", fmt.Sprintf("%.1f B", b.helio.bytesPerEvent), "", "", "", true)
+	b.reportFigure("disk an event", "%.1f B", b.helio.bytesPerEvent)
 	b.helio.queries = map[string]timing{}
 	for _, s := range searches {
 		b.helio.queries[s.name], err = timeQuery(func() (int64, error) { return b.askConsole(s) })
@@ -116,7 +121,7 @@ func (b *bench) runHelio() error {
 	if err != nil || report.Indexed != int64(total) || report.Missing != 0 {
 		return fmt.Errorf("the ledger is %+v, of %d events (%w)", report.Counts, total, err)
 	}
-	b.report("`helio logs verify` of all events", fmt.Sprintf("%.1f s", time.Since(started).Seconds()), "", "", "", true)
+	b.reportFigure("`helio logs verify` of all events", "%.1f s", time.Since(started).Seconds())
 	return nil
 }
 
@@ -140,7 +145,8 @@ func (b *bench) storeBytes() (float64, error) {
 }
 
 func (b *bench) askConsole(s search) (matches int64, err error) {
-	params := url.Values{"q": {s.text}, "since": {b.start.UTC().Format(time.RFC3339)}, "until": {b.start.Add(corpusSpan + time.Minute).UTC().Format(time.RFC3339)}}
+	params := url.Values{"q": {s.text}}
+	setRange(params, b.start, corpusSpan+time.Minute)
 	if !s.histogram {
 		var page struct{ Events []struct{} }
 		err = metanode.Console(b.meta).Get(b.ctx, "/api/v1/logs/search", params, &page)

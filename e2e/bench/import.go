@@ -20,10 +20,8 @@ import (
 // runImport gives one file to `helio logs import`, and to Solr's postlogs with a collection as its guide describes.
 // Each first takes a smaller one, to warm its Solr up.
 func (b *bench) runImport() error {
-	for _, line := range []string{"zk new zk", "solr new posted --nodes 1 --heap 1GiB", "collection create posted logs"} {
-		if _, err := b.home.Run(strings.Fields(line)...); err != nil {
-			return err
-		}
+	if err := b.runAll("zk new zk", "solr new posted --nodes 1 --heap 1GiB", "collection create posted logs"); err != nil {
+		return err
 	}
 	posted, err := b.home.Load("posted")
 	if err != nil {
@@ -44,7 +42,8 @@ func (b *bench) runImport() error {
 		}); err != nil {
 			return err
 		}
-		postlogs := exec.CommandContext(b.ctx, cache.Locate(component.Solr(posted.SolrVersion)).Program, "postlogs", "--solr-url", fleet.NodeURLs(posted)[0], "--name", "logs", "--rootdir", log.path)
+		postlogs := exec.CommandContext(b.ctx, cache.Locate(component.Solr(posted.SolrVersion)).Program,
+			"postlogs", "--solr-url", fleet.NodeURLs(posted)[0], "--name", "logs", "--rootdir", log.path)
 		postlogs.Env = append(os.Environ(), "SOLR_JAVA_HOME="+filepath.Dir(filepath.Dir(cache.Locate(component.JDK).Program)))
 		if _, err := cpuOf(b.ctx, pids, func() (err error) {
 			theirs, err = finish(postlogs)
@@ -62,15 +61,20 @@ func (b *bench) runImport() error {
 	if err != nil || kept < log.queries {
 		return fmt.Errorf("postlogs stored %d of %d events (%w): %s", kept, log.events, err, theirs.output)
 	}
-	b.report(fmt.Sprintf("import of 100 MB, against postlogs, which kept %d of %d events", kept, log.events),
-		fmt.Sprintf("%.1f s", ours.seconds), fmt.Sprintf("%.1f s", theirs.seconds), fmt.Sprintf("%.2f× as fast", theirs.seconds/ours.seconds), "at least 2×", theirs.seconds >= 2*ours.seconds)
+	b.report(row{
+		measure: fmt.Sprintf("import of 100 MB, against postlogs, which kept %d of %d events", kept, log.events),
+		ours:    fmt.Sprintf("%.1f s", ours.seconds),
+		theirs:  fmt.Sprintf("%.1f s", theirs.seconds),
+		result:  fmt.Sprintf("%.2f× as fast", theirs.seconds/ours.seconds),
+		target:  "at least 2×", met: theirs.seconds >= 2*ours.seconds,
+	})
 
 	started := time.Now()
 	d, _, err := digest.FromStore(b.ctx, console, digest.Scope{Query: "cluster:imported", MostEvents: math.MaxInt})
 	if err != nil || d.Report(0).Totals.Queries != int64(log.queries) {
 		return fmt.Errorf("the store's digest has %d of %d queries (%w)", d.Report(0).Totals.Queries, log.queries, err)
 	}
-	b.report("digest of the same from the store", fmt.Sprintf("%.1f s for %d queries", time.Since(started).Seconds(), log.queries), "", "", "", true)
+	b.reportFigure("digest of the same from the store", "%.1f s for %d queries", time.Since(started).Seconds(), log.queries)
 	if err := b.measureAgent(); err != nil {
 		return err
 	}
@@ -86,7 +90,8 @@ func (b *bench) measureAgent() error {
 	}
 	stamp := "[" + time.Now().UTC().Format("2006-01-02T15:04:05.000-0700") + "][1.000s] GC(1) "
 	pause := strings.Repeat(stamp+"Eden regions: 24->0(76)\n", 30) + stamp + "Pause Young (Backlog) 9M->1M(512M) 1.5ms\n"
-	written := map[string]string{"jvm_crash_1.log": "# A fatal error has been detected by the Java Runtime Environment:\n---------------  T H R E A D\n" + strings.Repeat("j  a.B.c()V+8\n", 150_000) + "END.\n"}
+	const crashHeader = "# A fatal error has been detected by the Java Runtime Environment:\n---------------  T H R E A D\n"
+	written := map[string]string{"jvm_crash_1.log": crashHeader + strings.Repeat("j  a.B.c()V+8\n", 150_000) + "END.\n"}
 	for i := range files {
 		written[fmt.Sprint("solr_gc.log.1", i)] = strings.Repeat(pause, pauses)
 	}
@@ -95,13 +100,20 @@ func (b *bench) measureAgent() error {
 			return err
 		}
 	}
-	if err := stack.Poll(slowestStep, func() error {
+	if err := stack.Poll(stepTimeout, func() error {
 		count, _ := metanode.Console(b.meta).Count(b.ctx, "origin:agent Backlog OR source:crash", timerange.Range{})
 		return stack.Equal("the events", count, files*pauses+1)
 	}); err != nil {
 		return err
 	}
 	peak, err := peakMemory(b.home.PID("posted", "agent"))
-	b.report(fmt.Sprintf("agent, peak memory through a backlog of %d MB", files*pauses*len(pause)/1e6), fmt.Sprintf("%d MB", peak/1e6), "", "", "under 40 MB", peak < 40e6)
-	return err
+	if err != nil {
+		return err
+	}
+	b.report(row{
+		measure: fmt.Sprintf("agent, peak memory through a backlog of %d MB", files*pauses*len(pause)/1e6),
+		ours:    fmt.Sprintf("%d MB", peak/1e6),
+		target:  "under 40 MB", met: peak < 40e6,
+	})
+	return nil
 }

@@ -61,7 +61,11 @@ func (b *bench) measureLatency(probes, measure string) error {
 		return err
 	}
 	p99 := quantile(delays, 0.99)
-	b.report(measure, fmt.Sprintf("p50 %.2f s, p99 %.2f s", quantile(delays, 0.5), p99), "", "", "p99 under 3 s", p99 < 3)
+	b.report(row{
+		measure: measure,
+		ours:    fmt.Sprintf("p50 %.2f s, p99 %.2f s", quantile(delays, 0.5), p99),
+		target:  "p99 under 3 s", met: p99 < 3,
+	})
 	return nil
 }
 
@@ -79,7 +83,8 @@ func (b *bench) watchProbes(ctx context.Context, probes string, from, to time.Ti
 			}
 		}
 		if err := store.Select(ctx, "logs", url.Values{
-			"q": {fmt.Sprintf("+cluster:%s +seq:{%d TO *]", probes, seen)}, "fl": {"seq,event_timestamp"}, "sort": {"seq asc"}, "rows": {"10000"},
+			"q":  {fmt.Sprintf("+cluster:%s +seq:{%d TO *]", probes, seen)},
+			"fl": {"seq,event_timestamp"}, "sort": {"seq asc"}, "rows": {"10000"},
 		}, &reply); err != nil {
 			return nil, err
 		}

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -50,7 +51,8 @@ type side struct {
 
 func main() {
 	events := flag.Int("events", 1_000_000, "the size of the corpus")
-	only := flag.String("only", "", "run only these parts, separated by commas: helio, victoria, console (after helio), stock, latency, appender, scrape, digest, import, diagnose, generator")
+	only := flag.String("only", "", "run only these parts, separated by commas: "+
+		"helio, victoria, console (after helio), stock, latency, appender, scrape, digest, import, diagnose, generator")
 	keep := flag.Bool("keep", false, "leave the meta node running, for a profiler")
 	flag.Parse()
 	if err := run(*events, *only, *keep); err != nil {
@@ -71,15 +73,16 @@ func run(events int, only string, keep bool) (err error) {
 			events, runtime.NumCPU(), cpuModel(), strings.Join(b.rows, "\n"))
 		if keep {
 			log.Printf("`HELIO_HOME=%s helio destroy --all` removes it", b.home.Dir)
-		} else if removeErr := b.home.Remove(); err == nil {
-			err = removeErr
+			return
 		}
+		err = errors.Join(err, b.home.Remove())
 	}()
 	for _, part := range []struct {
 		name string
 		run  func() error
 	}{
-		{"digest", b.runDigest}, {"generator", b.runGenerator}, {"helio", b.runHelio}, {"victoria", b.runVictoria}, {"console", b.runConsole}, {"latency", b.runLatency},
+		{"digest", b.runDigest}, {"generator", b.runGenerator},
+		{"helio", b.runHelio}, {"victoria", b.runVictoria}, {"console", b.runConsole}, {"latency", b.runLatency},
 		{"import", b.runImport}, {"diagnose", b.runDiagnose}, {"appender", b.runAppender}, {"scrape", b.runScrape}, {"stock", b.runStock},
 	} {
 		if only == "" || slices.Contains(strings.Split(only, ","), part.name) {
@@ -99,9 +102,10 @@ func run(events int, only string, keep bool) (err error) {
 }
 
 func (b *bench) startMeta() (err error) {
-	if _, err = b.home.Run("meta", "new", "meta"); err == nil {
-		b.meta, err = b.home.Load("meta")
+	if err := b.runAll("meta new meta"); err != nil {
+		return err
 	}
+	b.meta, err = b.home.Load("meta")
 	return err
 }
 
@@ -117,21 +121,12 @@ func encode(g *corpus.Generator, count, size int, body func([]event.Event) []byt
 	return bodies
 }
 
-// report adds a row. With no target it is only a figure.
-func (b *bench) report(measure, ours, theirs, result, target string, met bool) {
-	verdict := map[bool]string{true: "met", false: "**missed**"}[met]
-	if target == "" {
-		verdict = ""
+// runAll runs helio's command lines in turn.
+func (b *bench) runAll(lines ...string) error {
+	for _, line := range lines {
+		if _, err := b.home.Run(strings.Fields(line)...); err != nil {
+			return err
+		}
 	}
-	row := "| " + strings.Join([]string{measure, ours, theirs, result, target, verdict}, " | ") + " |"
-	b.rows = append(b.rows, row)
-	log.Print(row)
-}
-
-// reportRatio adds a row for ours over theirs, if both were measured.
-func (b *bench) reportRatio(measure, unit string, ours, theirs, atMost float64) {
-	if ours > 0 && theirs > 0 {
-		b.report(measure, fmt.Sprintf("%.1f %s", ours, unit), fmt.Sprintf("%.1f %s", theirs, unit),
-			fmt.Sprintf("%.3g×", ours/theirs), fmt.Sprintf("at most %g×", atMost), ours/theirs <= atMost)
-	}
+	return nil
 }

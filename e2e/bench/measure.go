@@ -14,7 +14,7 @@ import (
 	"helioscope/e2e/stack"
 )
 
-const slowestStep = 40 * time.Minute
+const stepTimeout = 40 * time.Minute
 
 func cpuModel() string {
 	proc, _ := procfs.NewDefaultFS()
@@ -62,7 +62,7 @@ func cpuOf(ctx context.Context, pids []int, work func() error) ([]float64, error
 		return nil, err
 	}
 	const idleShare = 0.15
-	err := stack.Poll(slowestStep, func() error {
+	err := stack.Poll(stepTimeout, func() error {
 		before := cpuSeconds(pids...)
 		time.Sleep(time.Second)
 		busy := cpuSeconds(pids...) - before

@@ -22,10 +22,8 @@ const (
 
 // runScrape reads what Prometheus itself measures of a node with many cores.
 func (b *bench) runScrape() error {
-	for _, args := range [][]string{{"meta", "new", "meta", "--set", fmt.Sprint("prometheus.scrape_interval=", scrapeInterval)}, {"zk", "new", "zk"}} {
-		if _, err := b.home.Run(args...); err != nil {
-			return err
-		}
+	if err := b.runAll(fmt.Sprint("meta new meta --set prometheus.scrape_interval=", scrapeInterval), "zk new zk"); err != nil {
+		return err
 	}
 	for i, version := range component.SolrVersions {
 		if err := b.scrapeVersion(fmt.Sprint("wide", i), version); err != nil {
@@ -67,14 +65,17 @@ func (b *bench) scrapeVersion(name, version string) error {
 		if err != nil {
 			return err
 		}
-		b.report(fmt.Sprintf("Solr %s at %d cores, job `%s`", version, scrapeCores, job.Metric["job"]),
-			fmt.Sprintf("%s series, median %.2f s, worst %.2f s", job.Value, median[0].Value, worst[0].Value), "", "", "under 2 s", worst[0].Value < 2)
+		b.report(row{
+			measure: fmt.Sprintf("Solr %s at %d cores, job `%s`", version, scrapeCores, job.Metric["job"]),
+			ours:    fmt.Sprintf("%s series, median %.2f s, worst %.2f s", job.Value, median[0].Value, worst[0].Value),
+			target:  "under 2 s", met: worst[0].Value < 2,
+		})
 	}
 	all, err := b.promQL(`count({cluster=%q, job!="node"})`, name)
 	if err != nil {
 		return err
 	}
-	b.report(fmt.Sprintf("Solr %s at %d cores, series kept, recorded ones included", version, scrapeCores), all[0].Value.String(), "", "", "", true)
+	b.reportFigure(fmt.Sprintf("Solr %s at %d cores, series kept, recorded ones included", version, scrapeCores), "%s", all[0].Value)
 	_, err = b.home.Run("destroy", name, "--yes")
 	return err
 }

@@ -19,17 +19,15 @@ import (
 
 const (
 	stockBatch = 125
-	// stockMostEvents keeps the slowest side to a few minutes. Its cost an event does not fall with more.
-	stockMostEvents = 1_000_000
+	// stockMaxEvents keeps the slowest side to a few minutes. Its cost an event does not fall with more.
+	stockMaxEvents = 1_000_000
 )
 
 // runStock measures one event a message, indexed in batches of 125 into a schemaless Solr. This program stands
 // where Logstash would, and its CPU is not counted, which favours the stock way.
 func (b *bench) runStock() error {
-	for _, args := range [][]string{{"zk", "new", "zk"}, {"solr", "new", "stock", "--nodes", "1"}, {"collection", "create", "stock", "events"}} {
-		if _, err := b.home.Run(args...); err != nil {
-			return err
-		}
+	if err := b.runAll("zk new zk", "solr new stock --nodes 1", "collection create stock events"); err != nil {
+		return err
 	}
 	stock, err := b.home.Load("stock")
 	if err != nil {
@@ -46,7 +44,7 @@ func (b *bench) runStock() error {
 
 	g, total := b.corpus(), 0
 	var perMillion float64
-	for _, count := range []int{warmUpEvents, min(b.events, stockMostEvents)} {
+	for _, count := range []int{warmUpEvents, min(b.events, stockMaxEvents)} {
 		bodies := encode(g, count, 1, func(one []event.Event) []byte { return bytes.Clone(bytes.Trim(stack.Message(one...), "[]")) })
 		total += count
 		cpu, err := cpuOf(b.ctx, []int{b.home.PID("meta", "rabbitmq"), b.home.PID("stock", "solr-1")}, func() error {

@@ -102,7 +102,7 @@ func (b *bench) runVictoria() error {
 		if b.helio.queries != nil && (ours.matches != theirs.matches || ours.matches == 0) {
 			return fmt.Errorf("%s: we find %d and VictoriaLogs %d", s.name, ours.matches, theirs.matches)
 		}
-		b.reportRatio(s.name+", against VictoriaLogs", "ms", b.helio.queries[s.name].ms, theirs.ms, s.atMost)
+		b.reportRatio(s.name+", against VictoriaLogs", "ms", b.helio.queries[s.name].ms, theirs.ms, s.maxRatio)
 	}
 	return nil
 }
@@ -119,7 +119,8 @@ func (v victoria) insert(bodies [][]byte) error {
 }
 
 func (v victoria) ask(s search) (matches int64, err error) {
-	params := url.Values{"query": {s.text}, "start": {v.start.UTC().Format(time.RFC3339)}, "end": {v.start.Add(corpusSpan + time.Minute).UTC().Format(time.RFC3339)}}
+	end := v.start.Add(corpusSpan + time.Minute)
+	params := url.Values{"query": {s.text}, "start": {v.start.UTC().Format(time.RFC3339)}, "end": {end.UTC().Format(time.RFC3339)}}
 	if !s.histogram {
 		// With a limit it returns the newest, by its own fast path.
 		params.Set("limit", "100")

@@ -5,7 +5,8 @@ const watchdog = { name: "Watchdog", severity: "none", summary: "Alerting works"
 
 function cpuHigh(host: number): object {
   const links = { runbook: "/runbooks/HostCpuHigh", dashboard: `/dashboards/helio-hosts?var-host=solr-${host}` };
-  return { ...watchdog, ...links, name: "HostCpuHigh", severity: "warning", summary: `CPU on solr-${host} is high`, description: "Queries queue. ".repeat(20) };
+  const texts = { summary: `CPU on solr-${host} is high`, description: "Queries queue. ".repeat(20) };
+  return { ...watchdog, ...links, ...texts, name: "HostCpuHigh", severity: "warning" };
 }
 
 async function openWith(page: Page, alerts: object[]): Promise<void> {

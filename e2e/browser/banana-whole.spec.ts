@@ -21,7 +21,11 @@ test("Banana's CSV has the rows as text, and says when it has only the first", a
 
   const [download] = await Promise.all([page.waitForEvent("download"), exportRows("2")]);
   const lines = (await readFile(await download.path(), "utf8")).trimEnd().split("\n");
-  expect(lines).toEqual([expect.stringMatching(/^\ufeffevent_timestamp,.*,message,/), expect.stringContaining(",'=1+1,"), expect.stringContaining(',"café, ""b""",')]);
+  expect(lines).toEqual([
+    expect.stringMatching(/^\ufeffevent_timestamp,.*,message,/),
+    expect.stringContaining(",'=1+1,"),
+    expect.stringContaining(',"café, ""b""",'),
+  ]);
   await expect(page.getByText("The export has the first 2 of 3 rows")).toBeVisible();
 
   await page.locator(".panel-error:visible .close").click();

@@ -2,7 +2,8 @@ import { expect } from "@playwright/test";
 import { CONSOLE_URL, drag, type Line, rows, storeLog, test } from "./page";
 
 const request = (age: number, params: string, took: number): Line => ({
-  age, source: "solr", collection: "books", logger: "org.apache.solr.core.SolrCore.Request", message: `path=/select params={${params}} hits=9 status=0 QTime=${took}`,
+  age, source: "solr", collection: "books", logger: "org.apache.solr.core.SolrCore.Request",
+  message: `path=/select params={${params}} hits=9 status=0 QTime=${took}`,
 });
 
 test("a finding leads to its evidence and its report, and a drag leaves it behind", async ({ page, request: api }) => {
@@ -18,7 +19,8 @@ test("a finding leads to its evidence and its report, and a drag leaves it behin
   await page.getByText("Report", { exact: true }).click();
   const saving = page.waitForEvent("download");
   await page.getByRole("link", { name: "Markdown" }).click();
-  expect(String(Buffer.concat(await (await (await saving).createReadStream()).toArray()))).toContain("## 1. One kind of query is very costly");
+  const report = await (await saving).createReadStream();
+  expect(String(Buffer.concat(await report.toArray()))).toContain("## 1. One kind of query is very costly");
 
   await finding.getByRole("link", { name: "Logs" }).click();
   await expect(rows(page)).toHaveCount(1);
@@ -32,7 +34,10 @@ test("a finding leads to its evidence and its report, and a drag leaves it behin
 
 test("an alert leads to the diagnosis of its cluster, from before it began", async ({ page }) => {
   const since = new Date(Date.now() - 60_000);
-  const alert = { name: "SolrQueriesSlow", severity: "warning", summary: "Slow", description: "", since: since.toISOString(), diagnosis: "/diagnose?cluster=demo" };
+  const alert = {
+    name: "SolrQueriesSlow", severity: "warning", summary: "Slow", description: "",
+    since: since.toISOString(), diagnosis: "/diagnose?cluster=demo",
+  };
   await page.route("**/api/v1/alerts?*", (route) => route.fulfill({ json: { alerts: [alert] } }));
   await page.goto(CONSOLE_URL);
   await page.getByRole("region", { name: "Firing alerts" }).getByRole("link", { name: "Diagnose" }).click();

@@ -11,7 +11,8 @@ test("a drag across the late part of a spike opens the errors that made it", asy
   const [from, to] = [ended - 20_000, ended + 6000];
   const view = `from=${from}&to=${to}&var-cluster=demo&var-collection=products`;
   await expect.poll(async () => {
-    const data = (await (await request.get(`${CONSOLE_URL}/api/v1/dashboards/helio-queries/data?${view}`)).json()) as Record<string, number>;
+    const reply = await request.get(`${CONSOLE_URL}/api/v1/dashboards/helio-queries/data?${view}`);
+    const data = (await reply.json()) as Record<string, number>;
     return Number(data.start_ms) + (Number(data.points) - 1) * Number(data.step_ms);
   }).toBeGreaterThan(ended + 4000);
 

@@ -54,7 +54,11 @@ test("a saved search opens for someone else, and is deleted", async ({ page, bro
 });
 
 test("an export has what the view has", async ({ page, request }) => {
-  const cluster = await storeLog(request, [{ message: "=1+1", level: "WARN" }, { message: "left out" }, { age: 7200, message: "left out", level: "WARN" }]);
+  const cluster = await storeLog(request, [
+    { message: "=1+1", level: "WARN" },
+    { message: "left out" },
+    { age: 7200, message: "left out", level: "WARN" },
+  ]);
   await page.goto(`${CONSOLE_URL}/?q=cluster:${cluster}&filter=level:WARN&since=1h`);
   for (const [format, text] of [["CSV", ",'=1+1,"], ["NDJSON", '"message":"=1+1"']] as const) {
     await page.getByRole("button", { name: "Export" }).click();

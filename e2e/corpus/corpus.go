@@ -109,9 +109,11 @@ func (g *Generator) log(r request, node int, level, logger, format string, args 
 	stream, shard := fmt.Sprintf("%s%dq8m2k4x7", g.name, node), fmt.Sprintf("shard%d", node%2+1)
 	e := event.Event{
 		ID: fmt.Sprintf("%s-%010d", stream, g.seq[node]), Stream: stream, Seq: g.seq[node], Time: g.now.Truncate(time.Millisecond),
-		Cluster: g.name, Host: fmt.Sprintf("solr-%d", node+1), Node: fmt.Sprintf("solr-%d:8983_solr", node+1), Origin: "appender", Source: "solr",
+		Cluster: g.name, Host: fmt.Sprintf("solr-%d", node+1), Node: fmt.Sprintf("solr-%d:8983_solr", node+1),
+		Origin: "appender", Source: "solr",
 		Level: level, Logger: "org.apache.solr." + logger, Message: fmt.Sprintf(format, args...),
-		Collection: r.collection, Shard: shard, Replica: fmt.Sprintf("core_node%d", node+3), Core: fmt.Sprintf("%s_%s_replica_n%d", r.collection, shard, node+1),
+		Collection: r.collection, Shard: shard, Replica: fmt.Sprintf("core_node%d", node+3),
+		Core:   fmt.Sprintf("%s_%s_replica_n%d", r.collection, shard, node+1),
 		Thread: fmt.Sprintf("searcherExecutor-%d-thread-1", 20+node), TraceID: r.id, RID: r.id,
 	}
 	if r.id != "" {

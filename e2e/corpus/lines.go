@@ -41,12 +41,14 @@ func (g *Generator) query(r request) {
 		found := int(math.Exp(3 + 2*g.random.NormFloat64()))
 		hits += found
 		g.log(r, 2*g.random.IntN(nodeCount/2)+shard, "INFO", requestLogger,
-			"webapp=/solr path=/select params={df=_text_&distrib=false&fl=id&fl=score&shards.purpose=16388&start=0&fsv=true&%s&isShard=true&wt=javabin} hits=%d status=0 QTime=%d",
+			"webapp=/solr path=/select params={df=_text_&distrib=false&fl=id&fl=score&shards.purpose=16388&start=0&fsv=true"+
+				"&%s&isShard=true&wt=javabin} hits=%d status=0 QTime=%d",
 			common, found, g.random.IntN(took+1))
 	}
 	for shard := range min(hits/10, 2) {
 		g.log(r, 2*g.random.IntN(nodeCount/2)+shard, "INFO", requestLogger,
-			"webapp=/solr path=/select params={df=_text_&distrib=false&shards.purpose=64&%s&ids=%s&isShard=true&wt=javabin} status=0 QTime=%d",
+			"webapp=/solr path=/select params={df=_text_&distrib=false&shards.purpose=64"+
+				"&%s&ids=%s&isShard=true&wt=javabin} status=0 QTime=%d",
 			common, strings.Join(g.productIDs(1+g.random.IntN(5)), ","), g.random.IntN(3))
 	}
 	line := fmt.Sprintf("webapp=/solr path=/select params={%s} rid=%s hits=%d status=0 QTime=%d", params, r.id, hits, took)
@@ -64,7 +66,8 @@ func (g *Generator) update(r request) {
 	}
 	added := strings.Join(ids, ", ")
 	g.log(r, (r.node+2)%nodeCount, "INFO", logger,
-		"webapp=/solr path=/update params={update.distrib=FROMLEADER&distrib.from=http://solr-%d:8983/solr/%s_shard1_replica_n1/&wt=javabin&version=2}{add=[%s]} 0 %d",
+		"webapp=/solr path=/update params={update.distrib=FROMLEADER"+
+			"&distrib.from=http://solr-%d:8983/solr/%s_shard1_replica_n1/&wt=javabin&version=2}{add=[%s]} 0 %d",
 		r.node+1, r.collection, added, g.millis())
 	g.log(r, r.node, "INFO", logger, "webapp=/solr path=/update params={}{add=[%s]} 0 %d", added, g.millis())
 }
@@ -80,8 +83,12 @@ func (g *Generator) failure(r request) {
 	stack := "org.apache.solr.common.SolrException: undefined field " + field
 	for depth := range 55 {
 		class := g.words[100+depth]
+		project := "apache.solr"
+		if depth >= 25 {
+			project = "eclipse.jetty"
+		}
 		stack += fmt.Sprintf("\n\tat org.%s.%s.%sHandler.handle(%[3]sHandler.java:%d)",
-			[]string{"apache.solr", "eclipse.jetty"}[min(depth/25, 1)], g.words[depth%7], strings.ToUpper(class[:1])+class[1:], 40+depth*23%900)
+			project, g.words[depth%7], strings.ToUpper(class[:1])+class[1:], 40+depth*23%900)
 	}
 	g.log(r, r.node, "ERROR", "handler.RequestHandlerBase", "Client exception").Stack = stack
 	g.log(r, r.node, "INFO", requestLogger, "webapp=/solr path=/select params={q=%s:1} rid=%s status=400 QTime=%d", field, r.id, g.millis())

@@ -23,7 +23,8 @@ func eventsAt(cluster string, first, last int, at time.Time) []event.Event {
 	var events []event.Event
 	for i := first; i <= last; i++ {
 		events = append(events, event.Event{
-			ID: fmt.Sprintf("%s-%d", cluster, i), Time: at, Cluster: cluster, Level: "INFO", Message: fmt.Sprintf("%s event %d", cluster, i),
+			ID: fmt.Sprintf("%s-%d", cluster, i), Time: at, Cluster: cluster,
+			Level: "INFO", Message: fmt.Sprintf("%s event %d", cluster, i),
 		})
 	}
 	return events

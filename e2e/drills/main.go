@@ -24,7 +24,7 @@ import (
 
 const target = 0.9
 
-// The quiet runs that are no drill.
+// These runs provoke no fault and are not drills. The diagnosis must find nothing in them.
 const (
 	startUp        = "start-up"
 	rollingRestart = "rolling-restart"
@@ -42,6 +42,12 @@ func (t trial) passed() bool {
 }
 
 func main() {
+	if err := runAndScore(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func runAndScore() error {
 	names := append([]string{startUp}, drill.Names()...)
 	names[len(names)-1] = rollingRestart
 	only := flag.String("only", strings.Join(names, ","), "the runs, separated by commas")
@@ -51,18 +57,15 @@ func main() {
 	kept := flag.String("home", "", "use this HELIO_HOME and leave its demo running, in place of a temporary one")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
 	home, err := stack.NewHome()
-	if err == nil {
-		temporary := *home
-		home.Dir = cmp.Or(*kept, home.Dir)
-		var trials []trial
-		trials, err = runAll(ctx, home, strings.Split(*only, ","), *rounds, *seed, *folder)
-		err = errors.Join(err, score(trials, *seed), temporary.Remove())
-	}
-	stop()
 	if err != nil {
-		log.Fatal(err)
+		return err
 	}
+	temporary := *home
+	home.Dir = cmp.Or(*kept, home.Dir)
+	trials, err := runAll(ctx, home, strings.Split(*only, ","), *rounds, *seed, *folder)
+	return errors.Join(err, score(trials, *seed), temporary.Remove())
 }
 
 func runAll(ctx context.Context, home *stack.Home, names []string, rounds int, seed uint64, folder string) (trials []trial, err error) {
@@ -76,14 +79,16 @@ func runAll(ctx context.Context, home *stack.Home, names []string, rounds int, s
 				continue
 			}
 			t, err := run(home, name, seed+uint64(len(trials)), created)
-			if err == nil {
-				err = judge(home, &t)
-			}
-			if err == nil && folder != "" {
-				err = record(ctx, home, t, folder)
-			}
-			if err = errors.Join(err, ctx.Err()); err != nil {
+			if err != nil {
 				return trials, err
+			}
+			if err := errors.Join(judge(home, &t), ctx.Err()); err != nil {
+				return trials, err
+			}
+			if folder != "" {
+				if err := record(ctx, home, t, folder); err != nil {
+					return trials, err
+				}
 			}
 			log.Printf("%s (%s to %s): %v", name, t.span.Since.Format(time.TimeOnly), t.span.Until.Format(time.TimeOnly), t.found)
 			trials = append(trials, t)
@@ -93,9 +98,10 @@ func runAll(ctx context.Context, home *stack.Home, names []string, rounds int, s
 }
 
 func run(home *stack.Home, name string, seed uint64, created time.Time) (trial, error) {
-	// What follows a start is part of it.
+	// The run includes this time after a start, in which the nodes warm up.
 	const settling = 30 * time.Second
-	switch began := time.Now(); name {
+	began := time.Now()
+	switch name {
 	case startUp:
 		time.Sleep(settling)
 		return trial{name: name, details: "helio demo", span: timerange.Range{Since: created, Until: time.Now()}}, nil
@@ -106,10 +112,11 @@ func run(home *stack.Home, name string, seed uint64, created time.Time) (trial, 
 	}
 	var outcome drill.Outcome
 	err := home.JSON(&outcome, "drill", name, "--seed", fmt.Sprint(seed))
-	return trial{name: name, cause: strings.TrimPrefix(name, drill.Quiet), details: outcome.Details, span: timerange.Range{Since: outcome.Since, Until: outcome.Until}}, err
+	span := timerange.Range{Since: outcome.Since, Until: outcome.Until}
+	return trial{name: name, cause: strings.TrimPrefix(name, drill.Quiet), details: outcome.Details, span: span}, err
 }
 
-// judge tells the diagnosis only the time.
+// judge runs the diagnosis, which is given nothing but the time range, and notes its findings.
 func judge(home *stack.Home, t *trial) error {
 	var report diagnose.Report
 	err := home.JSON(&report, "diagnose", "--since", t.span.Since.Format(time.RFC3339), "--until", t.span.Until.Format(time.RFC3339))
@@ -123,7 +130,11 @@ func score(trials []trial, seed uint64) error {
 	var faults, first, alone, quiet, silent int
 	fmt.Printf("\nSeed %d\n\n| Run | Parameters | Findings | |\n|---|---|---|---|\n", seed)
 	for _, t := range trials {
-		fmt.Printf("| %s | %s | %s | %s |\n", t.name, t.details, strings.Join(t.found, ", "), map[bool]string{true: "right", false: "**wrong**"}[t.passed()])
+		verdict := "**wrong**"
+		if t.passed() {
+			verdict = "right"
+		}
+		fmt.Printf("| %s | %s | %s | %s |\n", t.name, t.details, strings.Join(t.found, ", "), verdict)
 		switch {
 		case t.cause == "":
 			quiet++
@@ -139,7 +150,8 @@ func score(trials []trial, seed uint64) error {
 			faults++
 		}
 	}
-	fmt.Printf("\nThe true cause came first in %d of %d drills, and alone in %d. %d of %d quiet runs had no finding.\n", first, faults, alone, silent, quiet)
+	fmt.Printf("\nThe true cause came first in %d of %d drills, and alone in %d. %d of %d quiet runs had no finding.\n",
+		first, faults, alone, silent, quiet)
 	if float64(first) < target*float64(faults) || silent < quiet {
 		return fmt.Errorf("the target is %.0f%%, and no finding on a quiet run", 100*target)
 	}

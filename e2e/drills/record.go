@@ -48,7 +48,8 @@ func record(ctx context.Context, home *stack.Home, t trial, folder string) error
 	if err != nil {
 		return err
 	}
-	plain := strings.NewReplacer(home.Dir, "/helio", home.Cache, "/cache", fmt.Sprintf("%q", meta.Member("store").Host), `"solr-host"`).Replace(string(text))
+	host := fmt.Sprintf("%q", meta.Member("store").Host)
+	plain := strings.NewReplacer(home.Dir, "/helio", home.Cache, "/cache", host, `"solr-host"`).Replace(string(text))
 	packer, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedBestCompression))
 	if err != nil {
 		return err

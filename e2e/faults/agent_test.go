@@ -43,7 +43,8 @@ func TestAgentShipsEachPauseOnceThroughKillsAndRotation(t *testing.T) {
 	}
 	await(t, func() error {
 		node, err := demo.Ledger(demo.Solr.Member("agent").Host + event.AgentSuffix)
-		return errors.Join(err, demo.HasCount("source:gc Written", rounds*pauses), stack.Equal("runs", len(node.Streams) >= 3, true), stack.Equal("missing", node.Missing+node.Duplicates, 0))
+		return errors.Join(err, demo.HasCount("source:gc Written", rounds*pauses),
+			stack.Equal("runs", len(node.Streams) >= 3, true), stack.Equal("missing", node.Missing+node.Duplicates, 0))
 	})
 	check(t, demo.HasCount("origin:agent source:solr", 0))
 }
@@ -89,7 +90,9 @@ func TestWhatRotationTakesWhileTheAgentIsAwayIsAGap(t *testing.T) {
 
 func TestOutOfMemoryIsFound(t *testing.T) {
 	restoreAfter(t)
-	params := url.Values{"q": {"*:*"}, "group": {"true"}, "group.field": {"id"}, "rows": {"100000"}, "group.limit": {"100000"}, "distrib": {"false"}}
+	params := url.Values{
+		"q": {"*:*"}, "group": {"true"}, "group.field": {"id"}, "rows": {"100000"}, "group.limit": {"100000"}, "distrib": {"false"},
+	}
 	before := demo.PID("demo", "solr-2")
 	// The node dies before it answers.
 	_ = solrapi.New(demo.SolrURL("solr-2")).Select(t.Context(), "products", params, nil)

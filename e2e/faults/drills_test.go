@@ -35,7 +35,7 @@ func TestADrillIsDiagnosedOnTheMetaNodeAndFromFiles(t *testing.T) {
 		})
 	}
 	check(t, demo.HasCount("cluster:demo drill", 0))
-	check(t, stack.Equal("its collection is left", strings.Contains(demo.Helio(t, "collection", "list", "demo").Stdout, outcome.Collection), false))
+	check(t, stack.Lacks(demo.Helio(t, "collection", "list", "demo").Stdout, outcome.Collection))
 	demo.Refuses(t, "diagnose --cluster absent", `no such cluster as "absent"`, "demo")
 }
 
@@ -75,5 +75,5 @@ func TestAKilledDrillLetsItsNodeGoAndTheNextOneTidiesUp(t *testing.T) {
 	check(t, interrupted.Process.Signal(os.Interrupt))
 	check(t, interrupted.Wait())
 	check(t, stack.Contains(said.String(), "The drill is over and undone", "diagnose --since"))
-	check(t, stack.Equal("a drill's collection is left", strings.Contains(demo.Helio(t, "collection", "list", "demo").Stdout, "catalog_"), false))
+	check(t, stack.Lacks(demo.Helio(t, "collection", "list", "demo").Stdout, "catalog_"))
 }

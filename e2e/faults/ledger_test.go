@@ -46,7 +46,8 @@ func TestVerifySeesEventsThatWereRemoved(t *testing.T) {
 		{FirstSeq: 69998, LastSeq: 70000, Count: 3, After: timeOf(69997)},
 	})))
 	text := demo.Try("", "logs", "verify")
-	check(t, stack.Equal("exit code", text.Code, 1), stack.Contains(text.Stdout, "holed: 10 missing, seq 40000 to 40009 of stream holed, after "))
+	check(t, stack.Equal("exit code", text.Code, 1))
+	check(t, stack.Contains(text.Stdout, "holed: 10 missing, seq 40000 to 40009 of stream holed, after "))
 
 	window := []string{"--since", timeOf(30_001).Format(timerange.Layout), "--until", timeOf(50_000).Format(timerange.Layout)}
 	demo.AwaitLedger(t, "holed", ledger.Counts{Produced: 20_000, Indexed: 19_990, Missing: 10}, window...)
@@ -54,7 +55,8 @@ func TestVerifySeesEventsThatWereRemoved(t *testing.T) {
 	// An indexer checks the ledger when it starts, and then each minute.
 	demo.Kill(t, "meta", "indexer-1")
 	demo.AwaitMetric(t, `helio_ledger_events{cluster="holed", fate="missing"}`, "14")
-	demo.AwaitMetric(t, `count(helio_ledger_silent{cluster="demo"} == 0) + count(helio_store_bytes > 100000)`, "4") // Two nodes, the agent and the store
+	// These are the two nodes, the agent and the store.
+	demo.AwaitMetric(t, `count(helio_ledger_silent{cluster="demo"} == 0) + count(helio_store_bytes > 100000)`, "4")
 }
 
 func TestANodeThatIsGoneCanBeRetired(t *testing.T) {

@@ -28,7 +28,7 @@ func benchRun(t *testing.T, args string) (run loadtest.Run) {
 }
 
 func noScratch(t *testing.T) error {
-	return stack.Equal("a scratch collection is left", strings.Contains(demo.Helio(t, "collection", "list", "demo").Stdout, "helio_bench"), false)
+	return stack.Lacks(demo.Helio(t, "collection", "list", "demo").Stdout, "helio_bench")
 }
 
 // interruptBench signals a load test once it has said something, and returns the rest of what it says.
@@ -96,7 +96,8 @@ func solrCores(t *testing.T) int {
 
 func TestTooManyCoresAreRefusedBeforeAnyLoad(t *testing.T) {
 	result, _ := demo.Run("bench", "query", "--rates", "10", "--cores", "1,1024")
-	check(t, stack.Equal("exit code", result.Code, 1), stack.Contains(result.Stderr, "lower --cores"), stack.Equal("it loaded documents", strings.Contains(result.Stderr, "Loading"), false))
+	check(t, stack.Equal("exit code", result.Code, 1), stack.Contains(result.Stderr, "lower --cores"))
+	check(t, stack.Lacks(result.Stderr, "Loading"))
 }
 
 func TestAnInterruptedBenchKeepsItsResultsAndPutsTheClusterBack(t *testing.T) {
@@ -106,7 +107,8 @@ func TestAnInterruptedBenchKeepsItsResultsAndPutsTheClusterBack(t *testing.T) {
 	check(t, err)
 	cores, out := solrCores(t), t.TempDir()
 	limits := fmt.Sprintf(" --cores 1 --page-cache %d", *memory.MemAvailableBytes-500e6)
-	said := interruptBench(t, "query --docs 1000 --rates 10,11,12,13 --updates 20 --commit-every 1s --out "+out+limits+shortSteps, "11 a second ...", os.Interrupt, func() {
+	sweep := "query --docs 1000 --rates 10,11,12,13 --updates 20 --commit-every 1s --out " + out + limits + shortSteps
+	said := interruptBench(t, sweep, "11 a second ...", os.Interrupt, func() {
 		check(t, stack.Equal("cores meanwhile", solrCores(t), 1))
 	})
 	check(t, stack.Contains(said, "The results so far are kept"), stack.Equal("cores", solrCores(t), cores), noScratch(t))

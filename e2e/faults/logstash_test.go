@@ -36,7 +36,8 @@ func TestLogstashRoute(t *testing.T) {
 		check(t, err)
 		await(t, func() error {
 			node, err := other.Ledger("through")
-			return errors.Join(err, stack.Equal("the ledger", node.Counts, ledger.Counts{Produced: logged, Indexed: logged - logged/10, Filtered: logged / 10}))
+			want := ledger.Counts{Produced: logged, Indexed: logged - logged/10, Filtered: logged / 10}
+			return errors.Join(err, stack.Equal("the ledger", node.Counts, want))
 		})
 		check(t, app.Exit())
 	})

@@ -29,7 +29,8 @@ func eachOnce(solr *solrapi.Client, name string, logged int64) error {
 	var reply struct {
 		Response struct{ Docs []struct{ Message string } }
 	}
-	if err := solr.Select(context.Background(), "logs", url.Values{"q": {"cluster:" + name}, "fl": {"message"}, "rows": {fmt.Sprint(logged)}}, &reply); err != nil {
+	params := url.Values{"q": {"cluster:" + name}, "fl": {"message"}, "rows": {fmt.Sprint(logged)}}
+	if err := solr.Select(context.Background(), "logs", params, &reply); err != nil {
 		return err
 	}
 	times := map[string]int{}

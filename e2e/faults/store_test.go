@@ -74,8 +74,10 @@ func TestStoreOfALaterFormatIsRefused(t *testing.T) {
 	restoreAfter(t)
 	solr := demo.Store()
 	check(t, solr.UploadConfigSet(t.Context(), "helio_logs_v99", fstest.MapFS{
-		"solrconfig.xml": {Data: []byte(`<config><luceneMatchVersion>9.12</luceneMatchVersion><updateHandler><updateLog/></updateHandler></config>`)},
-		"schema.xml": {Data: []byte(`<schema name="s" version="1.7"><uniqueKey>id</uniqueKey><field name="id" type="s"/><field name="_version_" type="l"/>
+		"solrconfig.xml": {Data: []byte(`<config><luceneMatchVersion>9.12</luceneMatchVersion>
+			<updateHandler><updateLog/></updateHandler></config>`)},
+		"schema.xml": {Data: []byte(`<schema name="s" version="1.7"><uniqueKey>id</uniqueKey>
+			<field name="id" type="s"/><field name="_version_" type="l"/>
 			<fieldType name="s" class="solr.StrField"/><fieldType name="l" class="solr.LongPointField"/></schema>`)},
 	}))
 	check(t, solr.CreateCollection(t.Context(), solrapi.CollectionSpec{Name: "later", ConfigSet: "helio_logs_v99", Shards: 1, Replicas: 1}))

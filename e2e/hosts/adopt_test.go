@@ -47,16 +47,18 @@ func (l legacy) awaitHealthy(t *testing.T) {
 func installLegacy(t *testing.T, n *network) legacy {
 	l := legacy{network: n, nodes: []*host{n.hosts["old1"], n.hosts["old2"]}, units: map[string]string{"old1": "solr", "old2": "search"}}
 	version := component.SolrVersions[0]
-	for _, part := range []component.Component{component.JDK, component.Solr(version)} {
-		check(t, cache(t).Install(t.Context(), part, progress.New(io.Discard)))
+	for _, needed := range []component.Component{component.JDK, component.Solr(version)} {
+		check(t, cache(t).Install(t.Context(), needed, progress.New(io.Discard)))
 	}
 	first, in := l.nodes[0], shell{dir: n.shared}
 	in.run(t, "cp", "--archive", cache(t).Locate(component.JDK).Root, "jdk")
 	in.run(t, "cp", stack.InRepository("e2e/hosts/testdata/install-solr.sh"), ".")
 	in.run(t, "tar", "--create", "--use-compress-program=gzip -1", "--file", "solr-"+version+".tgz", "--exclude=apache-solr/modules/*",
-		"--transform", "s,^apache-solr,solr-"+version+",", "--directory", cache(t).Locate(component.Solr(version)).Root+"/libexec", "apache-solr")
+		"--transform", "s,^apache-solr,solr-"+version+",",
+		"--directory", cache(t).Locate(component.Solr(version)).Root+"/libexec", "apache-solr")
 	first.inside(t, fmt.Sprintf(`cd /shared; keytool="jdk/lib/jvm/bin/keytool -keystore solr.p12 -storepass for-a-test -alias solr"
-		$keytool -genkeypair -keyalg EC -dname CN=solr -ext SAN=IP:%s,IP:%s; $keytool -exportcert -rfc >ca.pem`, first.address, l.nodes[1].address))
+		$keytool -genkeypair -keyalg EC -dname CN=solr -ext SAN=IP:%s,IP:%s
+		$keytool -exportcert -rfc >ca.pem`, first.address, l.nodes[1].address))
 	l.trust = &tls.Config{RootCAs: x509.NewCertPool()}
 	l.trust.RootCAs.AppendCertsFromPEM([]byte(read(t, n.shared+"/ca.pem")))
 	zookeeper := first.address + ":2181"
@@ -65,9 +67,10 @@ func installLegacy(t *testing.T, n *network) legacy {
 
 	once := sha256.Sum256([]byte("saltopen-sesame"))
 	twice := sha256.Sum256(once[:])
-	first.write(t, "/root/security.json", fmt.Sprintf(`{"authentication":{"class":"solr.BasicAuthPlugin","blockUnknown":true,"credentials":{"ops":"%s c2FsdA=="}}}`,
-		base64.StdEncoding.EncodeToString(twice[:])))
-	first.inside(t, `systemd-run --unit keeper java -Xmx96m -Dzookeeper.admin.enableServer=false -cp '/opt/solr/server/solr-webapp/webapp/WEB-INF/lib/*:/opt/solr/server/lib/ext/*' \
+	const security = `{"authentication":{"class":"solr.BasicAuthPlugin","blockUnknown":true,"credentials":{"ops":"%s c2FsdA=="}}}`
+	first.write(t, "/root/security.json", fmt.Sprintf(security, base64.StdEncoding.EncodeToString(twice[:])))
+	first.inside(t, `systemd-run --unit keeper java -Xmx96m -Dzookeeper.admin.enableServer=false \
+		-cp '/opt/solr/server/solr-webapp/webapp/WEB-INF/lib/*:/opt/solr/server/lib/ext/*' \
 		org.apache.zookeeper.server.ZooKeeperServerMain 2181 /var/keeper
 		echo '{"urlScheme":"https"}' >/root/clusterprops.json
 		for file in security.json clusterprops.json; do /opt/solr/bin/solr zk cp /root/$file zk:/$file -z `+zookeeper+`; done`)
@@ -82,7 +85,9 @@ func installLegacy(t *testing.T, n *network) legacy {
 // installation is what a site would compare: its include files, and the command lines of its nodes.
 func (l legacy) installation(t *testing.T) (all string) {
 	for _, node := range l.nodes {
-		all += node.inside(t, "stat -c '%U %G %a' /etc/default/solr.in.sh; cat /etc/default/solr.in.sh /var/solr/log4j2.xml; pgrep -u solr -ax java | cut -d ' ' -f 2-")
+		all += node.inside(t, `stat -c '%U %G %a' /etc/default/solr.in.sh
+			cat /etc/default/solr.in.sh /var/solr/log4j2.xml
+			pgrep -u solr -ax java | cut -d ' ' -f 2-`)
 	}
 	return all
 }
@@ -95,7 +100,8 @@ func (l legacy) provokeErrors(t *testing.T, cluster, word string) {
 			logged, err := l.tryHelio("logs search --json", "level:ERROR "+word+" node:\""+node.address+":8983_solr\"")
 			return reply + logged, err
 		}, "400 ", `"cluster":"`+cluster+`"`, "SolrException")
-		check(t, stack.Contains(node.inside(t, "grep -B1 "+word+" /var/solr/logs/site.log; pgrep -u solr -ax java"), "SITE ERROR", "-Dsite.setting=kept", "-Xmx384m"))
+		logAndCommand := node.inside(t, "grep -B1 "+word+" /var/solr/logs/site.log; pgrep -u solr -ax java")
+		check(t, stack.Contains(logAndCommand, "SITE ERROR", "-Dsite.setting=kept", "-Xmx384m"))
 	}
 }
 
@@ -103,17 +109,17 @@ func TestAdopt(t *testing.T) {
 	debian(t)
 	fetch(t, component.JDK, component.Solr(component.SolrVersions[0]), component.RabbitMQ)
 	n := newNetwork(t, "old1", "old2", "watch")
-	n.note(t, "inventory.yaml", "clusters:\n  meta: [watch]\n  legacy: [old1, old2]")
-	n.note(t, "password", "open-sesame")
+	n.appendLine(t, "inventory.yaml", "clusters:\n  meta: [watch]\n  legacy: [old1, old2]")
+	n.appendLine(t, "password", "open-sesame")
 	// The meta node needs nothing of the site's Solr, and much of making either keeps only one core busy.
-	var making errgroup.Group
-	defer func() { _ = making.Wait() }()
-	making.Go(func() error {
+	var creating errgroup.Group
+	defer func() { _ = creating.Wait() }()
+	creating.Go(func() error {
 		_, err := n.tryHelio(createFleet[0])
 		return err
 	})
 	l := installLegacy(t, n)
-	check(t, making.Wait())
+	check(t, creating.Wait())
 	before := l.installation(t)
 	address := " --url https://" + l.nodes[0].address + ":8983/solr/#/books"
 	authority, login := " --ca-file "+n.shared+"/ca.pem", " --username ops --password-file "+n.home+"/password"
@@ -121,7 +127,8 @@ func TestAdopt(t *testing.T) {
 	t.Run("what is missing is named", func(t *testing.T) {
 		n.refused(t, "adopt legacy meta"+address+login, "--ca-file")
 		n.refused(t, "adopt legacy meta"+address+authority, "refuses this login", "--password-file")
-		check(t, stack.Contains(n.helio(t, "adopt legacy meta --dry-run"+address+authority+login), "/etc/default/solr.in.sh on old1, and restart solr.service", "search.service"))
+		plan := n.helio(t, "adopt legacy meta --dry-run"+address+authority+login)
+		check(t, stack.Contains(plan, "/etc/default/solr.in.sh on old1, and restart solr.service", "search.service"))
 		check(t, stack.Equal("the installation", l.installation(t), before))
 	})
 	t.Run("it keeps the site's settings, and a rerun changes nothing", func(t *testing.T) {
@@ -133,11 +140,13 @@ func TestAdopt(t *testing.T) {
 			const nodesWithReplies = `count(count by (node) (helio_appender_replies_total{cluster="legacy"}))`
 			return stack.Contains(n.onMeta(t, "prometheus", "/api/v1/query?query="+url.QueryEscape(nodesWithReplies)), `"2"]`)
 		})
-		n.awaitWell(t, "legacy")
-		check(t, stack.Contains(n.examine(t, doctor.OK, "legacy"), "legacy probe solr-1", "legacy probe solr-2", "Prometheus scrapes all 7"))
+		n.awaitCleanDoctor(t, "legacy")
+		passed := n.examine(t, doctor.OK, "legacy")
+		check(t, stack.Contains(passed, "legacy probe solr-1", "legacy probe solr-2", "Prometheus scrapes all 7"))
 		pids, revision := n.pids(t, "legacy"), n.record(t, "legacy").Revision
 		n.helio(t, "adopt legacy meta")
-		check(t, stack.Equal("the processes and the revision", fmt.Sprint(n.pids(t, "legacy"), n.record(t, "legacy").Revision), fmt.Sprint(pids, revision)))
+		check(t, stack.Equal("the processes", fmt.Sprint(n.pids(t, "legacy")), fmt.Sprint(pids)))
+		check(t, stack.Equal("the revision", n.record(t, "legacy").Revision, revision))
 	})
 	t.Run("a load test asks first", func(t *testing.T) {
 		const test = "bench query --cluster legacy --collection books --rates 5 --warm-up 1s --duration 3s"
@@ -160,7 +169,7 @@ func TestAdopt(t *testing.T) {
 			_, section, _ := strings.Cut(readme, "## "+node.address+"\n")
 			section, _, _ = strings.Cut(section, "## ")
 			node.write(t, "/root/steps", section)
-			node.inside(t, fmt.Sprintf("cp -r --preserve=mode /shared/kept-agents/common/* /shared/kept-agents/hosts/%s/* /\n", node.address)+
+			node.inside(t, "cp -r --preserve=mode /shared/kept-agents/common/* /shared/kept-agents/hosts/"+node.address+"/* /\n"+
 				"for user in helio-collectd helio-node_exporter; do id $user || useradd --system $user; done\n"+
 				"sed -n 's/^- `\\(.*\\)` belongs to `\\([^`]*\\)`.*/chown -R \\2 \\1/p' /root/steps | sh -e\n"+
 				"systemctl daemon-reload; systemctl enable --now $(grep -o 'helio-kept[^`]*' /root/steps)\n"+
@@ -168,7 +177,7 @@ func TestAdopt(t *testing.T) {
 		}
 		l.awaitHealthy(t)
 		l.provokeErrors(t, "kept", "bundledfield")
-		n.awaitWell(t, "kept")
+		n.awaitCleanDoctor(t, "kept")
 		n.refused(t, "restart kept", "the site's own tools")
 		n.helio(t, "destroy kept --yes")
 	})

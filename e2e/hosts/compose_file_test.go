@@ -21,7 +21,8 @@ import (
 // project is a copy of the files that Compose reads, so that a developer's own .env and settings do not count.
 func project(t *testing.T, env ...string) shell {
 	dir := t.TempDir()
-	shell{dir: stack.InRepository("")}.run(t, "cp", "--parents", "docker-compose.yml", "meta-node/compose/services.yml", "meta-node/Dockerfile", "meta-node/site/README.md", dir)
+	shell{dir: stack.InRepository("")}.run(t, "cp", "--parents",
+		"docker-compose.yml", "meta-node/compose/services.yml", "meta-node/Dockerfile", "meta-node/site/README.md", dir)
 	return shell{dir: dir, env: env}
 }
 
@@ -77,7 +78,11 @@ func TestComposeFileHasAServiceForEachDescriptionAndEveryFileThatItMounts(t *tes
 	}
 	_, err = os.Stat(filepath.Join(services["helio"].Build.Context, services["helio"].Build.Dockerfile))
 	check(t, err)
-	for name, image := range map[string]string{"logstash": "logstash:" + component.Logstash.Version, "grafana": "grafana/grafana:" + component.Grafana.Version} {
+	images := map[string]string{
+		"logstash": "logstash:" + component.Logstash.Version,
+		"grafana":  "grafana/grafana:" + component.Grafana.Version,
+	}
+	for name, image := range images {
 		svc := services[name]
 		if svc.Image != image || !svc.Volumes[0].ReadOnly || svc.Scale != nil {
 			t.Errorf("%s is %+v", name, svc)
@@ -88,7 +93,8 @@ func TestComposeFileHasAServiceForEachDescriptionAndEveryFileThatItMounts(t *tes
 func TestEachVariableHasADefaultAndIsDocumented(t *testing.T) {
 	manual, err := os.ReadFile(stack.InRepository("docs/compose.md"))
 	check(t, err)
-	variables := regexp.MustCompile(`\$\{?(\w+)(:-[^}])?`).FindAllStringSubmatch(project(t).run(t, "cat", "docker-compose.yml", "meta-node/compose/services.yml"), -1)
+	files := project(t).run(t, "cat", "docker-compose.yml", "meta-node/compose/services.yml")
+	variables := regexp.MustCompile(`\$\{?(\w+)(:-[^}])?`).FindAllStringSubmatch(files, -1)
 	for _, variable := range variables {
 		if variable[2] == "" || !strings.Contains(string(manual), "`"+variable[1]+"`") {
 			t.Errorf("%s has no default, or docs/compose.md lacks it", variable[1])
@@ -119,7 +125,8 @@ func TestOnlyPortsWithTLSLeaveLoopbackAndOnlyByASetting(t *testing.T) {
 
 	services := resolve(t, p)
 	env := services["helio"].Environment
-	check(t, stack.Equal("helio's settings", [...]string{env["HELIO_STORE_HEAP"], env["HELIO_ROUTE"], env["HELIO_PUBLIC_BIND"]}, [...]string{"2GiB", "direct", "0.0.0.0"}))
+	settings := [...]string{env["HELIO_STORE_HEAP"], env["HELIO_ROUTE"], env["HELIO_PUBLIC_BIND"]}
+	check(t, stack.Equal("helio's settings", settings, [...]string{"2GiB", "direct", "0.0.0.0"}))
 	logstash := services["logstash"]
 	if logstash.Scale == nil || *logstash.Scale != 0 || strings.Contains(logstash.Image, "logstash") {
 		t.Errorf("the direct route has %+v", logstash)

@@ -48,17 +48,19 @@ func (c composed) helio(t *testing.T, args string) string {
 	return c.compose(t, "run --rm -T helio "+args)
 }
 
-func (c composed) awaitLogs(t *testing.T, query string, parts ...string) {
+func (c composed) awaitLogs(t *testing.T, query string, substrings ...string) {
 	t.Helper()
 	await(t, func() error {
-		return stack.Contains(c.call(nil, http.MethodGet, "http://127.0.0.1:8400/api/v1/logs/search?limit=1&q="+url.QueryEscape(query)), append(parts, `"event_timestamp"`)...)
+		reply := c.call(nil, http.MethodGet, "http://127.0.0.1:8400/api/v1/logs/search?limit=1&q="+url.QueryEscape(query))
+		return stack.Contains(reply, append(substrings, `"event_timestamp"`)...)
 	})
 }
 
 func (c composed) awaitPrometheus(t *testing.T, query, value string) {
 	t.Helper()
 	await(t, func() error {
-		return stack.Contains(query+" gives "+c.call(nil, http.MethodGet, "http://127.0.0.1:9090/api/v1/query?query="+url.QueryEscape(query)), `,"`+value+`"]`)
+		reply := c.call(nil, http.MethodGet, "http://127.0.0.1:9090/api/v1/query?query="+url.QueryEscape(query))
+		return stack.Contains(query+" gives "+reply, `,"`+value+`"]`)
 	})
 }
 
@@ -132,20 +134,28 @@ func (c composed) findsABadQuery(t *testing.T) {
 	check(t, stack.Equal("the user", c.compose(t, "exec -T store id -u"), "1000\n"))
 
 	status, _ := c.project.try("docker-compose", "run", "--rm", "-T", "helio", "status", "--json")
-	check(t, stack.Contains(status, "heartbeat_url"), stack.Equal("services that are up, all but Grafana", strings.Count(status, `"state":"up"`), 17))
+	check(t, stack.Contains(status, "heartbeat_url"))
+	check(t, stack.Equal("services that are up, all but Grafana", strings.Count(status, `"state":"up"`), 17))
 }
 
 func (c composed) everyAgentReports(t *testing.T) {
 	for query, value := range map[string]string{
-		`sum(up) - count(up)`: "0", `sum(up)`: "12", `sum(helio_shard_active_replicas)`: "4", `sum(helio_store_up) + sum(helio_zookeeper_quorum)`: "2",
-		`count(helio_index_bytes > 10000)`: "4", `count(helio_solr_cache_lookups_total{cache="filterCache"})`: "4",
-		`count(helio_solr_request_duration_seconds_count{kind="query"} > 0)`: "2", `count(helio_certificate_expiry_timestamp_seconds > time())`: "3",
-		`count(node_filesystem_avail_bytes{mountpoint=~"/srv/helio/.*"})`: "2", `sum(prometheus_notifications_sent_total > bool 0)`: "1",
+		`sum(up) - count(up)`:              "0",
+		`sum(up)`:                          "12",
+		`sum(helio_shard_active_replicas)`: "4",
+		`sum(helio_store_up) + sum(helio_zookeeper_quorum)`:                  "2",
+		`count(helio_index_bytes > 10000)`:                                   "4",
+		`count(helio_solr_cache_lookups_total{cache="filterCache"})`:         "4",
+		`count(helio_solr_request_duration_seconds_count{kind="query"} > 0)`: "2",
+		`count(helio_certificate_expiry_timestamp_seconds > time())`:         "3",
+		`count(node_filesystem_avail_bytes{mountpoint=~"/srv/helio/.*"})`:    "2",
+		`sum(prometheus_notifications_sent_total > bool 0)`:                  "1",
 	} {
 		c.awaitPrometheus(t, query, value)
 	}
 	await(t, func() error {
-		return stack.Contains(c.call(nil, http.MethodGet, "http://127.0.0.1:8410/solr/metrics/select?q=plugin:cpu&rows=1"), `"cluster":"demo"`)
+		samples := c.call(nil, http.MethodGet, "http://127.0.0.1:8410/solr/metrics/select?q=plugin:cpu&rows=1")
+		return stack.Contains(samples, `"cluster":"demo"`)
 	})
 }
 
@@ -158,13 +168,18 @@ func (c composed) guardsItsPorts(t *testing.T) {
 	trust := &tls.Config{RootCAs: x509.NewCertPool()}
 	trust.RootCAs.AppendCertsFromPEM([]byte(access.CA))
 	passed := 0
-	for _, way := range access.Entrances {
-		rest, secured := strings.CutPrefix(way.URL, "https://")
-		if secured && way.Name != "grafana" {
-			method := map[bool]string{true: http.MethodPost, false: http.MethodGet}[way.Name == "ingest"]
-			check(t, stack.Contains(c.call(trust, method, way.URL), "401 "), stack.Contains(c.call(nil, method, way.URL), "unknown authority"))
-			if way.Username != "" {
-				check(t, stack.Contains(c.call(trust, method, fmt.Sprintf("https://%s:%s@%s", way.Username, way.Password, rest)), "200 <!"))
+	for _, endpoint := range access.Entrances {
+		rest, secured := strings.CutPrefix(endpoint.URL, "https://")
+		if secured && endpoint.Name != "grafana" {
+			method := http.MethodGet
+			if endpoint.Name == "ingest" {
+				method = http.MethodPost
+			}
+			check(t, stack.Contains(c.call(trust, method, endpoint.URL), "401 "))
+			check(t, stack.Contains(c.call(nil, method, endpoint.URL), "unknown authority"))
+			if endpoint.Username != "" {
+				withLogin := fmt.Sprintf("https://%s:%s@%s", endpoint.Username, endpoint.Password, rest)
+				check(t, stack.Contains(c.call(trust, method, withLogin), "200 <!"))
 			}
 			passed++
 		}
@@ -177,13 +192,15 @@ func (c composed) guardsItsPorts(t *testing.T) {
 func (c composed) takesLogsFromOutside(t *testing.T) {
 	solr := component.HostCache.Locate(component.Solr(component.SolrVersions[0])).Program
 	server := path.Join(solr, "../../server")
-	c.project.run(t, "bash", "-o", "pipefail", "-c", "docker-compose run --rm -T helio meta bundle shop --dir "+server+"/helio | tar -x && chown -R 8983 helio")
+	unpackBundle := "docker-compose run --rm -T helio meta bundle shop --dir " + server + "/helio | tar -x && chown -R 8983 helio"
+	c.project.run(t, "bash", "-o", "pipefail", "-c", unpackBundle)
 	c.run(t, "docker", "run", "--detach", "--name", "outside", "--hostname", "solr-1", "--network", "host", "--user", "8983",
 		"--volume", c.project.dir+"/helio:"+server+"/helio:ro",
 		"--volume", c.project.dir+"/helio/lib/helio-log4j-appender.jar:"+server+"/lib/ext/helio-log4j-appender.jar:ro",
 		"--env", "LOG4J_PROPS="+server+"/resources/log4j2.xml,"+server+"/helio/log4j2-helio.xml",
 		"--env", "SOLR_JAVA_HOME="+path.Join(component.HostCache.Locate(component.JDK).Program, "../.."),
-		"--tmpfs", "/var/solr/data:uid=8983", "--env", "SOLR_HOME=/var/solr/data", "--env", "SOLR_LOGS_DIR=/tmp/logs", "--env", "SOLR_PID_DIR=/tmp",
+		"--tmpfs", "/var/solr/data:uid=8983",
+		"--env", "SOLR_HOME=/var/solr/data", "--env", "SOLR_LOGS_DIR=/tmp/logs", "--env", "SOLR_PID_DIR=/tmp",
 		"--env", "SOLR_OPTS="+stack.QuickJVM, "--entrypoint", solr, ownImage, "start", "-f", "-p", "18983")
 	defer func() {
 		if t.Failed() {
@@ -225,7 +242,7 @@ func (c composed) keepsLogs(t *testing.T) {
 	awaitOutput(t, func() (string, error) {
 		return c.project.try("docker-compose", "run", "--rm", "-T", "helio", "logs", "verify", "--json")
 	}, `"missing":0`, `"state":"stopped"`)
-	check(t, stack.Equal("targets of the demo", strings.Count(c.call(nil, http.MethodGet, "http://127.0.0.1:9090/api/v1/targets"), `"cluster":"demo"`), 0))
+	check(t, stack.Lacks(c.call(nil, http.MethodGet, "http://127.0.0.1:9090/api/v1/targets"), `"cluster":"demo"`))
 }
 
 func (c composed) mountsFilesForMakers(t *testing.T) {
@@ -233,10 +250,18 @@ func (c composed) mountsFilesForMakers(t *testing.T) {
 	c.project.env = append(c.project.env, "HELIO_ROUTE=logstash")
 	c.helio(t, "")
 	for name, wanted := range map[string][]string{
-		"logstash": {"exec /usr/share/logstash/bin/logstash", "HELIO_BROKER_HOST=rabbitmq", "http://indexer-1:8420/api/v1/ingest", "xpack.geoip.downloader.enabled: false"},
-		"grafana":  {"exec /usr/share/grafana/bin/grafana server", "http://prometheus:9090", "root_url = http://127.0.0.1:3000/", "dashboards/helio-caches.json"},
+		"logstash": {
+			"exec /usr/share/logstash/bin/logstash", "HELIO_BROKER_HOST=rabbitmq",
+			"http://indexer-1:8420/api/v1/ingest", "xpack.geoip.downloader.enabled: false",
+		},
+		"grafana": {
+			"exec /usr/share/grafana/bin/grafana server", "http://prometheus:9090",
+			"root_url = http://127.0.0.1:3000/", "dashboards/helio-caches.json",
+		},
 	} {
-		check(t, stack.Contains(c.project.run(t, "docker-compose", "run", "--rm", "-T", "--no-deps", "--entrypoint", "sh", name, "-ec",
-			`./helio version; touch data/written; if touch written; then exit 1; fi; find . -type f; grep -rhIE 'exec|http://|HOST=|xpack' .`), wanted...))
+		const look = `./helio version; touch data/written; if touch written; then exit 1; fi
+			find . -type f; grep -rhIE 'exec|http://|HOST=|xpack' .`
+		seen := c.project.run(t, "docker-compose", "run", "--rm", "-T", "--no-deps", "--entrypoint", "sh", name, "-ec", look)
+		check(t, stack.Contains(seen, wanted...))
 	}
 }

@@ -4,8 +4,6 @@ package hosts
 
 import (
 	"archive/zip"
-	"bufio"
-	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -42,56 +40,27 @@ func dayTwo(t *testing.T, n *network) {
 	}
 }
 
-// watched is a program whose output is read while it runs.
-type watched struct {
-	lines *bufio.Scanner
-	seen  string
-	kill  func()
-}
-
-func (s shell) watch(t *testing.T, args ...string) *watched {
-	ctx, cancel := context.WithTimeout(context.Background(), commandTimeout)
-	command := s.command(ctx, args...)
-	output, err := command.StdoutPipe()
-	check(t, err)
-	command.Stderr = command.Stdout
-	check(t, command.Start())
-	w := &watched{lines: bufio.NewScanner(output), kill: func() {
-		cancel()
-		_ = command.Wait()
-	}}
-	t.Cleanup(w.kill)
-	return w
-}
-
-func (w *watched) awaitLine(t *testing.T, part string) string {
-	t.Helper()
-	for w.lines.Scan() {
-		w.seen += w.lines.Text() + "\n"
-		if strings.Contains(w.lines.Text(), part) {
-			return w.lines.Text()
-		}
-	}
-	t.Fatalf("it ended without writing %q:\n%s", part, tail(w.seen))
-	return ""
-}
-
 // startLoad runs SolrJ's own client. The function that it returns ends that, and counts the updates if no request failed.
 func (n *network) startLoad(t *testing.T) (finish func() (updates int)) {
 	shop, stop := n.record(t, "shop"), t.TempDir()+"/stop"
 	server := filepath.Join(cache(t).Locate(component.Solr(shop.SolrVersion)).Program, "../../server")
 	check(t, cache(t).Install(t.Context(), component.JDK, progress.New(io.Discard)))
 	access := fleet.AdminAccess(shop)
-	load := shell{env: []string{"SOLR_USER=" + access.Username, "SOLR_PASSWORD=" + access.Password}}.watch(t, n.namespace.within(append([]string{
-		cache(t).Locate(component.JDK).Program, "-Xmx256m", "-XX:TieredStopAtLevel=1", "-cp", fmt.Sprintf("%[1]s/solr-webapp/webapp/WEB-INF/lib/*:%[1]s/lib/ext/*:%[1]s/lib/*", server),
+	java := []string{
+		cache(t).Locate(component.JDK).Program, "-Xmx256m", stack.QuickJVM,
+		"-cp", fmt.Sprintf("%[1]s/solr-webapp/webapp/WEB-INF/lib/*:%[1]s/lib/ext/*:%[1]s/lib/*", server),
 		stack.InRepository("e2e/hosts/testdata/Load.java"), "products", stop,
-	}, fleet.NodeURLs(shop)...)...)...)
+	}
+	asAdmin := shell{env: []string{"SOLR_USER=" + access.Username, "SOLR_PASSWORD=" + access.Password}}
+	load := asAdmin.watch(t, n.namespace.within(append(java, fleet.NodeURLs(shop)...)...)...)
 	load.awaitLine(t, "running")
 	return func() (updates int) {
 		check(t, os.WriteFile(stop, nil, 0o600))
 		var queries, failures int
-		if _, err := fmt.Sscanf(load.awaitLine(t, "queries="), "queries=%d updates=%d failures=%d", &queries, &updates, &failures); err != nil || failures > 0 || queries == 0 || updates < 2 {
-			t.Fatalf("%v\n%s", err, tail(load.seen))
+		_, err := fmt.Sscanf(load.awaitLine(t, "queries="), "queries=%d updates=%d failures=%d", &queries, &updates, &failures)
+		check(t, err)
+		if failures > 0 || queries == 0 || updates < 2 {
+			t.Fatal(tail(load.seen))
 		}
 		t.Logf("%d queries and %d updates, and none failed", queries, updates)
 		return updates
@@ -139,7 +108,8 @@ func restartUnderLoad(t *testing.T, n *network) {
 	check(t, stack.Contains(n.asAdmin(t, "/products/update?commit=true"), "200 "))
 	for _, node := range fleet.NodeURLs(n.record(t, "shop")) {
 		// Each node has a replica of each shard.
-		check(t, stack.Contains(n.asAdmin(t, "/products/select?q=id:load-*&rows=0&shards.preference=replica.location:"+url.QueryEscape(node)), fmt.Sprintf(`"numFound":%d,`, updates)))
+		reply := n.asAdmin(t, "/products/select?q=id:load-*&rows=0&shards.preference=replica.location:"+url.QueryEscape(node))
+		check(t, stack.Contains(reply, fmt.Sprintf(`"numFound":%d,`, updates)))
 	}
 }
 
@@ -180,7 +150,7 @@ func restoreGivesTheSameDocuments(t *testing.T, n *network) {
 	const endpoint = "http://" + operatorAddress + ":5000"
 	n.daemon(t, n.namespace.within(os.Getenv("HELIO_TEST_MOTO"), "--host", operatorAddress, "--port", "5000")...)
 	await(t, func() error { return stack.Contains(n.namespace.call(nil, http.MethodPut, endpoint+"/vault"), "200 ") })
-	n.note(t, "keys", "[default]\naws_access_key_id = test\naws_secret_access_key = not-on-a-command-line")
+	n.appendLine(t, "keys", "[default]\naws_access_key_id = test\naws_secret_access_key = not-on-a-command-line")
 
 	n.refused(t, "backup shop products /var/tmp --yes", "/var/tmp is not shared: h2 does not see")
 	n.refused(t, "backup shop products /shared", "have to restart", "give --yes")
@@ -234,7 +204,8 @@ func badPatchIsRolledBack(t *testing.T, n *network) {
 	// jars lists, for each host, some of the jars in the distribution that its Solr runs from.
 	jars := func() (open string) {
 		for _, host := range []string{"h1", "h2"} {
-			open += n.hosts[host].inside(t, `ls "$(readlink /proc/$(pgrep -u helio-solr -x java)/cwd)/solr-webapp/webapp/WEB-INF/lib" | grep -o '^solr-core-[09]\|^site-plugin' | xargs`)
+			open += n.hosts[host].inside(t, `ls "$(readlink /proc/$(pgrep -u helio-solr -x java)/cwd)/solr-webapp/webapp/WEB-INF/lib" |
+				grep -o '^solr-core-[09]\|^site-plugin' | xargs`)
 		}
 		return open
 	}
@@ -260,7 +231,8 @@ func loadTestHoldsCores(t *testing.T, n *network) {
 	const allowed = "grep -hs Cpus_allowed_list /proc/[0-9]*/status | sort -u"
 	before := n.helio(t, "exec shop --", allowed)
 	var run loadtest.Run
-	check(t, json.Unmarshal([]byte(n.helio(t, "bench query --cluster shop --collection products --cores 1 --rates 10 --warm-up 1s --duration 3s --json")), &run))
+	output := n.helio(t, "bench query --cluster shop --collection products --cores 1 --rates 10 --warm-up 1s --duration 3s --json")
+	check(t, json.Unmarshal([]byte(output), &run))
 	step := run.Sweeps[0].Steps[0]
 	if step.Errors > 0 || !step.Usage.Measured || step.Usage.SolrCPU == 0 {
 		t.Errorf("the step is %+v", step)

@@ -26,13 +26,14 @@ func TestEC2(t *testing.T) {
 	store := c.attachInstanceStore(t)
 	boot := func() { c.boot(t, "--network-namespace-path", string(c.namespace), "--bind", store) }
 	boot()
-	c.inside(t, `useradd --create-home --password '*' admin; mkdir /home/admin/.ssh; echo 'admin ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers.d/admin`)
+	c.inside(t, `useradd --create-home --password '*' admin; mkdir /home/admin/.ssh
+		echo 'admin ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers.d/admin`)
 	mine, theirs := c.newOperator(t, "search-team"), c.newOperator(t, "night-shift")
 	const newZK = "zk new zk --provider ec2 --nodes 1 --operator-range 203.0.113.7 --lifetime 1s"
 
 	mine.refused(t, newZK, "helio:image=fleet", "Packer")
 	c.addImageAndForeigners(t)
-	untouched := c.census(t)
+	untouched := c.listResources(t)
 
 	step := func(name string, run func(t *testing.T)) {
 		if !t.Run(name, run) {
@@ -41,8 +42,9 @@ func TestEC2(t *testing.T) {
 	}
 	step("a dry run makes nothing", func(t *testing.T) {
 		plan := mine.helio(t, "zk new zk --provider ec2 --operator-range 203.0.113.7 --dry-run")
-		check(t, stack.Contains(plan, "launch zk-3: t3.medium", "(eu-west-1a)", "(eu-west-1b)", "(eu-west-1c)", "on SSH to 203.0.113.7/32", "on zk-3"))
-		check(t, stack.Equal("EC2", c.census(t), untouched))
+		check(t, stack.Contains(plan, "launch zk-3: t3.medium", "(eu-west-1a)", "(eu-west-1b)", "(eu-west-1c)",
+			"on SSH to 203.0.113.7/32", "on zk-3"))
+		check(t, stack.Equal("EC2", c.listResources(t), untouched))
 		check(t, stack.Equal("the list", mine.helio(t, "list --all-users"), ""))
 	})
 
@@ -52,21 +54,23 @@ func TestEC2(t *testing.T) {
 		mine.refused(t, newZK, "zk-1", "waiting for its machines: done", component.HostCache.Dir)
 		zk = c.instance(t, "zk-1")
 		check(t, stack.Equal("IMDSv2", zk.MetadataOptions.HttpTokens, types.HttpTokensStateRequired))
-		volumes, err := c.api.DescribeVolumes(t.Context(), &ec2.DescribeVolumesInput{VolumeIds: []string{*zk.BlockDeviceMappings[0].Ebs.VolumeId}})
+		volume := *zk.BlockDeviceMappings[0].Ebs.VolumeId
+		volumes, err := c.api.DescribeVolumes(t.Context(), &ec2.DescribeVolumesInput{VolumeIds: []string{volume}})
 		check(t, err)
 		check(t, stack.Equal("an encrypted volume", *volumes.Volumes[0].Encrypted, true))
-		made := c.census(t)
+		made := c.listResources(t)
 
 		mine.refused(t, "zk new zk --instance-type m5.large", "already exists with --instance-type t3.medium")
 		c.inside(t, "rm "+component.HostCache.Dir)
 		check(t, stack.Contains(mine.helio(t, "zk new zk"), " up ", *zk.PrivateIpAddress))
-		check(t, stack.Equal("EC2", c.census(t), made))
+		check(t, stack.Equal("EC2", c.listResources(t), made))
 	})
 
 	step("a Solr machine mounts its instance store", func(t *testing.T) {
 		// Solr itself is for the tests of the provider ssh.
 		c.inside(t, "mv /usr/sbin/useradd /root")
-		mine.refused(t, "solr new shop --provider ec2 --nodes 1 --instance-type i3.large --operator-range 203.0.113.7", "lacks the program useradd")
+		mine.refused(t, "solr new shop --provider ec2 --nodes 1 --instance-type i3.large --operator-range 203.0.113.7",
+			"lacks the program useradd")
 		c.inside(t, "mv /root/useradd /usr/sbin; echo segments >/mnt/helio/store-1/index")
 		check(t, stack.Equal("the store", c.inside(t, "findmnt --noheadings --output SOURCE /mnt/helio/store-1"), store+"\n"))
 	})
@@ -131,7 +135,8 @@ func TestEC2(t *testing.T) {
 
 	var shopID string
 	step("list shows owner, type and uptime", func(t *testing.T) {
-		check(t, stack.Contains(strings.Join(strings.Fields(mine.helio(t, "list")), " "), "OWNER TYPE UPTIME EXPIRES", "zk zookeeper ec2 1/1 - - search-team t3.medium ", "m overdue"))
+		table := strings.Join(strings.Fields(mine.helio(t, "list")), " ")
+		check(t, stack.Contains(table, "OWNER TYPE UPTIME EXPIRES", "zk zookeeper ec2 1/1 - - search-team t3.medium ", "m overdue"))
 		check(t, stack.Equal("another home's list", theirs.helio(t, "list"), ""))
 		var list struct {
 			Clusters []struct {
@@ -142,22 +147,22 @@ func TestEC2(t *testing.T) {
 		check(t, json.Unmarshal([]byte(theirs.helio(t, "list --all-users --json")), &list))
 		check(t, stack.Equal("clusters", len(list.Clusters), 2))
 		shop := list.Clusters[0]
-		check(t, stack.Equal("shop", fmt.Sprint(shop.Name, " ", shop.Owner, " ", shop.Type, " ", shop.Uptime > 0), "shop search-team i3.large true"))
+		check(t, stack.Equal("shop", fmt.Sprintln(shop.Name, shop.Owner, shop.Type, shop.Uptime > 0), "shop search-team i3.large true\n"))
 		shopID = shop.ID
 	})
 
 	step("destroy needs no host, and leaves what is not ours", func(t *testing.T) {
 		c.powerOff()
-		before := c.census(t)
+		before := c.listResources(t)
 		check(t, stack.Contains(mine.helio(t, "destroy --all --dry-run"), *zk.InstanceId, "helio-shop-"+shopID))
 		mine.refused(t, "ec2 destroy --yes "+shopID, "helio destroy shop")
 		theirs.refused(t, "ec2 destroy "+shopID, "of search-team", "nothing was destroyed")
-		check(t, stack.Equal("EC2", c.census(t), before))
+		check(t, stack.Equal("EC2", c.listResources(t), before))
 
 		theirs.helio(t, "ec2 destroy --yes "+shopID)
-		check(t, stack.Equal("shop is in EC2", strings.Contains(c.census(t), "shop"), false))
+		check(t, stack.Equal("shop is in EC2", strings.Contains(c.listResources(t), "shop"), false))
 		mine.helio(t, "destroy --all --yes")
-		check(t, stack.Equal("EC2", c.census(t), untouched))
+		check(t, stack.Equal("EC2", c.listResources(t), untouched))
 		check(t, stack.Equal("the list", mine.helio(t, "list --all-users"), ""))
 	})
 }
@@ -177,7 +182,11 @@ func (c *cloud) attachInstanceStore(t *testing.T) (device string) {
 
 // addImageAndForeigners adds what Packer would, and an instance and a group that look like ours and lack our id.
 func (c *cloud) addImageAndForeigners(t *testing.T) {
-	alike := []types.Tag{{Key: aws.String("helio:cluster"), Value: aws.String("zk")}, {Key: aws.String("helio:index"), Value: aws.String("1")}}
+	alike := []types.Tag{
+		{Key: aws.String("helio:cluster"), Value: aws.String("zk")},
+		{Key: aws.String("helio:index"), Value: aws.String("1")},
+	}
+	fleetImage := []types.Tag{{Key: aws.String("helio:image"), Value: aws.String("fleet")}}
 	foreign, err := c.api.RunInstances(t.Context(), &ec2.RunInstancesInput{
 		ImageId: aws.String("ami-12345678"), MinCount: aws.Int32(1), MaxCount: aws.Int32(1),
 		TagSpecifications: []types.TagSpecification{{ResourceType: types.ResourceTypeInstance, Tags: alike}},
@@ -185,11 +194,12 @@ func (c *cloud) addImageAndForeigners(t *testing.T) {
 	check(t, err)
 	_, err = c.api.CreateImage(t.Context(), &ec2.CreateImageInput{
 		InstanceId: foreign.Instances[0].InstanceId, Name: aws.String("helioscope-fleet"),
-		TagSpecifications: []types.TagSpecification{{ResourceType: types.ResourceTypeImage, Tags: []types.Tag{{Key: aws.String("helio:image"), Value: aws.String("fleet")}}}},
+		TagSpecifications: []types.TagSpecification{{ResourceType: types.ResourceTypeImage, Tags: fleetImage}},
 	})
 	check(t, err)
 	_, err = c.api.CreateSecurityGroup(t.Context(), &ec2.CreateSecurityGroupInput{
-		GroupName: aws.String("helio-zk"), Description: aws.String("foreign"), TagSpecifications: []types.TagSpecification{{ResourceType: types.ResourceTypeSecurityGroup, Tags: alike}},
+		GroupName: aws.String("helio-zk"), Description: aws.String("foreign"),
+		TagSpecifications: []types.TagSpecification{{ResourceType: types.ResourceTypeSecurityGroup, Tags: alike}},
 	})
 	check(t, err)
 }
@@ -218,8 +228,8 @@ func (c *cloud) groupOf(t *testing.T, name string) types.SecurityGroup {
 	return found.SecurityGroups[0]
 }
 
-// census names the instances, groups, rules and keys that there are.
-func (c *cloud) census(t *testing.T) string {
+// listResources names the instances, groups, rules and keys that there are.
+func (c *cloud) listResources(t *testing.T) string {
 	groups, err := c.api.DescribeSecurityGroups(t.Context(), nil)
 	check(t, err)
 	rules, err := c.api.DescribeSecurityGroupRules(t.Context(), nil)

@@ -35,9 +35,9 @@ func startEngine(t *testing.T) *engine {
 }
 
 func (e *engine) start(t *testing.T, prefix ...string) {
-	_, e.stop = e.daemon(t, append(prefix, "dockerd", "--config-file="+e.root+"/daemon.json", "--data-root="+e.root+"/data", "--exec-root="+e.root+"/run",
-		"--pidfile="+e.root+"/pid", "--host=unix://"+e.root+"/socket", "--iptables=false", "--ip-forward=false", "--ip-masq=false", "--bridge=none",
-		"--exec-opt=native.cgroupdriver=cgroupfs", "--log-level=error")...)
+	_, e.stop = e.daemon(t, append(prefix, "dockerd", "--config-file="+e.root+"/daemon.json", "--log-level=error",
+		"--data-root="+e.root+"/data", "--exec-root="+e.root+"/run", "--pidfile="+e.root+"/pid", "--host=unix://"+e.root+"/socket",
+		"--iptables=false", "--ip-forward=false", "--ip-masq=false", "--bridge=none", "--exec-opt=native.cgroupdriver=cgroupfs")...)
 	await(t, func() error {
 		_, err := e.try("docker", "info")
 		return err

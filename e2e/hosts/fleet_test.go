@@ -44,7 +44,7 @@ func TestFleet(t *testing.T) {
 	fetch(t, component.JDK, solr, component.RabbitMQ)
 	check(t, cache(t).Install(t.Context(), solr, progress.New(io.Discard)))
 	n := newNetwork(t, "h1", "h2", "h3", "watch")
-	n.note(t, "inventory.yaml", inventory)
+	n.appendLine(t, "inventory.yaml", inventory)
 	for _, line := range createFleet {
 		n.helio(t, line)
 	}
@@ -75,7 +75,8 @@ func (n *network) asAdmin(t *testing.T, path string) string {
 		Username, Password string
 	}
 	check(t, json.Unmarshal([]byte(n.helio(t, "solr access --json shop")), &access))
-	return n.namespace.call(nil, http.MethodGet, strings.Replace(access.URLs[0], "//", "//"+access.Username+":"+access.Password+"@", 1)+path)
+	withLogin := strings.Replace(access.URLs[0], "//", "//"+access.Username+":"+access.Password+"@", 1)
+	return n.namespace.call(nil, http.MethodGet, withLogin+path)
 }
 
 func (n *network) record(t *testing.T, name string) *cluster.Cluster {
@@ -89,9 +90,9 @@ func (n *network) onMeta(t *testing.T, member, path string) string {
 	return n.hosts["watch"].namespace.call(nil, http.MethodGet, n.record(t, "meta").Member(member).URL()+path)
 }
 
-func (n *network) awaitLog(t *testing.T, query string, parts ...string) {
+func (n *network) awaitLog(t *testing.T, query string, substrings ...string) {
 	t.Helper()
-	awaitOutput(t, func() (string, error) { return n.tryHelio("logs search --json", query) }, parts...)
+	awaitOutput(t, func() (string, error) { return n.tryHelio("logs search --json", query) }, substrings...)
 }
 
 func (n *network) awaitUp(t *testing.T) {
@@ -115,7 +116,7 @@ func (n *network) examine(t *testing.T, result doctor.Result, names string) (lin
 	return lines
 }
 
-func (n *network) awaitWell(t *testing.T, names string) {
+func (n *network) awaitCleanDoctor(t *testing.T, names string) {
 	t.Helper()
 	await(t, func() error { return stack.Equal("failed checks", n.examine(t, doctor.Failed, names), "") })
 }
@@ -125,20 +126,23 @@ func logsArrive(t *testing.T, n *network) {
 	n.awaitLog(t, "level:ERROR nosuchfield", `"cluster":"shop"`, `"host":"h1"`, "SolrException")
 	for _, from := range []string{"shop+AND+host:h1", "shop+AND+host:h2", "zk+AND+host:h3"} {
 		await(t, func() error {
-			return stack.Contains(n.onMeta(t, "store", "/solr/metrics/select?rows=1&fl=plugin&q=plugin:load+AND+cluster:"+from), `"plugin":"load"`)
+			samples := n.onMeta(t, "store", "/solr/metrics/select?rows=1&fl=plugin&q=plugin:load+AND+cluster:"+from)
+			return stack.Contains(samples, `"plugin":"load"`)
 		})
 	}
 	n.awaitLog(t, "origin:agent source:zookeeper host:h3", `"cluster":"zk"`)
 	n.awaitLog(t, "origin:agent kind:pause cluster:shop host:h2", `"pause_ms":`)
 	n.awaitLog(t, "origin:agent file:output.log cluster:shop", `"source":"other"`)
-	n.awaitWell(t, "")
-	check(t, stack.Contains(n.examine(t, doctor.OK, ""), "shop probe solr-2", "shop scrapes meta: Prometheus scrapes all 7", "zk scrapes meta: Prometheus scrapes all 7", "zk clock h3"))
+	n.awaitCleanDoctor(t, "")
+	check(t, stack.Contains(n.examine(t, doctor.OK, ""),
+		"shop probe solr-2", "shop scrapes meta: Prometheus scrapes all 7", "zk scrapes meta: Prometheus scrapes all 7", "zk clock h3"))
 	for expr, want := range map[string]string{"helio_zookeeper_serving_servers": `"3"]`, "sum(helio_shard_active_replicas)": `"4"]`} {
 		await(t, func() error { return stack.Contains(n.onMeta(t, "prometheus", "/api/v1/query?query="+expr), want) })
 	}
 	h1 := n.hosts["h1"]
 	check(t, stack.Equal("who runs Java", h1.inside(t, "ps -C java -o user:20= | sort"), "helio-solr\nhelio-zookeeper\n"))
-	check(t, stack.Contains(h1.inside(t, "ls /srv/helio/*/*/logs; ps -C java -o args="), "solr_gc.log", "zookeeper_gc.log", "CrashOnOutOfMemoryError", "ExitOnOutOfMemoryError"))
+	check(t, stack.Contains(h1.inside(t, "ls /srv/helio/*/*/logs; ps -C java -o args="),
+		"solr_gc.log", "zookeeper_gc.log", "CrashOnOutOfMemoryError", "ExitOnOutOfMemoryError"))
 	commandLines := h1.inside(t, "ps -eo args=; journalctl --no-pager")
 	for _, name := range []string{"meta", "zk", "shop"} {
 		for key, secret := range n.record(t, name).Secrets {
@@ -157,7 +161,8 @@ func (n *network) snapshot(t *testing.T) (all string) {
 		all += fmt.Sprintln(c, n.record(t, c.Name).Revision)
 	}
 	for _, name := range []string{"h1", "h2", "h3", "watch"} {
-		all += n.hosts[name].inside(t, `find /opt/helio/bin /opt/helio/parts/*/.helio-complete /etc/systemd/system /srv/helio -maxdepth 3 -type f ! -name output.log -printf '%p %T@\n' | sort`)
+		all += n.hosts[name].inside(t, `find /opt/helio/bin /opt/helio/parts/*/.helio-complete /etc/systemd/system /srv/helio \
+			-maxdepth 3 -type f ! -name output.log -printf '%p %T@\n' | sort`)
 	}
 	return all
 }
@@ -169,7 +174,8 @@ func rerunChangesNothing(t *testing.T, n *network) {
 	}
 	for _, line := range createFleet[:3] {
 		plan := n.helio(t, line+" --dry-run")
-		check(t, stack.Equal("all that "+line+" keeps:\n"+plan, strings.Count(plan, "keep the service"), strings.Count(plan, "the service")))
+		kept, named := strings.Count(plan, "keep the service"), strings.Count(plan, "the service")
+		check(t, stack.Equal("the services that "+line+" keeps:\n"+plan, kept, named))
 	}
 	check(t, stack.Contains(n.helio(t, "solr new shop --heap 600MiB --dry-run"),
 		"restart the service solr-1 on h1", "restart the service solr-2 on h2", "keep the service collectd-1 on h1"))
@@ -188,7 +194,7 @@ func comeBackAfterReboot(t, whole *testing.T, n *network) {
 	check(t, stack.Contains(n.asAdmin(t, "/products/select?q=*:*"), "200 ", "numFound"))
 	h2.powerOn(whole)
 	n.awaitUp(t)
-	n.awaitWell(t, "shop")
+	n.awaitCleanDoctor(t, "shop")
 	check(t, stack.Contains(n.helio(t, "collection list shop"), "healthy", "4/4"))
 	status := n.helio(t, "status --json")
 	if strings.Contains(status, "outdated") {
@@ -197,16 +203,18 @@ func comeBackAfterReboot(t, whole *testing.T, n *network) {
 }
 
 func doctorFindsFaults(t *testing.T, n *network) {
-	n.hosts["h1"].inside(t, `cd /srv/helio/shop/solr-1; mv lib/helio-log4j-appender.jar /tmp/; : >.java.policy; systemctl stop helio-shop.node_exporter-1`)
+	n.hosts["h1"].inside(t, `cd /srv/helio/shop/solr-1; mv lib/helio-log4j-appender.jar /tmp/; : >.java.policy
+		systemctl stop helio-shop.node_exporter-1`)
 	n.hosts["watch"].inside(t, "systemctl stop helio-meta.rabbitmq")
 	await(t, func() error {
 		return stack.Contains(n.onMeta(t, "prometheus", "/api/v1/query?query=up%7Bjob=%22node%22%7D==0"), `"host":"h1"`)
 	})
 	check(t, stack.Contains(n.examine(t, doctor.Failed, "shop"),
-		"services node_exporter-1: it is stopped", "jar solr-1: missing", "policy solr-1:", "ports h2: it cannot reach meta/rabbitmq", "cannot scrape it (job node)",
+		"services node_exporter-1: it is stopped", "jar solr-1: missing", "policy solr-1:",
+		"ports h2: it cannot reach meta/rabbitmq", "cannot scrape it (job node)",
 		"probe solr-2: a line that it logged is not searchable after 30s: meta/rabbitmq is stopped"))
 	n.helio(t, "start")
-	n.awaitWell(t, "shop")
+	n.awaitCleanDoctor(t, "shop")
 	// verify fails until the last appender or agent has been heard from again.
 	awaitOutput(t, func() (string, error) { return n.tryHelio("logs verify --json") }, `"missing":0`)
 }
@@ -225,7 +233,8 @@ func ownSolrOnTwoDisks(t *testing.T, n *network) {
 	check(t, cache(t).Install(t.Context(), ten, progress.New(io.Discard)))
 	tarball := t.TempDir() + "/solr.tgz"
 	// Without its modules it is a quarter of the size.
-	shell{}.run(t, "tar", "--create", "--use-compress-program=gzip -1", "--file", tarball, "--exclude=apache-solr/modules/*", "--exclude=apache-solr/cross-dc-manager",
+	shell{}.run(t, "tar", "--create", "--use-compress-program=gzip -1", "--file", tarball,
+		"--exclude=apache-solr/modules/*", "--exclude=apache-solr/cross-dc-manager",
 		"--directory", cache(t).Locate(ten).Root+"/libexec", "apache-solr")
 	h3 := n.hosts["h3"]
 	h3.inside(t, "mkdir /mnt/a /mnt/b")
@@ -237,14 +246,15 @@ func ownSolrOnTwoDisks(t *testing.T, n *network) {
 		check(t, stack.Equal("what is left on the disks", h3.inside(t, "find /mnt -mindepth 3"), ""))
 		chroots, _, err := n.anonymousSession(t).Children("/")
 		check(t, err)
-		check(t, stack.Equal("the chroots", fmt.Sprint(slices.Sorted(slices.Values(chroots))), "["+n.record(t, "shop").Chroot[1:]+" zookeeper]"))
+		slices.Sort(chroots)
+		check(t, stack.Equal("the chroots", fmt.Sprint(chroots), "["+n.record(t, "shop").Chroot[1:]+" zookeeper]"))
 		shell{}.run(t, "sh", "-c", `rm -rf "$0"/*/solr-"$1"*`, cache(t).Dir, own.SolrTarball)
 	})
 	check(t, os.Remove(tarball))
 	n.helio(t, "collection create own books --shards 2")
 	check(t, stack.Contains(h3.inside(t, "ls -d /mnt/*/helio/own/*/data/books*; ps -C java -o args="),
 		"/mnt/a/helio/own/solr-1/data/books", "/mnt/b/helio/own/solr-2/data/books", "/opt/helio/parts/solr-"+own.SolrTarball))
-	n.awaitWell(t, "own")
+	n.awaitCleanDoctor(t, "own")
 	await(t, func() error {
 		return stack.Contains(n.onMeta(t, "prometheus", "/api/v1/query?query=count(solr_core_segments%7Bcluster=%22own%22%7D)"), `"2"]`)
 	})
@@ -257,10 +267,13 @@ func leaveNothing(t *testing.T, n *network) {
 	h1 := n.hosts["h1"]
 	open, _ := h1.openPorts(t)
 	// Only the leader has the peer port.
-	check(t, stack.Equal("the ports of h1", fmt.Sprint(slices.DeleteFunc(open, func(port uint64) bool { return port == 2888 })), "[22 22 2181 3888 8983]"))
-	check(t, stack.Equal("what runs of the agents", h1.inside(t, "ps -eo args= | grep -c '[c]ollectd\\|[j]avaagent\\|[a]ppender' || true"), "0\n"))
-	check(t, stack.Equal("what is left of the agents", h1.inside(t,
-		`find /srv/helio /etc/systemd/system | grep -E 'collectd-1|exporter-1|agent-1\.service|agent.json|amqp-password|jmx_|appender' || true`), ""))
+	open = slices.DeleteFunc(open, func(port uint64) bool { return port == 2888 })
+	check(t, stack.Equal("the ports of h1", fmt.Sprint(open), "[22 22 2181 3888 8983]"))
+	running := h1.inside(t, "ps -eo args= | grep -c '[c]ollectd\\|[j]avaagent\\|[a]ppender' || true")
+	check(t, stack.Equal("what runs of the agents", running, "0\n"))
+	files := h1.inside(t, `find /srv/helio /etc/systemd/system |
+		grep -E 'collectd-1|exporter-1|agent-1\.service|agent.json|amqp-password|jmx_|appender' || true`)
+	check(t, stack.Equal("what is left of the agents", files, ""))
 	await(t, func() error {
 		return stack.Contains(n.onMeta(t, "prometheus", "/api/v1/query?query=up%7Bcluster!=%22meta%22%7D"), `"result":[]`)
 	})
@@ -272,7 +285,8 @@ func leaveNothing(t *testing.T, n *network) {
 	n.helio(t, "destroy --all --yes --force")
 	check(t, stack.Equal("the list", n.helio(t, "list"), ""))
 	for _, name := range []string{"h1", "h2", "watch"} {
-		check(t, stack.Equal("what is left on "+name, n.hosts[name].inside(t,
-			"find /srv/helio /opt/helio/bin -mindepth 1; find /etc/systemd/system -name 'helio*'; ps -eo user:30= | grep helio || true"), ""))
+		left := n.hosts[name].inside(t, `find /srv/helio /opt/helio/bin -mindepth 1; find /etc/systemd/system -name 'helio*'
+			ps -eo user:30= | grep helio || true`)
+		check(t, stack.Equal("what is left on "+name, left, ""))
 	}
 }

@@ -32,7 +32,8 @@ func newMachineOn(t *testing.T, system string) *machine {
 	base, dir := debian(t), t.TempDir()
 	m := &machine{shell: withTools("SYSTEMD_NSPAWN_UNIFIED_HIERARCHY=1"), root: dir + "/root"}
 	check(t, os.Mkdir(m.root, 0o755), os.Mkdir(dir+"/changes", 0o755), os.Mkdir(dir+"/work", 0o755))
-	check(t, unix.Mount("overlay", m.root, "overlay", 0, fmt.Sprintf("lowerdir=%s,upperdir=%[2]s/changes,workdir=%[2]s/work", base+"/"+system, dir)))
+	layers := fmt.Sprintf("lowerdir=%s,upperdir=%[2]s/changes,workdir=%[2]s/work", base+"/"+system, dir)
+	check(t, unix.Mount("overlay", m.root, "overlay", 0, layers))
 	t.Cleanup(func() { check(t, unix.Unmount(m.root, unix.MNT_DETACH)) })
 	m.write(t, "/etc/hostname", "machine\n")
 	m.write(t, "/etc/hosts", "127.0.0.1 localhost machine\n")
@@ -58,7 +59,8 @@ func (m *machine) boot(t *testing.T, flags ...string) {
 	var pid int
 	pid, m.powerOff = m.daemon(t, append([]string{
 		"GROUPS_TO_JOIN=" + strings.Join(groups, " "), "sh", "-ec", join, "sh",
-		"systemd-nspawn", "--boot", "--register=no", "--keep-unit", "--console=pipe", "--link-journal=no", "--directory", m.root, "--machine", filepath.Base(groups[0]),
+		"systemd-nspawn", "--boot", "--register=no", "--keep-unit", "--console=pipe", "--link-journal=no",
+		"--directory", m.root, "--machine", filepath.Base(groups[0]),
 	}, flags...)...)
 	t.Cleanup(func() {
 		if t.Failed() {

@@ -5,14 +5,9 @@
 package hosts
 
 import (
-	"bytes"
-	"context"
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -30,80 +25,17 @@ var tools = os.Getenv("HELIO_TEST_HOST_TOOLS")
 // A condition of await should return its errors and not end the test: a command can fail on the way to the wanted state.
 var check, await = stack.Check, stack.Await
 
-// awaitOutput retries a command until it succeeds and prints each of the parts.
-func awaitOutput(t *testing.T, command func() (string, error), parts ...string) {
+// awaitOutput retries a command until it succeeds and prints each of the substrings.
+func awaitOutput(t *testing.T, command func() (string, error), substrings ...string) {
 	t.Helper()
 	await(t, func() error {
 		output, err := command()
 		if err != nil {
 			return err
 		}
-		return stack.Contains(output, parts...)
+		return stack.Contains(output, substrings...)
 	})
 }
-
-// shell runs programs in one folder, with more variables.
-type shell struct {
-	dir string
-	env []string
-}
-
-// withTools puts the unpacked tools first on PATH.
-func withTools(env ...string) shell {
-	return shell{env: append(env, "XTABLES_LIBDIR="+tools+"/usr/lib/x86_64-linux-gnu/xtables",
-		fmt.Sprintf("PATH=%[1]s/usr/bin:%[1]s/usr/sbin:%[1]s/bin:%s", tools, os.Getenv("PATH")),
-		fmt.Sprintf("LD_LIBRARY_PATH=%[1]s/libraries:%[1]s/usr/lib/x86_64-linux-gnu/systemd", tools))}
-}
-
-func (s shell) command(ctx context.Context, args ...string) *exec.Cmd {
-	// env looks the program up on the new PATH.
-	command := exec.CommandContext(ctx, "env", args...)
-	command.Dir, command.Env = s.dir, append(os.Environ(), s.env...)
-	return command
-}
-
-// try returns a program's standard output. Its error has the end of all that the program wrote.
-func (s shell) try(args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), commandTimeout)
-	defer cancel()
-	var stdout, stderr bytes.Buffer
-	command := s.command(ctx, args...)
-	command.Stdout, command.Stderr = &stdout, &stderr
-	if err := command.Run(); err != nil {
-		return stdout.String(), fmt.Errorf("%s: %w\n%s\n%s", strings.Join(args, " "), err, tail(stdout.String()), tail(stderr.String()))
-	}
-	return stdout.String(), nil
-}
-
-func (s shell) run(t *testing.T, args ...string) string {
-	t.Helper()
-	output, err := s.try(args...)
-	check(t, err)
-	return output
-}
-
-// daemon starts a program, and returns a function that ends it. The test's end does too.
-func (s shell) daemon(t *testing.T, args ...string) (pid int, stop func()) {
-	var output bytes.Buffer
-	ctx, cancel := context.WithCancel(context.Background())
-	command := s.command(ctx, args...)
-	command.Stdout, command.Stderr, command.WaitDelay = &output, &output, stack.Timeout
-	command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) }
-	check(t, command.Start())
-	stop = func() {
-		cancel()
-		_ = command.Wait()
-	}
-	t.Cleanup(func() {
-		stop()
-		if t.Failed() {
-			t.Logf("%s wrote:\n%s", strings.Join(args, " "), tail(output.String()))
-		}
-	})
-	return command.Process.Pid, stop
-}
-
-func tail(text string) string { return text[max(0, len(text)-4000):] }
 
 // debian returns the folder of make-base.sh, and skips a test that cannot use it.
 func debian(t *testing.T) string {

@@ -70,7 +70,8 @@ func (c *cloud) asCloudInit(moto http.Handler) http.Handler {
 		case "GetConsoleOutput":
 			key, _ := os.ReadFile(c.root + "/etc/ssh/ssh_host_ed25519_key.pub")
 			console := fmt.Appendf(nil, "-----BEGIN SSH HOST KEY KEYS-----\n%s-----END SSH HOST KEY KEYS-----\n", key)
-			fmt.Fprintf(w, "<GetConsoleOutputResponse><output>%s</output></GetConsoleOutputResponse>", base64.StdEncoding.EncodeToString(console))
+			encoded := base64.StdEncoding.EncodeToString(console)
+			fmt.Fprintf(w, "<GetConsoleOutputResponse><output>%s</output></GetConsoleOutputResponse>", encoded)
 			return
 		case "ImportKeyPair":
 			key, _ := base64.StdEncoding.DecodeString(r.PostForm.Get("PublicKeyMaterial"))

@@ -5,7 +5,6 @@ package hosts
 import (
 	"context"
 	"crypto/tls"
-	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -49,16 +48,21 @@ func (n namespace) enter(open func() error) error {
 	result := make(chan error)
 	go func() {
 		runtime.LockOSThread()
-		file, err := os.Open(string(n))
-		if err == nil {
-			err = errors.Join(unix.Setns(int(file.Fd()), unix.CLONE_NEWNET), file.Close())
-		}
-		if err == nil {
-			err = open()
-		}
-		result <- err
+		result <- n.onThisThread(open)
 	}()
 	return <-result
+}
+
+func (n namespace) onThisThread(open func() error) error {
+	file, err := os.Open(string(n))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if err := unix.Setns(int(file.Fd()), unix.CLONE_NEWNET); err != nil {
+		return err
+	}
+	return open()
 }
 
 func (n namespace) dial(ctx context.Context, network, address string) (conn net.Conn, err error) {
@@ -78,52 +82,12 @@ func (n namespace) call(trust *tls.Config, method, address string) string {
 	if err != nil {
 		return err.Error()
 	}
-	response, err := (&http.Client{Transport: &http.Transport{DialContext: n.dial, TLSClientConfig: trust, DisableKeepAlives: true}}).Do(request)
+	client := http.Client{Transport: &http.Transport{DialContext: n.dial, TLSClientConfig: trust, DisableKeepAlives: true}}
+	response, err := client.Do(request)
 	if err != nil {
 		return err.Error()
 	}
 	defer response.Body.Close()
 	body, _ := io.ReadAll(response.Body)
 	return fmt.Sprint(response.StatusCode, " ", string(body))
-}
-
-// operator runs helio in a namespace, with a home of its own.
-type operator struct {
-	shell
-	namespace namespace
-	// home is both HOME and HELIO_HOME.
-	home string
-}
-
-func newOperator(t *testing.T, in namespace, name string, env ...string) operator {
-	dir := t.TempDir()
-	return operator{namespace: in, home: dir, shell: shell{env: append(env,
-		"HELIO_HOME="+dir, "HELIO_CACHE="+cache(t).Dir, "HELIO_OWNER="+name, "HOME="+dir, "SSH_AUTH_SOCK=", "AWS_EC2_METADATA_DISABLED=true")}}
-}
-
-// helioCommand splits a line at its spaces, and adds more arguments as they are.
-func (o operator) helioCommand(line string, more ...string) []string {
-	return o.namespace.within(append(append([]string{stack.InRepository("bin/helio")}, strings.Fields(line)...), more...)...)
-}
-
-func (o operator) tryHelio(line string, more ...string) (string, error) {
-	return o.try(o.helioCommand(line, more...)...)
-}
-
-func (o operator) helio(t *testing.T, line string, more ...string) string {
-	t.Helper()
-	output, err := o.tryHelio(line, more...)
-	check(t, err)
-	return output
-}
-
-func (o operator) refused(t *testing.T, line string, parts ...string) {
-	t.Helper()
-	_, err := o.tryHelio(line)
-	if err == nil {
-		t.Fatalf("helio %s succeeded", line)
-	}
-	// The first line only repeats the command.
-	_, output, _ := strings.Cut(err.Error(), "\n")
-	check(t, stack.Contains(output, parts...))
 }

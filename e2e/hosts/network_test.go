@@ -40,10 +40,10 @@ func cache(t *testing.T) component.Cache {
 	return component.Cache{Dir: home.Cache}
 }
 
-// fetch gets parts ready for hosts, which helio could not do from inside a namespace.
-func fetch(t *testing.T, parts ...component.Component) {
-	for _, part := range parts {
-		_, err := cache(t).Pack(t.Context(), part, progress.New(io.Discard))
+// fetch gets components ready for hosts, which helio could not do from inside a namespace.
+func fetch(t *testing.T, components ...component.Component) {
+	for _, needed := range components {
+		_, err := cache(t).Pack(t.Context(), needed, progress.New(io.Discard))
 		check(t, err)
 	}
 }
@@ -85,8 +85,8 @@ func read(t *testing.T, path string) string {
 	return string(content)
 }
 
-// note adds to one of the operator's files.
-func (o operator) note(t *testing.T, name, format string, args ...any) {
+// appendLine adds a line to one of the operator's files.
+func (o operator) appendLine(t *testing.T, name, format string, args ...any) {
 	file, err := os.OpenFile(o.home+"/"+name, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
 	check(t, err)
 	_, err = fmt.Fprintf(file, format+"\n", args...)
@@ -96,24 +96,27 @@ func (o operator) note(t *testing.T, name, format string, args ...any) {
 // addHost boots a host, which the operator's ssh_config and known_hosts then have. It lasts as long as t.
 func (n *network) addHost(t *testing.T, name string) *host {
 	number := len(n.hosts) + 11
-	h := &host{machine: newMachineOn(t, "host-with-packages"), name: name, address: fmt.Sprint("10.77.0.", number), namespace: newNamespace(t)}
+	address := fmt.Sprint("10.77.0.", number)
+	h := &host{machine: newMachineOn(t, "host-with-packages"), name: name, address: address, namespace: newNamespace(t)}
 	h.flags = []string{"--network-namespace-path", string(h.namespace), "--bind", n.shared + ":/shared"}
 	n.hosts[name] = h
-	n.namespace.configure(t, "ip link add host%[1]d type veth peer name eth0 netns %[2]s; ip link set host%[1]d master lan up", number, h.namespace)
+	const plugIn = "ip link add host%[1]d type veth peer name eth0 netns %[2]s; ip link set host%[1]d master lan up"
+	n.namespace.configure(t, plugIn, number, h.namespace)
 	h.namespace.configure(t, "ip address add %s/24 dev eth0; ip link set eth0 up", h.address)
 	h.write(t, "/etc/hostname", name+"\n")
 	h.write(t, "/etc/hosts", "127.0.0.1 localhost "+name+"\n")
 	h.write(t, "/etc/machine-id", fmt.Sprintf("%x\n", rand.Text()[:16]))
 	h.write(t, "/etc/sudoers.d/admin", "admin ALL=(ALL) NOPASSWD: ALL\n")
-	n.note(t, ".ssh/config", "Host %s\n  HostName %s\n  User admin", name, h.address)
-	n.note(t, ".ssh/known_hosts", "%s %s", h.address, makeKey(t, h.root+"/etc/ssh/ssh_host_ed25519_key"))
+	n.appendLine(t, ".ssh/config", "Host %s\n  HostName %s\n  User admin", name, h.address)
+	n.appendLine(t, ".ssh/known_hosts", "%s %s", h.address, makeKey(t, h.root+"/etc/ssh/ssh_host_ed25519_key"))
 	h.powerOn(t)
 	h.addUser(t, "admin", read(t, n.home+"/.ssh/id_ed25519.pub"))
 	return h
 }
 
 func (h *host) addUser(t *testing.T, user, key string) {
-	h.inside(t, fmt.Sprintf("useradd --create-home --password '*' %s; mkdir ~%[1]s/.ssh; echo '%s' >~%[1]s/.ssh/authorized_keys", user, key))
+	const script = "useradd --create-home --password '*' %s; mkdir ~%[1]s/.ssh; echo '%s' >~%[1]s/.ssh/authorized_keys"
+	h.inside(t, fmt.Sprintf(script, user, key))
 }
 
 // powerOn boots a host that is off. It stays on as long as t lasts, so give it the test that added the host.

@@ -20,7 +20,8 @@ func TestPackagesHaveChecksumsCompletionAndTheCommit(t *testing.T) {
 	unpacked := shell{dir: t.TempDir()}
 	unpacked.run(t, "tar", "--extract", "--strip-components=1", "--file", built(t, ".tar.gz"))
 	check(t, stack.Contains(unpacked.run(t, "bin/helio", "version", "--json"), `"commit":"`+headCommit()))
-	check(t, stack.Contains(unpacked.run(t, "bash", "-ec", "source share/bash-completion/completions/helio; complete -p helio"), "__start_helio"))
+	completion := unpacked.run(t, "bash", "-ec", "source share/bash-completion/completions/helio; complete -p helio")
+	check(t, stack.Contains(completion, "__start_helio"))
 }
 
 func TestDemoRunsFromAnInstallationWhoseCloneIsGone(t *testing.T) {

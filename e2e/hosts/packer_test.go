@@ -20,7 +20,9 @@ func templates(t *testing.T, without ...string) shell {
 	for _, name := range without {
 		check(t, os.Remove(dir+"/"+name))
 	}
-	return shell{dir: dir, env: []string{"AWS_EC2_METADATA_DISABLED=true", "CHECKPOINT_DISABLE=1", "PACKER_CONFIG_DIR=" + dir, "PKR_VAR_package=" + built(t, ".deb")}}
+	return shell{dir: dir, env: []string{
+		"AWS_EC2_METADATA_DISABLED=true", "CHECKPOINT_DISABLE=1", "PACKER_CONFIG_DIR=" + dir, "PKR_VAR_package=" + built(t, ".deb"),
+	}}
 }
 
 func TestPackerTemplatesAreFormattedAndValid(t *testing.T) {
@@ -73,8 +75,9 @@ source "null" "host" {
 	packer.run(t, "packer", "build", "-color=false", "-var", "role="+role, "-var", "makers=false", ".")
 	m.powerOff()
 
-	check(t, stack.Equal("secrets and identities in the image", shell{dir: m.root}.run(t, "find", "etc", "home", "root", "var/lib/helio", "tmp",
-		"-name", "ssh_host_*", "-o", "-name", "authorized_keys", "-o", "-name", "secrets.json", "-o", "-name", "*.deb"), ""))
+	found := shell{dir: m.root}.run(t, "find", "etc", "home", "root", "var/lib/helio", "tmp",
+		"-name", "ssh_host_*", "-o", "-name", "authorized_keys", "-o", "-name", "secrets.json", "-o", "-name", "*.deb")
+	check(t, stack.Equal("secrets and identities in the image", found, ""))
 	m.boot(t, "--private-network")
 	after := strings.Split(m.inside(t, identity), "\n")
 	if after[0] == before[0] || after[1] == before[1] {
@@ -93,7 +96,8 @@ func TestMetaImageBecomesAMetaNodeAndRunsTheDemoWithNoNetwork(t *testing.T) {
 	m := provision(t, "meta", "admin")
 	m.write(t, "/var/lib/helio/helio.yaml", "public:\n  host: machine\n")
 	m.inside(t, "systemd-analyze verify --recursive-errors=no helio-meta.service; systemctl enable --now helio-meta")
-	check(t, stack.Contains(m.inside(t, asHelio+"'helio status 2>&1'"), "alertmanager", "https://machine:8443", "set alerting.heartbeat_url"))
+	status := m.inside(t, asHelio+"'helio status 2>&1'")
+	check(t, stack.Contains(status, "alertmanager", "https://machine:8443", "set alerting.heartbeat_url"))
 	open, _ := m.openPorts(t)
 	check(t, stack.Equal("ports beyond loopback", fmt.Sprint(open), "[5671 8443 8444 8445]"))
 	m.inside(t, asHelio+"'helio demo --detach'")
@@ -112,5 +116,6 @@ func TestFleetImageHasBothSolrsAndTrustsARepositoryOnlyByItsKey(t *testing.T) {
 	m.powerOff()
 	shell{}.run(t, "cp", "-r", stack.InRepository("provisioning/image/scripts"), "testdata/try-repository.sh", m.root+"/root")
 	m.boot(t)
-	check(t, stack.Contains(m.inside(t, "bash /root/try-repository.sh 2>&1"), "has no key with the fingerprint 0000", "installed: 1.0", "held: made", "other: (none)"))
+	output := m.inside(t, "bash /root/try-repository.sh 2>&1")
+	check(t, stack.Contains(output, "has no key with the fingerprint 0000", "installed: 1.0", "held: made", "other: (none)"))
 }

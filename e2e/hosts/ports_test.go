@@ -35,10 +35,14 @@ func portsRefuseStrangers(t *testing.T, n *network) {
 		open, _ := h.openPorts(t)
 		for _, port := range slices.Compact(open) {
 			address := net.JoinHostPort(h.address, fmt.Sprint(port))
-			switch tried[port] = true; port {
+			tried[port] = true
+			switch port {
 			case 22:
 			case 8983:
-				for _, path := range []string{"/solr/products/select?q=*:*", "/solr/admin/info/system", "/solr/admin/metrics", "/api/collections", "/solr/admin/zookeeper"} {
+				for _, path := range []string{
+					"/solr/products/select?q=*:*", "/solr/admin/info/system", "/solr/admin/metrics",
+					"/api/collections", "/solr/admin/zookeeper",
+				} {
 					refusal(t, address+path, get("http://%s", address+path), "401 ")
 				}
 			case 9100, 9101, 9404, 9470, 9471, 8443, 8444:
@@ -51,7 +55,8 @@ func portsRefuseStrangers(t *testing.T, n *network) {
 			case 8445:
 				refusal(t, address, n.namespace.call(trustingAnyone, http.MethodPost, "https://"+address+"/api/v1/ingest"), "401 ")
 			case 5671:
-				_, err := amqp.DialConfig("amqps://guest:guest@"+address, amqp.Config{TLSClientConfig: trustingAnyone, Dial: n.namespace.dialForever})
+				config := amqp.Config{TLSClientConfig: trustingAnyone, Dial: n.namespace.dialForever}
+				_, err := amqp.DialConfig("amqps://guest:guest@"+address, config)
 				refusal(t, address, fmt.Sprint(err), "Exception (403)")
 			case 2181, 2888, 3888:
 				refusal(t, address, n.askZooKeeper(address, trustingAnyone, ""), "remote error: tls: certificate required")
@@ -73,7 +78,8 @@ func portsRefuseStrangers(t *testing.T, n *network) {
 	client.ServerName = server.Address
 	check(t, stack.Contains(n.askZooKeeper(server.HostPort("client"), client, "srvr"), "Mode: "))
 	client.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) { return &client.Certificates[0], nil }
-	refusal(t, "the election, for a client", n.askZooKeeper(server.HostPort("election"), client, ""), "remote error: tls: unknown certificate")
+	answer := n.askZooKeeper(server.HostPort("election"), client, "")
+	refusal(t, "the election, for a client", answer, "remote error: tls: unknown certificate")
 
 	session := n.anonymousSession(t)
 	for _, path := range []string{"/security.json", "/live_nodes", "/collections/products/state.json", "/configs/products/solrconfig.xml"} {
@@ -87,7 +93,9 @@ func portsRefuseStrangers(t *testing.T, n *network) {
 
 	monitor := fleet.MonitorAccess(shop)
 	asMonitor := "http://" + monitor.Username + ":" + monitor.Password + "@%s"
-	for _, path := range []string{"/products/select?q=*:*", "/admin/collections?action=RELOAD&name=products", "/admin/zookeeper?path=/security.json&detail=true"} {
+	for _, path := range []string{
+		"/products/select?q=*:*", "/admin/collections?action=RELOAD&name=products", "/admin/zookeeper?path=/security.json&detail=true",
+	} {
 		refusal(t, path, get(asMonitor, shop.Member("solr-1").HostPort("http")+"/solr"+path), "403 ")
 	}
 }

@@ -19,12 +19,13 @@ func TestLoggingIn(t *testing.T) {
 	gate, inner := n.hosts["gate"], n.hosts["inner"]
 	gate.addUser(t, "guest", read(t, n.home+"/.ssh/id_ed25519.pub"))
 	makeKey(t, n.home+"/other-key")
-	n.note(t, "changed_hosts", "%s %s", gate.address, makeKey(t, n.home+"/old-host-key"))
-	n.note(t, "bare_config", "IdentitiesOnly yes")
+	n.appendLine(t, "changed_hosts", "%s %s", gate.address, makeKey(t, n.home+"/old-host-key"))
+	n.appendLine(t, "bare_config", "IdentitiesOnly yes")
 
 	t.Run("each fault names the host, the cause and the next step, and records nothing", func(t *testing.T) {
+		withOtherKey := "{host: admin@" + gate.address + ", identity_file: other-key, ssh_config: bare_config}"
 		for entry, want := range map[string][]string{
-			"{host: admin@" + gate.address + ", identity_file: other-key, ssh_config: bare_config}": {gate.address, "refused user admin", "other-key"},
+			withOtherKey:       {gate.address, "refused user admin", "other-key"},
 			"admin@10.77.0.99": {"10.77.0.99", "cannot be reached", "is up"},
 			"gate:2222":        {"gate", "connection refused"},
 			"{host: gate, known_hosts: changed_hosts}": {"gate", "key has changed", "changed_hosts:1", "ssh-keygen"},
@@ -46,14 +47,17 @@ func TestLoggingIn(t *testing.T) {
 	})
 
 	// A record with hosts and no services is enough for ssh and exec.
-	check(t, cluster.Home{Dir: n.home}.Save(&cluster.Cluster{Name: "pair", Role: cluster.ZooKeeper, Provider: cluster.OverSSH, Hosts: []cluster.Host{
-		{Name: "gate", Login: cluster.Login{Destination: "gate"}}, {Name: "inner", Login: cluster.Login{Destination: "inner", Jump: "gate"}},
-	}}))
+	pair := &cluster.Cluster{Name: "pair", Role: cluster.ZooKeeper, Provider: cluster.OverSSH, Hosts: []cluster.Host{
+		{Name: "gate", Login: cluster.Login{Destination: "gate"}},
+		{Name: "inner", Login: cluster.Login{Destination: "inner", Jump: "gate"}},
+	}}
+	check(t, cluster.Home{Dir: n.home}.Save(pair))
 	n.namespace.configure(t, "ip route add unreachable %s", inner.address)
 
 	t.Run("exec reaches a host behind a jump host, and its arguments stay text", func(t *testing.T) {
 		check(t, stack.Equal("the output", n.helio(t, "exec pair -- hostname"), "gate: gate\ninner: inner\n"))
-		check(t, stack.Equal("the output", n.helio(t, "exec pair --host 2 --sudo -- echo", "$(id -u); *", "\x1b[2J"), `inner: $(id -u); * \u001b[2J`+"\n"))
+		echoed := n.helio(t, "exec pair --host 2 --sudo -- echo", "$(id -u); *", "\x1b[2J")
+		check(t, stack.Equal("the output", echoed, `inner: $(id -u); * \u001b[2J`+"\n"))
 		check(t, stack.Equal("the output", n.helio(t, "exec pair --host inner --sudo --", "echo $(id -u)"), "inner: 0\n"))
 		output, err := n.tryHelio("exec pair --json --", "[ $(hostname) = gate ] || exit 7")
 		var reply struct{ Hosts []lifecycle.Outcome }
@@ -66,8 +70,10 @@ func TestLoggingIn(t *testing.T) {
 	t.Run("ssh passes input and the exit code, with a terminal where it has one", func(t *testing.T) {
 		_, err := n.tryHelio("ssh pair inner --", "exit 9")
 		check(t, stack.Contains(fmt.Sprint(err), "exit status 9"))
-		check(t, stack.Equal("the output", n.run(t, append([]string{"sh", "-c", `echo hostname | "$@"`, "sh"}, n.helioCommand("ssh pair inner -- sh")...)...), "inner\n"))
-		check(t, stack.Contains(n.run(t, n.namespace.within("script", "--quiet", "--command", stack.InRepository("bin/helio")+" ssh pair -- tty", os.DevNull)...), "/dev/pts/"))
+		piped := append([]string{"sh", "-c", `echo hostname | "$@"`, "sh"}, n.helioCommand("ssh pair inner -- sh")...)
+		check(t, stack.Equal("the output", n.run(t, piped...), "inner\n"))
+		inTerminal := n.namespace.within("script", "--quiet", "--command", stack.InRepository("bin/helio")+" ssh pair -- tty", os.DevNull)
+		check(t, stack.Contains(n.run(t, inTerminal...), "/dev/pts/"))
 	})
 
 	t.Run("a key that only the agent has", func(t *testing.T) {

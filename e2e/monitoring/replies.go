@@ -65,7 +65,8 @@ func (s Subject) CheckEveryKindOfReply(t *testing.T) string {
 	replies(t, 1, 200, v2+"/query", `{"query": "id:bilby"}`)
 	replies(t, 1, 400, v2+"/select?q=nosuch:1", "")
 	// None of these is a query.
-	for _, address := range []string{node + "/api/collections/" + name + "/schema", node + "/api/collections/" + name, classic + "/admin/ping"} {
+	v2Admin := node + "/api/collections/" + name
+	for _, address := range []string{v2Admin + "/schema", v2Admin, classic + "/admin/ping"} {
 		replies(t, 1, 200, address, "")
 	}
 

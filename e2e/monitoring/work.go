@@ -65,7 +65,8 @@ func (s Subject) CheckKnownWork(t *testing.T) {
 		`sum(helio_solr_request_duration_seconds_bucket{OF, kind="query", le="1"}) > 0 < 10`,
 		`sum(helio_solr_request_duration_seconds_sum{OF, kind="query"}) > 1`,
 		`sum(helio_solr_docs_added_total{OF}) == 33`, `sum(helio_solr_docs_deleted_total{OF}) == 1`, `sum(helio_solr_index_docs{OF}) == 32`,
-		`max(helio_solr_commits_total{OF}) >= 34`, `max(helio_solr_searchers_opened_total{OF}) > 30`, `sum(helio_solr_searcher_limit_reached_total{OF}) > 0`,
+		`max(helio_solr_commits_total{OF}) >= 34`, `max(helio_solr_searchers_opened_total{OF}) > 30`,
+		`sum(helio_solr_searcher_limit_reached_total{OF}) > 0`,
 		`sum(helio_solr_flushes_total{OF}) >= 31`, `sum(helio_solr_merges_total{OF}) > 0`, `sum(helio_solr_index_segments{OF}) > 0 < 30`,
 		`sum(helio_solr_cache_hits_total{OF, cache="filterCache"}) > 0 < sum(helio_solr_cache_lookups_total{OF, cache="filterCache"})`,
 		`sum(helio_solr_cache_evictions_total{OF, cache="filterCache"}) > 0 < sum(helio_solr_cache_inserts_total{OF, cache="filterCache"})`,
@@ -73,6 +74,7 @@ func (s Subject) CheckKnownWork(t *testing.T) {
 		`count(helio_solr_cache_entries{OF}) == 6`, `count(helio_solr_cache_bytes{OF} > 0) == 6`,
 		`count(helio_index_bytes{OF} == on (node, core) helio_solr_index_bytes) == 2`,
 		`sum(helio_index_cached_bytes{OF}) > 0 <= sum(helio_index_bytes{OF})`,
-		`sum(helio_shard_has_leader{OF}) == 2`, `count(helio_replica_state{OF, state="active"} and on (node, core) helio_solr_index_bytes) == 2`,
+		`sum(helio_shard_has_leader{OF}) == 2`,
+		`count(helio_replica_state{OF, state="active"} and on (node, core) helio_solr_index_bytes) == 2`,
 	})
 }

@@ -28,17 +28,18 @@ type App struct {
 	output  *bufio.Scanner
 }
 
-// StartApp starts logging at a rate. It ends with the context at the latest.
+// StartApp starts an application that logs at a rate. It is killed when the context ends.
 func (h *Home) StartApp(ctx context.Context, meta *cluster.Cluster, name string, perSecond int, spoolSize string) (*App, error) {
 	dir := filepath.Join(h.Dir, "apps", name)
-	config := service.Render(appConfig, map[string]any{"Broker": fleet.ProducerAccount(meta), "Name": name, "Dir": dir, "SpoolSize": spoolSize})
+	values := map[string]any{"Broker": fleet.ProducerAccount(meta), "Name": name, "Dir": dir, "SpoolSize": spoolSize}
+	config := service.Render(appConfig, values)
 	if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(dir+"/log4j2.xml", config, 0o600)); err != nil {
 		return nil, err
 	}
 	cache := component.Cache{Dir: h.Cache}
 	solrLibraries := filepath.Join(cache.Locate(component.Solr(meta.SolrVersion)).Program, "../../server/lib/ext/*")
 	app := &App{command: exec.CommandContext(ctx, cache.Locate(component.JDK).Program,
-		"-Xmx128m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Dlog4j.configurationFile="+dir+"/log4j2.xml", "-Dlog4j2.isWebapp=false",
+		"-Xmx128m", "-XX:+UseSerialGC", QuickJVM, "-Dlog4j.configurationFile="+dir+"/log4j2.xml", "-Dlog4j2.isWebapp=false",
 		"-cp", solrLibraries+":"+InRepository("agents/log4j-appender/dist/helio-log4j-appender.jar"),
 		InRepository("agents/log4j-appender/src/test/java/helioscope/log4j/LoadApp.java"), "-", strconv.Itoa(perSecond), name)}
 	input, inputErr := app.command.StdinPipe()
@@ -63,7 +64,7 @@ func (a *App) StopLogging() (count int64, err error) {
 	return 0, errors.New("the application ended without saying how much it logged")
 }
 
-// Exit lets an application that has stopped logging end in order.
+// Exit lets an application that has stopped logging shut down cleanly.
 func (a *App) Exit() error {
 	return errors.Join(a.input.Close(), a.command.Wait())
 }

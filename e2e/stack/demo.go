@@ -98,7 +98,8 @@ func (d *Demo) Logs(member string) string { return d.MemberPath("demo", member, 
 func (d *Demo) RunBrowserTests(t *testing.T, flags ...string) {
 	t.Helper()
 	route := metanode.Indexer(d.Meta)
-	command := exec.CommandContext(t.Context(), "npx", append([]string{"--no", "playwright", "test", "--config", "e2e/browser"}, flags...)...)
+	args := append([]string{"--no", "playwright", "test", "--config", "e2e/browser"}, flags...)
+	command := exec.CommandContext(t.Context(), "npx", args...)
 	command.Dir = InRepository("")
 	command.Env = append(os.Environ(), "CONSOLE_URL="+d.URL("console"), "BANANA_URL="+d.URL("banana"),
 		"SOLR_URL="+d.SolrURL("solr-1"), "INGEST_URL="+route.URL+indexer.IngestPath, "INGEST_TOKEN="+route.Token)
