@@ -70,7 +70,8 @@ func problemsOf(t *testing.T, files fstest.MapFS) []string {
 	}
 	a.checkThresholds()
 	for _, name := range a.glob("runbooks/*") {
-		a.require(slices.ContainsFunc(a.rules, func(r alertingRule) bool { return name == "runbooks/"+r.Alert+".md" }), "%s belongs to no alert", name)
+		hasAlert := slices.ContainsFunc(a.rules, func(r alertingRule) bool { return name == "runbooks/"+r.Alert+".md" })
+		a.require(hasAlert, "%s belongs to no alert", name)
 	}
 	return a.problems
 }
@@ -134,7 +135,8 @@ func (a *audit) checkAlert(rule alertingRule) {
 	a.require(notes["summary"] != "" && notes["description"] != "", "%s needs a summary and a description", name)
 	a.require(notes["runbook_url"] == "{{ $externalLabels.console }}/runbooks/"+name, "%s needs a runbook_url to its own runbook", name)
 	a.require(dashboardLink.MatchString(notes["dashboard_url"]), "%s needs a dashboard_url that matches %s", name, dashboardLink)
-	a.require(strings.TrimSuffix(notes["diagnose_url"], "?cluster={{ $labels.cluster | urlquery }}") == "{{ $externalLabels.console }}/diagnose", "%s needs a diagnose_url", name)
+	diagnosis := strings.TrimSuffix(notes["diagnose_url"], "?cluster={{ $labels.cluster | urlquery }}")
+	a.require(diagnosis == "{{ $externalLabels.console }}/diagnose", "%s needs a diagnose_url", name)
 }
 
 func (a *audit) checkRunbook(alert string) {
@@ -228,7 +230,8 @@ func TestAnIncompleteAlertIsRefused(t *testing.T) {
 		{tests, "rules/indexing.yml", "rules/jvm.yml", "needs a quiet test"},
 	} {
 		files := maps.Clone(committed)
-		files[damage.file] = &fstest.MapFile{Data: regexp.MustCompile(damage.pattern).ReplaceAll(committed[damage.file].Data, []byte(damage.replacement))}
+		damaged := regexp.MustCompile(damage.pattern).ReplaceAll(committed[damage.file].Data, []byte(damage.replacement))
+		files[damage.file] = &fstest.MapFile{Data: damaged}
 		got := strings.Join(problemsOf(t, files), "\n")
 		if !strings.Contains(got, damage.want) {
 			t.Errorf("with %q for %q in %s: got %q, want %q", damage.replacement, damage.pattern, damage.file, got, damage.want)

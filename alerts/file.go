@@ -16,7 +16,8 @@ type entry struct {
 }
 
 func readEntries(fileName string, content []byte) ([]entry, error) {
-	documents, err := yamlfile.Read(fileName, content, "thresholds file", `write each threshold as "name: value" at the start of a line, with a space after the colon`)
+	const hint = `write each threshold as "name: value" at the start of a line, with a space after the colon`
+	documents, err := yamlfile.Read(fileName, content, "thresholds file", hint)
 	if err != nil {
 		return nil, err
 	}

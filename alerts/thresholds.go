@@ -32,10 +32,10 @@ type thresholdList []threshold
 
 func (list thresholdList) find(name string) *threshold {
 	i := slices.IndexFunc(list, func(t threshold) bool { return t.Name == name })
-	if i >= 0 {
-		return &list[i]
+	if i < 0 {
+		return nil
 	}
-	return nil
+	return &list[i]
 }
 
 func (list thresholdList) names() []string {

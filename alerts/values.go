@@ -5,9 +5,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 
-	"github.com/prometheus/common/model"
+	"helioscope/platform/timerange"
 )
 
 // A parser reads a threshold's value. Its error says what would be accepted.
@@ -24,7 +23,7 @@ func parserLike(example string) parser {
 	return parseSeconds
 }
 
-// decimal leaves out what else ParseFloat takes: signs, NaN, Inf and hexadecimal.
+// decimal is stricter than ParseFloat, which also takes signs, NaN, Inf and hexadecimal.
 var decimal = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)$`)
 
 func parseShare(text string) (float64, error) {
@@ -51,17 +50,10 @@ func parseCount(text string) (float64, error) {
 	return count, nil
 }
 
-var spaceBeforeUnit = regexp.MustCompile(`(\d) +([a-z])`)
-
 func parseSeconds(text string) (float64, error) {
-	text = spaceBeforeUnit.ReplaceAllString(text, "$1$2")
-	// Prometheus's notation has days, and Go's has fractions.
-	parsed, err := model.ParseDuration(text)
-	if err == nil {
-		return time.Duration(parsed).Seconds(), nil
+	length, err := timerange.ParseDuration(text)
+	if err != nil {
+		return 0, errors.New("give a time with its unit, such as 500ms, 1.5s, 2m, 6h or 30d")
 	}
-	if parsed, err := time.ParseDuration(text); err == nil && parsed > 0 {
-		return parsed.Seconds(), nil
-	}
-	return 0, errors.New("give a time with its unit, such as 500ms, 1.5s, 2m, 6h or 30d")
+	return length.Seconds(), nil
 }

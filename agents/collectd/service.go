@@ -30,9 +30,12 @@ func Describe(site service.Site, cluster string, broker rabbitmq.Account, author
 		env["LD_LIBRARY_PATH"] = installed.Root + "/libraries"
 	}
 	return service.Service{
-		Site:         site,
-		Components:   []component.Component{component.Collectd},
-		Files:        []service.File{{Name: "collectd.conf", Content: config, Secret: true}, {Name: "helio-ca.pem", Content: []byte(authority)}},
+		Site:       site,
+		Components: []component.Component{component.Collectd},
+		Files: []service.File{
+			{Name: "collectd.conf", Content: config, Secret: true},
+			{Name: "helio-ca.pem", Content: []byte(authority)},
+		},
 		Command:      []string{installed.Program, "-f", "-C", site.Path("collectd.conf")},
 		Env:          env,
 		StartTimeout: time.Minute,

@@ -3,13 +3,17 @@
 package hostagent
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
 	"os"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -23,7 +27,7 @@ import (
 // PreferredPort is where the agent would like to listen.
 const PreferredPort = 9470
 
-// heapLimit makes the collector work harder before the process as a whole takes 40 MB.
+// heapLimit makes the garbage collector work harder, so that the whole process stays under 40 MB.
 const heapLimit = 14 << 20
 
 // Config is the content of agent.json.
@@ -46,11 +50,30 @@ type SolrHome struct {
 	Dir  string `json:"dir"`
 }
 
+// ParseSolrHomes reads each [NODE=]DIR. A node with no name is named after its folder.
+func ParseSolrHomes(given []string) (homes []SolrHome, _ error) {
+	for _, text := range given {
+		node, dir, named := strings.Cut(text, "=")
+		if !named || strings.Contains(node, "/") {
+			node, dir = text, text
+		}
+		node = cmp.Or(node, dir)
+		taken := slices.ContainsFunc(homes, func(other SolrHome) bool { return other.Node == node })
+		if taken || !utf8.ValidString(node) {
+			return nil, fmt.Errorf("%q cannot name a node: give each --solr-home a NODE of its own", node)
+		}
+		homes = append(homes, SolrHome{Node: node, Dir: dir})
+	}
+	return homes, nil
+}
+
 // Run serves the host's metrics until the context ends.
 func Run(ctx context.Context, config Config) error {
 	for _, home := range config.Homes {
 		if _, err := os.ReadDir(home.Dir); err != nil {
-			return fmt.Errorf("cannot read the Solr home (%s); give the folder that has the cores, and run the agent as Solr's user", err.Error())
+			// The error is not wrapped, or the command line would add its advice about HELIO_HOME.
+			const advice = "give the folder that has the cores, and run the agent as Solr's user"
+			return fmt.Errorf("cannot read the Solr home (%s); %s", err.Error(), advice)
 		}
 	}
 	indexes := &indexWatcher{homes: config.Homes}
@@ -60,7 +83,7 @@ func Run(ctx context.Context, config Config) error {
 	debug.SetMemoryLimit(heapLimit)
 	ctx, cancel := context.WithCancel(ctx)
 	var following sync.WaitGroup
-	// A follower says goodbye to the broker before the process ends.
+	// Wait for the followers, as each sends a closing heartbeat before the process may end.
 	defer following.Wait()
 	defer cancel()
 	for _, logs := range config.Follow {
@@ -80,5 +103,6 @@ func Run(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
-	return httpapi.ServeTLS(ctx, config.Listen, certificate, httpapi.BehindLogin(config.Guard.Username, config.Guard.Password, "only the meta node may ask", mux))
+	guarded := httpapi.BehindLogin(config.Guard.Username, config.Guard.Password, "only the meta node may ask", mux)
+	return httpapi.ServeTLS(ctx, config.Listen, certificate, guarded)
 }

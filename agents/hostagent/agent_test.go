@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/prometheus/client_golang/prometheus/testutil"
 	"golang.org/x/sys/unix"
@@ -86,14 +87,15 @@ func TestAnotherUsersFileIsNotBelieved(t *testing.T) {
 	info, err := os.Stat(t.TempDir())
 	must(t, err)
 	// No one may write to a path that is not there.
-	if !isToldTheTruth("/absent", info, os.Geteuid()) || isToldTheTruth("/absent", info, os.Geteuid()+1) {
+	if !canUseMincore("/absent", info, os.Geteuid()) || canUseMincore("/absent", info, os.Geteuid()+1) {
 		t.Error("only the owner is told the truth")
 	}
 }
 
 func TestMetrics(t *testing.T) {
 	watcher := &indexWatcher{homes: []SolrHome{{"n1", tree(t, map[string]string{
-		"a/core.properties": "collection=c\nshard=s", "a/data/index/_0.si": "12345", "a/data/index/write.lock": "", "a/data/tlog/tlog.1": "not counted",
+		"a/core.properties": "collection=c\nshard=s", "a/data/index/_0.si": "12345",
+		"a/data/index/write.lock": "", "a/data/tlog/tlog.1": "not counted",
 		"being-created/core.properties": "", "broken/core.properties": `name=\u12`,
 	})}}}
 	watcher.scan()
@@ -113,7 +115,7 @@ func FuzzCoreProperties(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content string) {
 		must(t, os.WriteFile(home+"/a/core.properties", []byte(content), 0o600))
 		cores, failures := findCores(home)
-		if len(cores)+len(failures) != 1 || cores != nil && strings.ToValidUTF8(cores[0].name+cores[0].collection+cores[0].shard, "") != cores[0].name+cores[0].collection+cores[0].shard {
+		if len(cores)+len(failures) != 1 || cores != nil && !utf8.ValidString(cores[0].name+cores[0].collection+cores[0].shard) {
 			t.Errorf("got %+v, %v", cores, failures)
 		}
 	})

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/magiconair/properties"
+
+	"helioscope/platform/textfile"
 )
 
 const maxPropertiesBytes = 1 << 20
@@ -20,9 +22,9 @@ type core struct {
 	indexDir                string
 }
 
-// findCores looks as Solr does: through links, and not below a folder that has a core.properties.
+// findCores searches as Solr does: it follows links, and does not look below a folder that has a core.properties.
 func findCores(home string) (cores []core, failures []error) {
-	visited, named := map[string]bool{}, map[string]string{}
+	visited, dirOf := map[string]bool{}, map[string]string{}
 	var visit func(dir string)
 	visit = func(dir string) {
 		resolved, err := filepath.EvalSymlinks(dir)
@@ -33,10 +35,12 @@ func findCores(home string) (cores []core, failures []error) {
 		visited[resolved] = true
 		found, err := readCore(dir)
 		switch {
-		case err == nil && named[found.name] != "":
-			failures = append(failures, fmt.Errorf("%s and %s are both the core %s; move the copy out of the Solr home", named[found.name], dir, found.name))
+		case err == nil && dirOf[found.name] != "":
+			const duplicate = "%s and %s are both the core %s; move the copy out of the Solr home"
+			failures = append(failures, fmt.Errorf(duplicate, dirOf[found.name], dir, found.name))
 		case err == nil:
-			cores, named[found.name] = append(cores, found), dir
+			cores = append(cores, found)
+			dirOf[found.name] = dir
 		case errors.Is(err, fs.ErrNotExist):
 			entries, _ := os.ReadDir(dir)
 			for _, entry := range entries {
@@ -83,7 +87,7 @@ func readProperties(path string) (map[string]string, error) {
 		return nil, err
 	}
 	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
-	loaded, err := loader.LoadBytes([]byte(strings.TrimPrefix(strings.ToValidUTF8(string(content), "?"), "\ufeff")))
+	loaded, err := loader.LoadBytes([]byte(strings.ToValidUTF8(textfile.Decode(content), "?")))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

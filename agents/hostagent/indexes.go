@@ -16,16 +16,20 @@ import (
 var (
 	coreLabels = []string{"node", "collection", "shard", "core"}
 
-	indexBytes   = prometheus.NewDesc("helio_index_bytes", "The size of the files of a core's current index.", coreLabels, nil)
-	cachedBytes  = prometheus.NewDesc("helio_index_cached_bytes", "How much of a core's current index is in the page cache.", coreLabels, nil)
-	unmeasured   = prometheus.NewDesc("helio_agent_unmeasured_cores", "Cores that the agent could not measure. Its log says why.", []string{"node"}, nil)
-	scanDuration = prometheus.NewDesc("helio_agent_scan_duration_seconds", "How long the last scan of the indexes took.", nil, nil)
+	indexBytes = prometheus.NewDesc("helio_index_bytes",
+		"The size of the files of a core's current index.", coreLabels, nil)
+	cachedBytes = prometheus.NewDesc("helio_index_cached_bytes",
+		"How much of a core's current index is in the page cache.", coreLabels, nil)
+	unmeasured = prometheus.NewDesc("helio_agent_unmeasured_cores",
+		"Cores that the agent could not measure. Its log says why.", []string{"node"}, nil)
+	scanDuration = prometheus.NewDesc("helio_agent_scan_duration_seconds",
+		"How long the last scan of the indexes took.", nil, nil)
 )
 
-// restFactor keeps the scans of a very large index to a twentieth of one core.
+// restFactor is how many times longer than a scan the pause after it lasts, at least. It keeps scanning under 5% of a CPU.
 const restFactor = 19
 
-// indexWatcher scans apart from the scrapes, so that a terabyte of index cannot make one time out.
+// indexWatcher scans in the background, so that a terabyte of index cannot make a scrape time out.
 type indexWatcher struct {
 	homes []SolrHome
 	last  atomic.Pointer[[]prometheus.Metric]
@@ -80,9 +84,10 @@ func (w *indexWatcher) Describe(chan<- *prometheus.Desc) {}
 // Collect implements prometheus.Collector.
 func (w *indexWatcher) Collect(out chan<- prometheus.Metric) {
 	metrics := w.last.Load()
-	if metrics != nil {
-		for _, metric := range *metrics {
-			out <- metric
-		}
+	if metrics == nil {
+		return
+	}
+	for _, metric := range *metrics {
+		out <- metric
 	}
 }

@@ -48,7 +48,7 @@ func measureFile(path string, resident []byte) (size, cached int64, err error) {
 	if err != nil {
 		return 0, 0, err
 	}
-	if !isToldTheTruth(path, info, os.Geteuid()) {
+	if !canUseMincore(path, info, os.Geteuid()) {
 		return 0, 0, errNotOwner
 	}
 	for offset := int64(0); offset < info.Size(); offset += window {
@@ -61,9 +61,9 @@ func measureFile(path string, resident []byte) (size, cached int64, err error) {
 	return info.Size(), cached, nil
 }
 
-// isToldTheTruth is false for a user who neither owns the file nor may write to it. Linux tells such a user that
+// canUseMincore is false for a user who neither owns the file nor may write to it. Linux tells such a user that
 // every page is cached.
-func isToldTheTruth(path string, info fs.FileInfo, user int) bool {
+func canUseMincore(path string, info fs.FileInfo, user int) bool {
 	stat, known := info.Sys().(*syscall.Stat_t)
 	return known && int(stat.Uid) == user || unix.Access(path, unix.W_OK) == nil
 }
@@ -74,7 +74,8 @@ func measureWindow(file *os.File, offset int64, length int, resident []byte) (ca
 		return 0, fmt.Errorf("mmap: %w", err)
 	}
 	defer func() { _ = unix.Munmap(mapped) }()
-	_, _, errno := unix.Syscall(unix.SYS_MINCORE, uintptr(unsafe.Pointer(&mapped[0])), uintptr(length), uintptr(unsafe.Pointer(&resident[0])))
+	_, _, errno := unix.Syscall(unix.SYS_MINCORE,
+		uintptr(unsafe.Pointer(&mapped[0])), uintptr(length), uintptr(unsafe.Pointer(&resident[0])))
 	if errno != 0 {
 		return 0, fmt.Errorf("mincore: %w", errno)
 	}

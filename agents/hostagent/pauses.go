@@ -27,11 +27,10 @@ type pauseCollector struct {
 	mutex    sync.Mutex
 	logs     []*gcLog
 	interval time.Duration
-	now      func() time.Time
 }
 
 func newPauseCollector(paths map[string]string, scrapeInterval time.Duration) *pauseCollector {
-	collector := &pauseCollector{interval: scrapeInterval, now: time.Now}
+	collector := &pauseCollector{interval: scrapeInterval}
 	for node, path := range paths {
 		collector.logs = append(collector.logs, &gcLog{node: node, path: path})
 	}
@@ -44,20 +43,20 @@ func (c *pauseCollector) Describe(out chan<- *prometheus.Desc) { out <- longestP
 func (c *pauseCollector) Collect(out chan<- prometheus.Metric) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	now := c.now()
+	now := time.Now()
 	for _, log := range c.logs {
-		gained, err := log.readLongest(now.Add(-c.interval - maxPauseDelay))
+		newest, err := log.readLongest(now.Add(-c.interval - maxPauseDelay))
 		if err != nil {
 			continue
 		}
-		// A reading outlasts one interval, so Prometheus gets it even if someone else has asked first.
+		// A reading is kept for longer than one interval, so that Prometheus gets it even if another client scraped first.
 		log.readings = slices.DeleteFunc(log.readings, func(r reading) bool { return now.Sub(r.at) > c.interval*3/2 })
-		longest := gained
+		longest := newest
 		for _, earlier := range log.readings {
 			longest = max(longest, earlier.seconds)
 		}
-		if gained > 0 {
-			log.readings = append(log.readings, reading{now, gained})
+		if newest > 0 {
+			log.readings = append(log.readings, reading{now, newest})
 		}
 		out <- prometheus.MustNewConstMetric(longestPause, prometheus.GaugeValue, longest, log.node)
 	}
@@ -88,16 +87,16 @@ func (l *gcLog) readLongest(since time.Time) (float64, error) {
 		const recentBytes = 256 << 10
 		return l.open(max(current.Size()-recentBytes, 0), since)
 	}
-	held, err := l.file.Stat()
+	opened, err := l.file.Stat()
 	if err != nil {
 		return 0, err
 	}
-	if held.Size() < l.offset {
+	if opened.Size() < l.offset {
 		l.offset = 0
 	}
 	// What was written before a rotation is still in the open file.
-	longest := l.readOn(held.Size(), since)
-	if os.SameFile(current, held) {
+	longest := l.readUpTo(opened.Size(), since)
+	if os.SameFile(current, opened) {
 		return longest, nil
 	}
 	_ = l.file.Close()
@@ -115,11 +114,11 @@ func (l *gcLog) open(offset int64, since time.Time) (longest float64, err error)
 		return 0, err
 	}
 	l.offset = offset
-	return l.readOn(info.Size(), since), nil
+	return l.readUpTo(info.Size(), since), nil
 }
 
-// readOn reads the whole lines up to an end. One that the JVM is still writing waits for the next call.
-func (l *gcLog) readOn(end int64, since time.Time) (longest float64) {
+// readUpTo reads the complete lines up to an offset. A line that the JVM is still writing waits for the next call.
+func (l *gcLog) readUpTo(end int64, since time.Time) (longest float64) {
 	pauses := parse.NewLiveReader(parse.Options{}, false, func(e *event.Event) error {
 		if e.PauseMS.Valid && !e.Time.Before(since) {
 			longest = max(longest, e.PauseMS.Value/1000)

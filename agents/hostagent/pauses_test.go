@@ -5,16 +5,19 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 )
 
 func TestTheLongestPauseIsExportedAcrossScrapesAndRotations(t *testing.T) {
+	synctest.Test(t, testLongestPause)
+}
+
+func testLongestPause(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "solr_gc.log")
-	now := time.Date(2026, 1, 31, 9, 0, 0, 0, time.UTC)
 	collector := newPauseCollector(map[string]string{"one": path, "unknown": ""}, 15*time.Second)
-	collector.now = func() time.Time { return now }
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collector)
 
@@ -29,11 +32,12 @@ func TestTheLongestPauseIsExportedAcrossScrapesAndRotations(t *testing.T) {
 		}
 	}
 	line := func(age time.Duration, what string, millis int) string {
-		return fmt.Sprintf("[%s][10.017s] GC(5) %s 25M->25M(128M) %d.000ms\n", now.Add(-age).Format("2006-01-02T15:04:05.000-0700"), what, millis)
+		at := time.Now().Add(-age).Format("2006-01-02T15:04:05.000-0700")
+		return fmt.Sprintf("[%s][10.017s] GC(5) %s 25M->25M(128M) %d.000ms\n", at, what, millis)
 	}
 	scrape := func(after time.Duration, want, why string) {
 		t.Helper()
-		now = now.Add(after)
+		time.Sleep(after)
 		families, err := registry.Gather()
 		got := ""
 		for _, family := range families {

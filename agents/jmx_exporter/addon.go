@@ -24,7 +24,7 @@ var (
 	guardTemplate string
 )
 
-// The name of the exporter's port on a Solr member, and the number that it would like.
+// The name of the exporter's port on a Solr member, and the number that it gets if that is free.
 const (
 	Port          = "jmx_exporter"
 	PreferredPort = 9404
@@ -45,7 +45,9 @@ func Addon(site service.Site, guard service.Guard) (service.Addon, error) {
 		if err != nil {
 			return service.Addon{}, err
 		}
-		guarded := service.Render(guardTemplate, map[string]string{"Username": guard.Username, "Password": guard.Password, "KeyStore": paths["KeyStore"]})
+		guarded := service.Render(guardTemplate, map[string]string{
+			"Username": guard.Username, "Password": guard.Password, "KeyStore": paths["KeyStore"],
+		})
 		files[1].Content, files[1].Secret = slices.Concat(config, guarded), true
 		files = append(files, service.File{Name: keyStoreFile, Content: store, Secret: true})
 	}

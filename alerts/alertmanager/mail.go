@@ -8,7 +8,8 @@ import (
 	"helioscope/platform/settings"
 )
 
-// implicitTLSPort is the port on which Alertmanager always opens TLS first. It compares the text.
+// implicitTLSPort is the port on which Alertmanager always opens TLS first.
+// It compares the port as text, so "0465" must be trimmed.
 const implicitTLSPort = "465"
 
 // mailConnection is how Alertmanager reaches the mail server.

@@ -35,7 +35,8 @@ func Describe(site service.Site, alerting settings.Alerting) (service.Service, e
 			{Name: "messages.tmpl", Content: messages},
 		},
 		Command: []string{
-			site.Locate(component.Alertmanager).Program, "--config.file=" + site.Path("alertmanager.yml"), "--storage.path=" + site.Path("data"),
+			site.Locate(component.Alertmanager).Program,
+			"--config.file=" + site.Path("alertmanager.yml"), "--storage.path=" + site.Path("data"),
 			"--web.listen-address=" + site.Listen("http"), "--web.external-url=" + site.URL(),
 			// Its gossip port would open on every interface.
 			"--cluster.listen-address=",
@@ -47,10 +48,11 @@ func Describe(site service.Site, alerting settings.Alerting) (service.Service, e
 	}, nil
 }
 
-// Gaps are what a meta node that people rely on still lacks.
+// Gaps warns of the alerting settings that a meta node in production should have, and that are not set.
 func Gaps(alerting settings.Alerting) (warnings []string) {
 	if alerting.HeartbeatURL == "" {
-		warnings = append(warnings, "no one is paged if this meta node dies; set alerting.heartbeat_url to an outside service that expects a post each minute")
+		warnings = append(warnings, "no one is paged if this meta node dies; "+
+			"set alerting.heartbeat_url to an outside service that expects a post each minute")
 	}
 	alerting.HeartbeatURL = ""
 	if !alerting.SendsAnything() {

@@ -110,10 +110,12 @@ func start(t *testing.T) (address string, received *inbox) {
 		}
 	}()
 	return run(t, nil, settings.Overrides{
-		"alerting.webhook_url": web.URL + "/webhook", "alerting.slack_url": web.URL + "/slack", "alerting.heartbeat_url": web.URL + "/heartbeat",
+		"alerting.webhook_url": web.URL + "/webhook", "alerting.slack_url": web.URL + "/slack",
+		"alerting.heartbeat_url": web.URL + "/heartbeat",
 		"alerting.pagerduty_url": web.URL + "/pagerduty", "alerting.pagerduty_key": strings.Repeat("a1", 16),
 		"alerting.email_to": "On Call <a@example.com>; b@example.com", "alerting.email_from": "helio@example.com",
-		"alerting.smtp_server": mail.Addr().String(), "alerting.smtp_tls": "off", "alerting.group_wait": "1s", "alerting.group_interval": "1s",
+		"alerting.smtp_server": mail.Addr().String(), "alerting.smtp_tls": "off",
+		"alerting.group_wait": "1s", "alerting.group_interval": "1s",
 	}), received
 }
 
@@ -151,11 +153,13 @@ func fire(t *testing.T, address string, ends time.Time, written ...string) {
 			labels[name] = value
 		}
 		alerts = append(alerts, map[string]any{"labels": labels, "endsAt": ends, "startsAt": starts, "annotations": map[string]string{
-			"summary": alert, "description": "It is <!channel> bad.", "runbook_url": "http://console/runbooks/X", "dashboard_url": "http://console/dashboards/y",
+			"summary": alert, "description": "It is <!channel> bad.",
+			"runbook_url": "http://console/runbooks/X", "dashboard_url": "http://console/dashboards/y",
 			"diagnose_url": "http://console/diagnose?cluster=z",
 		}})
 	}
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, address+"/api/v2/alerts", bytes.NewReader(service.JSON(alerts)))
+	body := bytes.NewReader(service.JSON(alerts))
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, address+"/api/v2/alerts", body)
 	must(t, err)
 	request.Header.Set("Content-Type", "application/json")
 	response, err := http.DefaultClient.Do(request)
@@ -174,8 +178,10 @@ func TestEachDestinationGetsItsAlertsAndTheirEnd(t *testing.T) {
 	received.await(t, "heartbeat", "Watchdog")
 	received.await(t, "webhook", `"status":"firing"`, down)
 	received.await(t, "webhook", slow)
-	received.await(t, "slack", "[CRITICAL] SolrNodeDown in shop", down+". It is &lt;!channel&gt; bad.", "<http://console/runbooks/X|Runbook>")
-	received.await(t, "pagerduty", `"event_action":"trigger"`, `"summary":"[CRITICAL] `+down, `"href":"http://console/dashboards/y"`, `"href":"http://console/diagnose?cluster=z&since=20`)
+	received.await(t, "slack", "[CRITICAL] SolrNodeDown in shop", down+". It is &lt;!channel&gt; bad.",
+		"<http://console/runbooks/X|Runbook>")
+	received.await(t, "pagerduty", `"event_action":"trigger"`, `"summary":"[CRITICAL] `+down,
+		`"href":"http://console/dashboards/y"`, `"href":"http://console/diagnose?cluster=z&since=20`)
 	received.await(t, "mail", "Subject: [WARNING] "+slow, "<b@example.com>", "It is <!channel> bad.", "Runbook: http://console/runbooks/X")
 	received.await(t, "mail", "Subject: [CRITICAL] SolrNodeDown")
 
@@ -196,12 +202,14 @@ func TestACauseHidesItsSymptomsAndNothingElse(t *testing.T) {
 	t.Parallel()
 	address, received := start(t)
 	sent := []string{
-		"HostDown host=a", "HostDown host=b", "SolrNodeDown cluster=shop host=c node=c1", "Heap cluster=shop host=c node=c2", "HostCpuHigh host=c",
+		"HostDown host=a", "HostDown host=b", "SolrNodeDown cluster=shop host=c node=c1", "Heap cluster=shop host=c node=c2",
+		"HostCpuHigh host=c",
 		"ZooKeeperQuorumLost ensemble=zk", "ShardLeaderless cluster=other ensemble=zk2 collection=x shard=1 symptom=true",
 		"ShardDown cluster=other collection=x shard=2", "Backlog cluster=meta",
 	}
 	hidden := []string{
-		"SolrNodeDown cluster=shop host=a node=a1", "SolrNodeDown cluster=shop host=a node=a2", "HostDiskFull host=b", "Silent cluster=shop host=c node=c1",
+		"SolrNodeDown cluster=shop host=a node=a1", "SolrNodeDown cluster=shop host=a node=a2", "HostDiskFull host=b",
+		"Silent cluster=shop host=c node=c1",
 		"ShardLeaderless cluster=shop ensemble=zk collection=x shard=1 symptom=true", "ZooKeeperQuorumAtRisk ensemble=zk",
 		"ShardLeaderless cluster=other collection=x shard=2",
 	}

@@ -4,15 +4,24 @@ package main
 type group struct {
 	name, file, heading string
 	interval            string
-	// note is what holds for all of its rules.
+	// note becomes a comment above its rules.
 	note string
 }
 
 var groups = []group{
-	{name: "helio-hosts", file: "hosts", heading: "Hosts", note: "Clusters that share a host each report it, so every rule here aggregates by host."},
-	{name: "helio-disk-space", file: "disk-space", heading: "Hosts", interval: "30s", note: "The trend reads six hours of samples, so the interval is long."},
-	{name: "helio-cluster", file: "cluster", heading: "Clusters and ZooKeeper", note: `An alert with symptom: "true" is one that a lost quorum in its ensemble explains.` +
-		"\nIts \"for\" is longer than that of ZooKeeperQuorumLost, so that the cause is known first."},
+	{
+		name: "helio-hosts", file: "hosts", heading: "Hosts",
+		note: "Clusters that share a host each report it, so every rule here aggregates by host.",
+	},
+	{
+		name: "helio-disk-space", file: "disk-space", heading: "Hosts", interval: "30s",
+		note: "The trend reads six hours of samples, so the interval is long.",
+	},
+	{
+		name: "helio-cluster", file: "cluster", heading: "Clusters and ZooKeeper",
+		note: `An alert with symptom: "true" is one that a lost quorum in its ensemble explains.` +
+			"\nIts \"for\" is longer than that of ZooKeeperQuorumLost, so that the cause is known first.",
+	},
 	{name: "helio-zookeeper", file: "cluster", heading: "Clusters and ZooKeeper"},
 	{name: "helio-jvm", file: "jvm", heading: "Solr"},
 	{name: "helio-queries", file: "queries", heading: "Solr"},
@@ -20,5 +29,8 @@ var groups = []group{
 	{name: "helio-indexing", file: "indexing", heading: "Solr"},
 	{name: "helio-pipeline", file: "pipeline", heading: "The log pipeline"},
 	{name: "helio-meta", file: "meta", heading: "The meta node"},
-	{name: "helio-monitoring", file: "monitoring", heading: "The meta node", note: "Faults that would keep the other alerts from firing, or from reaching anyone."},
+	{
+		name: "helio-monitoring", file: "monitoring", heading: "The meta node",
+		note: "Faults that would keep the other alerts from firing, or from reaching anyone.",
+	},
 }

@@ -31,33 +31,38 @@ func render(dir string) (map[string][]byte, error) {
 	files := map[string][]byte{"thresholds.yaml": slices.Clone(thresholdsHeader)}
 	tables, heading := []byte("<!-- "+generated+" -->\n"), ""
 	for _, g := range groups {
-		own := slices.DeleteFunc(slices.Clone(all), func(d *definition) bool { return d.Group != g.name })
+		members := slices.DeleteFunc(slices.Clone(all), func(d *definition) bool { return d.Group != g.name })
 		name := "rules/" + g.file + ".yml"
 		if files[name] == nil {
 			files[name] = []byte("# " + generated + ".\ngroups:\n")
 		}
-		files[name] = append(files[name], ruleGroup(g, own)...)
+		files[name] = append(files[name], ruleGroup(g, members)...)
 		if g.heading != heading {
 			heading = g.heading
 			tables = fmt.Appendf(tables, "\n### %s\n\n| Alert | Severity | For | Fires when |\n|---|---|---|---|\n", heading)
 		}
-		for _, d := range own {
-			tables = fmt.Appendf(tables, "| [%s](../alerts/runbooks/%[1]s.md) | %s | %s | %s |\n", d.alert.Name, d.alert.Labels["severity"], d.alert.For, d.FiresWhen)
+		for _, d := range members {
+			const row = "| [%s](../alerts/runbooks/%[1]s.md) | %s | %s | %s |\n"
+			tables = fmt.Appendf(tables, row, d.alert.Name, d.alert.Labels["severity"], d.alert.For, d.FiresWhen)
 			if !d.Thresholds.IsZero() {
 				files["thresholds.yaml"] = fmt.Appendf(files["thresholds.yaml"], "\n%s", encode(&d.Thresholds))
 			}
 		}
 	}
 	page, err := os.ReadFile(filepath.Join(dir, manualPage))
+	if err != nil {
+		return nil, err
+	}
 	files[manualPage] = manualTables.ReplaceAllLiteral(page, append(tables, "\n<!-- up to here -->\n"...))
-	return files, err
+	return files, nil
 }
 
 // ruleGroup has the recording rules first, so that an alert may read those of another runbook.
-func ruleGroup(g group, own []*definition) []byte {
+func ruleGroup(g group, members []*definition) []byte {
 	var records, alerts []yaml.Node
-	for _, d := range own {
-		records, alerts = append(records, d.Rules[:len(d.Rules)-1]...), append(alerts, *d.alertNode())
+	for _, d := range members {
+		records = append(records, d.Rules[:len(d.Rules)-1]...)
+		alerts = append(alerts, *d.alertNode())
 	}
 	lineStart := regexp.MustCompile(`(?m)^(.)`)
 	text := fmt.Appendf(nil, "  - name: %s\n", g.name)

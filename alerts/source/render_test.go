@@ -37,7 +37,8 @@ func TestARunbookWithoutAWholeRuleIsRefused(t *testing.T) {
 		{"alert: HostDown", "alert: HostGone", "must be the alert HostDown"},
 		{"annotations:", "notes:", "with annotations"},
 	} {
-		if _, err := readRunbook("HostDown", strings.Replace(string(page), damage.from, damage.to, 1)); err == nil || !strings.Contains(err.Error(), damage.want) {
+		_, err := readRunbook("HostDown", strings.Replace(string(page), damage.from, damage.to, 1))
+		if err == nil || !strings.Contains(err.Error(), damage.want) {
 			t.Errorf("with %q: got %v, want %q", damage.to, err, damage.want)
 		}
 	}

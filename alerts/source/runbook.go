@@ -85,7 +85,8 @@ func (d *definition) addLinks() {
 	for _, link := range [][2]string{{"runbook_url", console + "/runbooks/" + d.alert.Name}, {"diagnose_url", diagnosis}} {
 		if d.alert.Annotations[link[0]] == "" {
 			annotations.Content = append(annotations.Content,
-				&yaml.Node{Kind: yaml.ScalarNode, Value: link[0]}, &yaml.Node{Kind: yaml.ScalarNode, Value: link[1], Style: yaml.DoubleQuotedStyle})
+				&yaml.Node{Kind: yaml.ScalarNode, Value: link[0]},
+				&yaml.Node{Kind: yaml.ScalarNode, Value: link[1], Style: yaml.DoubleQuotedStyle})
 		}
 	}
 }

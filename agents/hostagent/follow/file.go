@@ -15,11 +15,12 @@ import (
 )
 
 const (
+	// headBytes is how much of a file's start identifies it.
 	headBytes = 1024
-	// chunkBytes is read at once. A longer line goes on in the next.
+	// chunkBytes is how much is read at once. A longer line is split.
 	chunkBytes = 64 << 10
-	// An event is whole when its file has been quiet for a while. One whose end would show may be a long GC pause, or a
-	// crash file that the JVM is still writing.
+	// The last event of a file counts as complete when the file has not changed for the time quiet. An event that still
+	// lacks its end marker gets longQuiet, as it may be a long GC pause, or a crash file that the JVM is still writing.
 	quiet, longQuiet = 2 * time.Second, 20 * time.Second
 )
 
@@ -32,7 +33,8 @@ type file struct {
 	emit   func(Log, *event.Event)
 	handle *os.File
 	info   fs.FileInfo
-	gone   bool
+	// gone says that no pattern matches the file any more.
+	gone bool
 
 	reader *parse.Reader
 	// offset is where the next line starts.
@@ -56,29 +58,30 @@ func openFile(path string, log Log, emit func(Log, *event.Event)) (*file, error)
 
 func (f *file) refresh() error {
 	info, err := f.handle.Stat()
-	if err == nil {
-		f.info = info
+	if err != nil {
+		return err
 	}
-	return err
+	f.info = info
+	return nil
 }
 
 func (f *file) seek(offset int64) {
-	f.offset, f.head = offset, f.start(min(offset, headBytes))
+	f.offset, f.head = offset, f.readHead(min(offset, headBytes))
 	f.reader = parse.NewLiveReader(parse.Options{File: filepath.Base(f.path)}, f.log.Console, func(e *event.Event) error {
 		f.emit(f.log, e)
 		return nil
 	})
 }
 
-func (f *file) start(length int64) []byte {
+func (f *file) readHead(length int64) []byte {
 	head := make([]byte, length)
 	n, _ := f.handle.ReadAt(head, 0)
 	return head[:n]
 }
 
-// place is the start of the first event that has not been passed on.
-func (f *file) place() place {
-	p := place{Path: f.path, Inode: inodeOf(f.info), Head: crc32.ChecksumIEEE(f.head), HeadBytes: int64(len(f.head)), Offset: f.offset}
+// position is the start of the first event that has not been passed on.
+func (f *file) position() position {
+	p := position{Path: f.path, Inode: inodeOf(f.info), Head: crc32.ChecksumIEEE(f.head), HeadBytes: int64(len(f.head)), Offset: f.offset}
 	since, open, _ := f.reader.Open()
 	if open {
 		p.Offset = since
@@ -86,12 +89,12 @@ func (f *file) place() place {
 	return p
 }
 
-func (f *file) startsAs(p place) bool {
-	return crc32.ChecksumIEEE(f.start(min(max(p.HeadBytes, 0), headBytes))) == p.Head
+func (f *file) startsAs(p position) bool {
+	return crc32.ChecksumIEEE(f.readHead(min(max(p.HeadBytes, 0), headBytes))) == p.Head
 }
 
-// isStill tells whether the file has what it had at a place.
-func (f *file) isStill(p place) bool {
+// isIntactAt tells whether the file is the one of a position, and has not been truncated since.
+func (f *file) isIntactAt(p position) bool {
 	return f.info.Size() >= max(p.Offset, f.offset) && f.startsAs(p)
 }
 
@@ -105,11 +108,11 @@ func (f *file) isFreshCopyOf(other *file, now time.Time) bool {
 	if !f.isNamedAfter(other.path) || now.Sub(f.info.ModTime()) > longestCopy {
 		return false
 	}
-	head := f.start(headBytes)
-	return bytes.Equal(head, other.start(int64(len(head))))
+	head := f.readHead(headBytes)
+	return bytes.Equal(head, other.readHead(int64(len(head))))
 }
 
-// read passes on the events that are whole, and tells whether it stopped for being full.
+// read passes on the complete events. It returns true if it stopped early because full said so.
 func (f *file) read(now time.Time, full func() bool) (more bool) {
 	idle := now.Sub(f.info.ModTime()).Abs()
 	for f.offset < f.info.Size() {
@@ -120,14 +123,14 @@ func (f *file) read(now time.Time, full func() bool) (more bool) {
 			break
 		}
 	}
-	_, open, endWillShow := f.reader.Open()
-	if open && (idle > longQuiet || idle > quiet && !endWillShow && f.offset >= f.info.Size()) {
+	_, open, hasEndMarker := f.reader.Open()
+	if open && (idle > longQuiet || idle > quiet && !hasEndMarker && f.offset >= f.info.Size()) {
 		_ = f.reader.Flush()
 	}
 	return false
 }
 
-// readChunk leaves a last line that has no end yet, unless it will get none.
+// readChunk leaves an unfinished last line for later, unless the file is abandoned or the line fills the whole chunk.
 func (f *file) readChunk(abandoned bool) (progressed bool) {
 	buffer := chunks.Get().(*[chunkBytes]byte)
 	defer chunks.Put(buffer)
@@ -147,7 +150,7 @@ func (f *file) readChunk(abandoned bool) (progressed bool) {
 	return len(lines) > 0
 }
 
-// drained says that nothing more will come of a file that has no name any more.
+// drained tells whether the file has been read to its end, and is no longer being written.
 func (f *file) drained(now time.Time) bool {
 	_, open, _ := f.reader.Open()
 	return !open && f.offset >= f.info.Size() && now.Sub(f.info.ModTime()).Abs() > quiet

@@ -59,14 +59,14 @@ func (r *rig) restart() {
 		r.follower.files.close()
 	}
 	config := Config{Host: "h", StateDir: r.dir + "/state", Logs: []Log{{Pattern: r.dir + "/a.log*", Console: r.console}}}
-	r.fault, r.follower = "", &follower{config: config, send: r.send, now: func() time.Time { return time.Now().Add(r.later) }}
+	r.fault, r.follower = "", &follower{config: config, send: r.send}
 	r.must(r.follower.resume(context.Background()))
 }
 
 func (r *rig) step() {
 	for more := true; more; {
 		var err error
-		more, err = r.follower.step(context.Background())
+		more, err = r.follower.step(context.Background(), time.Now().Add(r.later))
 		if err != nil {
 			r.restart()
 		}
@@ -111,7 +111,8 @@ func TestNothingIsLostOrRepeated(t *testing.T) {
 		rt.Repeat(map[string]func(*rapid.T){
 			"log a part of an event": func(rt *rapid.T) {
 				want = append(want, fmt.Sprintf("event %04d|a.BException\n\tat a.B.c(B.java:1)", len(want)))
-				unwritten += "2026-01-31 09:00:00,000 [myid:] - WARN  [main:A@1] - " + strings.Replace(want[len(want)-1], "|", "\n", 1) + "\n"
+				const header = "2026-01-31 09:00:00,000 [myid:] - WARN  [main:A@1] - "
+				unwritten += header + strings.Replace(want[len(want)-1], "|", "\n", 1) + "\n"
 				cut := rapid.IntRange(0, len(unwritten)).Draw(rt, "bytes")
 				r.write(unwritten[:cut])
 				unwritten = unwritten[cut:]
@@ -141,8 +142,12 @@ func TestNothingIsLostOrRepeated(t *testing.T) {
 
 func TestConsoleOutputIsShippedButForSolrsLog(t *testing.T) {
 	r := newRig(t, t.TempDir(), true)
-	r.write("Starting with -Dpassword=hunter2\n2026-01-31 09:00:00.000 INFO  (main) [] a.B the appender has this\nAborting due to java.lang.OutOfMemoryError: Java heap space")
-	want := []string{"Aborting due to java.lang.OutOfMemoryError: Java heap space|java.lang.OutOfMemoryError: Java heap space", "Starting with -Dpassword=***|"}
+	r.write("Starting with -Dpassword=hunter2\n2026-01-31 09:00:00.000 INFO  (main) [] a.B the appender has this\n" +
+		"Aborting due to java.lang.OutOfMemoryError: Java heap space")
+	want := []string{
+		"Aborting due to java.lang.OutOfMemoryError: Java heap space|java.lang.OutOfMemoryError: Java heap space",
+		"Starting with -Dpassword=***|",
+	}
 	got := r.settle()
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"pgregory.net/rapid"
@@ -60,7 +61,7 @@ func TestRotationLeavesAGapJustWhenItTakesWhatWasNotRead(t *testing.T) {
 	absences := map[string]struct{ during, after func(*rotator) }{
 		"stopped": {func(*rotator) {}, func(r *rotator) { r.restart() }},
 		"frozen":  {func(*rotator) {}, func(r *rotator) { r.later = time.Minute }},
-		"waiting": {func(r *rotator) { r.follower.files.lookout.watch(r.follower.now()) }, func(*rotator) {}},
+		"waiting": {func(r *rotator) { r.follower.files.detector.watch(time.Now()) }, func(*rotator) {}},
 	}
 	for name, absence := range absences {
 		for _, byCopy := range []bool{false, true} {
@@ -96,7 +97,7 @@ func TestNoPauseIsLostWithoutAGap(t *testing.T) {
 			for range rapid.IntRange(0, 5).Draw(rt, "rotations") {
 				r.log()
 				if !stopped {
-					r.follower.files.lookout.watch(r.follower.now())
+					r.follower.files.detector.watch(time.Now())
 				}
 				r.rotate(false)
 			}
@@ -146,21 +147,17 @@ func TestFilesAreWatchedWhileTheBrokerIsAway(t *testing.T) {
 	r := &rotator{rig: newRig(t, t.TempDir(), false)}
 	r.log()
 	r.step()
-	watched := make(chan struct{}, 1)
-	r.follower.now = func() time.Time {
-		select {
-		case watched <- struct{}{}:
-		default:
-		}
-		return time.Now()
-	}
 	r.follower.send = func(context.Context, []byte) error {
 		r.rotate(false)
-		<-watched
+		time.Sleep(2 * pollInterval)
 		return nil
 	}
-	r.must(r.follower.sendWatching(t.Context(), nil))
-	seen := r.follower.files.lookout.seen
+	synctest.Test(t, func(t *testing.T) {
+		if err := r.follower.sendWatching(t.Context(), nil); err != nil {
+			t.Error(err)
+		}
+	})
+	seen := r.follower.files.detector.seen
 	if len(seen) != 2 {
 		t.Errorf("it has seen %+v", seen)
 	}

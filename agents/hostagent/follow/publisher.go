@@ -3,7 +3,6 @@ package follow
 import (
 	"context"
 	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"log/slog"
 	"net"
@@ -13,9 +12,10 @@ import (
 
 	"helioscope/pipelines/rabbitmq"
 	"helioscope/platform/delay"
+	"helioscope/platform/pki"
 )
 
-const dialPatience, confirmPatience = 5 * time.Second, 30 * time.Second
+const dialTimeout, confirmTimeout = 5 * time.Second, 30 * time.Second
 
 // publisher sends one message at a time.
 type publisher struct {
@@ -26,34 +26,36 @@ type publisher struct {
 }
 
 func (p *publisher) sendUntilConfirmed(ctx context.Context, message []byte) error {
-	for failures := 0; ctx.Err() == nil; failures++ {
+	failing := false
+	return delay.Poll(ctx, retryInterval, delay.NoTimeout, func() error {
 		err := p.send(ctx, message)
 		if err == nil {
-			if failures > 0 {
+			if failing {
 				slog.Info("the broker takes logs again", "cluster", p.config.Cluster)
 			}
 			return nil
 		}
 		p.close()
-		if failures == 0 && ctx.Err() == nil {
-			slog.Warn("the broker does not take logs, so they wait in their files", "cluster", p.config.Cluster, "broker", p.config.Broker.Address, "error", err)
+		if !failing && ctx.Err() == nil {
+			slog.Warn("the broker does not take logs, so they wait in their files",
+				"cluster", p.config.Cluster, "broker", p.config.Broker.Address, "error", err)
 		}
-		delay.For(ctx, retryInterval)
-	}
-	return ctx.Err()
+		failing = true
+		return err
+	})
 }
 
 func (p *publisher) send(ctx context.Context, message []byte) error {
-	ctx, cancel := context.WithTimeout(ctx, confirmPatience)
+	ctx, cancel := context.WithTimeout(ctx, confirmTimeout)
 	defer cancel()
 	if p.socket == nil {
-		socket, err := (&net.Dialer{Timeout: dialPatience}).DialContext(ctx, "tcp", p.config.Broker.Address)
+		socket, err := (&net.Dialer{Timeout: dialTimeout}).DialContext(ctx, "tcp", p.config.Broker.Address)
 		if err != nil {
 			return err
 		}
 		p.socket = socket
 	}
-	// A broker under an alarm stops reading, and only this ends the write.
+	// A broker under an alarm stops reading. Closing the socket is the only way to end a write that then blocks.
 	socket := p.socket
 	defer context.AfterFunc(ctx, func() { _ = socket.Close() })()
 	if p.channel == nil {
@@ -68,22 +70,25 @@ func (p *publisher) send(ctx context.Context, message []byte) error {
 	}
 	// The broker returns a message that no queue takes before it confirms it.
 	taken, err := confirmation.WaitContext(ctx)
-	if err == nil && (!taken || len(p.returned) > 0) {
+	if err != nil {
+		return err
+	}
+	if !taken || len(p.returned) > 0 {
 		return errors.New("its queue is full or missing")
 	}
-	return err
+	return nil
 }
 
 func (p *publisher) logIn() error {
 	socket, account := p.socket, p.config.Broker
 	if p.config.Authority != "" {
-		host, _, _ := net.SplitHostPort(account.Address)
-		trust := &tls.Config{RootCAs: x509.NewCertPool(), ServerName: host, MinVersion: tls.VersionTLS12}
-		trust.RootCAs.AppendCertsFromPEM([]byte(p.config.Authority))
+		trust := pki.Trusting(p.config.Authority)
+		trust.ServerName, _, _ = net.SplitHostPort(account.Address)
 		socket = tls.Client(socket, trust)
 	}
 	connection, err := amqp.Open(socket, amqp.Config{
-		SASL: []amqp.Authentication{&amqp.PlainAuth{Username: account.Username, Password: account.Password}}, Vhost: "/", Heartbeat: 10 * time.Second, Locale: "en_US",
+		SASL:  []amqp.Authentication{&amqp.PlainAuth{Username: account.Username, Password: account.Password}},
+		Vhost: "/", Heartbeat: 10 * time.Second, Locale: "en_US",
 	})
 	if err != nil {
 		return err

@@ -17,20 +17,20 @@ const stateFormat = 1
 type state struct {
 	Format int `json:"format"`
 	// Stream is "" once it has ended, and Seq is its last number.
-	Stream string  `json:"stream"`
-	Seq    int64   `json:"seq"`
-	Files  []place `json:"files"`
-	// Seen is what those files had, by which the next run tells whether rotation took any of it meanwhile.
-	Seen []sighting `json:"seen,omitempty"`
+	Stream string     `json:"stream"`
+	Seq    int64      `json:"seq"`
+	Files  []position `json:"files"`
+	// Seen is what those files held. It lets the next run tell whether rotation deleted unread content in between.
+	Seen []snapshot `json:"seen,omitempty"`
 	// Unconfirmed has the last events that were read, each with a comma after it. The broker may have them already.
 	Unconfirmed string `json:"unconfirmed,omitempty"`
 }
 
-// place is how far a file has been read.
-type place struct {
+// position is how far a file has been read.
+type position struct {
 	Path  string `json:"path"`
 	Inode uint64 `json:"inode"`
-	// Head is a digest of its first HeadBytes, as an inode is used again.
+	// Head is a digest of its first HeadBytes, because a new file can get the same inode.
 	Head      uint32 `json:"head"`
 	HeadBytes int64  `json:"head_bytes"`
 	Offset    int64  `json:"offset"`
@@ -42,7 +42,8 @@ func loadState(dir string) (s state, _ error) {
 	content, err := os.ReadFile(statePath(dir))
 	if errors.Is(err, fs.ErrNotExist) {
 		return state{Format: stateFormat}, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return s, err
 	}
 	if err := json.Unmarshal(content, &s); err != nil {
