@@ -4,7 +4,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"net/http"
 	"os"
@@ -15,54 +14,69 @@ import (
 	"github.com/spf13/cobra"
 
 	"helioscope/cmd/helio/cli"
-	"helioscope/cmd/helio/clusters"
-	"helioscope/cmd/helio/investigate"
 	"helioscope/cmd/helio/logs"
-	"helioscope/cmd/helio/services"
-	"helioscope/cmd/helio/trials"
 	"helioscope/platform/httpapi"
 )
 
 func main() {
-	os.Exit(run())
+	os.Exit(run(newRootCommand()))
 }
 
-func run() (code int) {
+// run runs the command line, and returns the exit code.
+func run(root *cobra.Command) (code int) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// A second Ctrl-C ends the program at once.
 	context.AfterFunc(ctx, stop)
+
+	var crashes crashLog
+	defer crashes.close()
 	defer func() {
-		fault := recover()
-		if fault != nil {
-			fmt.Fprintf(os.Stderr, "helio: this is a bug in helio, please report it with the command that you ran: %v\n", fault)
+		value := recover()
+		if value != nil {
+			crashes.report(value)
 			code = cli.ExitFailed
 		}
 	}()
 
-	root, began := newRootCommand(), false
-	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
+	// Cobra's own errors have no type. They are those that come before the command starts.
+	started := false
+	root.PersistentPreRun = func(command *cobra.Command, _ []string) {
+		started = true
+		if !isInternal(command) {
+			crashes.open()
+		}
+	}
 	command, err := root.ExecuteContextC(httpapi.OnUnread(ctx, logs.WarnOfUnread))
-	_, isUsage := errors.AsType[cli.UsageError](err)
-	refused, ok := errors.AsType[*httpapi.Error](err)
-	if ok && refused.Status == http.StatusBadRequest {
-		isUsage = true
-	}
-	if code, own := errors.AsType[cli.ExitWith](err); own {
-		return int(code)
-	}
+	exit, hasOwnCode := errors.AsType[cli.ExitWith](err)
 	switch {
 	case err == nil:
 		return 0
-	case isUsage || !began:
-		fmt.Fprintf(os.Stderr, "helio: %s\nSee `%s --help`.\n", cli.Printable(err.Error()), command.CommandPath())
+	case hasOwnCode:
+		return int(exit)
+	case !started || isUsage(err):
+		cli.Note("helio: %s\nSee `%s --help`.", err, command.CommandPath())
 		return cli.ExitUsage
 	case ctx.Err() != nil:
-		fmt.Fprintln(os.Stderr, "\nhelio: interrupted. Run the same command again to finish. `helio status` shows what is running, and `helio stop` stops it.")
+		cli.Note("\nhelio: interrupted. Run the same command again to finish. " +
+			"`helio status` shows what is running, and `helio stop` stops it.")
 	case !errors.Is(err, cli.ErrUnhealthy):
-		fmt.Fprintf(os.Stderr, "helio: %s\n", cli.Printable(err.Error()+advice(err)))
+		cli.Note("helio: %s%s", err, advice(err))
 	}
 	return cli.ExitFailed
+}
+
+// isInternal tells whether a command is one that only helio runs. Its standard error is a log or is read by helio, so a
+// stack is kept there, and a service that restarts again and again fills no folder with crash files.
+func isInternal(command *cobra.Command) bool {
+	return command != nil && (command.Hidden || isInternal(command.Parent()))
+}
+
+// isUsage tells whether the command, or the service that it asked, found a mistake in the command line.
+func isUsage(err error) bool {
+	_, mistaken := errors.AsType[cli.UsageError](err)
+	refusal, refused := errors.AsType[*httpapi.Error](err)
+	return mistaken || refused && refusal.Status == http.StatusBadRequest
 }
 
 // advice is the next step for the errors that any command can meet.
@@ -74,36 +88,4 @@ func advice(err error) string {
 		return "\nCheck that path's owner and mode. HELIO_HOME and HELIO_CACHE must be folders that you can write to."
 	}
 	return ""
-}
-
-func newRootCommand() *cobra.Command {
-	root := &cobra.Command{
-		Use:   "helio",
-		Short: "Watch, explain and operate SolrCloud fleets",
-		Long: `Helioscope watches, explains and operates SolrCloud fleets.
-
-Start with "helio demo". State is in $HELIO_HOME, with the settings in helio.yaml, and downloads are in
-$HELIO_CACHE. Exit codes: 0 fine, 1 failed or unhealthy, 2 wrong usage.`,
-		Version:       version,
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
-	for _, group := range []struct {
-		title    string
-		commands []*cobra.Command
-	}{
-		{"Create:", []*cobra.Command{trials.DemoCommand(), clusters.MetaCommand(), clusters.ZkCommand(), clusters.SolrCommand(), clusters.AddForceFlag(clusters.AttachCommand()), clusters.AddForceFlag(clusters.DetachCommand()), clusters.AdoptCommand()}},
-		{"Operate:", []*cobra.Command{clusters.ListCommand(), clusters.StatusCommand(), clusters.AddForceFlag(clusters.StartCommand()), clusters.StopCommand(), clusters.RestartCommand(), clusters.DestroyCommand(), clusters.CollectionCommand(), clusters.ConfigCommand(), clusters.PatchCommand(), clusters.BackupCommand(), clusters.RestoreCommand(), clusters.SshCommand(), clusters.ExecCommand(), services.AgentCommand(), clusters.Ec2Command()}},
-		{"Investigate:", []*cobra.Command{logs.Command(), investigate.DiagnoseCommand(), investigate.DigestCommand(), investigate.TraceCommand(), clusters.DoctorCommand(), trials.DrillCommand()}},
-		{"Size:", []*cobra.Command{trials.BenchCommand(), trials.CapacityCommand()}},
-	} {
-		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
-		for _, command := range group.commands {
-			command.GroupID = group.title
-			root.AddCommand(command)
-		}
-	}
-	root.AddCommand(versionCommand(), services.ServeCommand(), services.SpreadCommand(), services.RestrictCommand(), services.ContainerCommand(), services.ImageCommand())
-	root.SetVersionTemplate(versionLine())
-	return root
 }

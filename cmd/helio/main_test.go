@@ -10,11 +10,34 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/spf13/cobra"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"helio": main})
+	testscript.Main(m, map[string]func(){"helio": main, "buggy-helio": buggyMain})
 }
+
+// buggyMain is helio with two more commands, "panic" and "serve panic".
+func buggyMain() {
+	root := newRootCommand()
+	serve, _, _ := root.Find([]string{"serve"})
+	for _, parent := range []*cobra.Command{root, serve} {
+		command := &cobra.Command{Use: "panic"}
+		command.Flags().String("token", "", "")
+		inGoroutine := command.Flags().Bool("in-goroutine", false, "")
+		command.Run = func(command *cobra.Command, _ []string) {
+			if *inGoroutine {
+				go failToParse()
+				<-command.Context().Done()
+			}
+			failToParse()
+		}
+		parent.AddCommand(command)
+	}
+	os.Exit(run(root))
+}
+
+func failToParse() { panic("cannot parse amqp://me:hunter2@meta") }
 
 // TestScripts covers what needs no running service.
 func TestScripts(t *testing.T) {

@@ -19,7 +19,8 @@ func Usagef(format string, args ...any) error { return UsageError{fmt.Errorf(for
 // ErrUnhealthy ends a command whose output has already said what is wrong.
 var ErrUnhealthy = errors.New("unhealthy")
 
-// Parent is a command that only holds others. Cobra would answer a mistyped one of them with help and exit code 0.
+// Parent is a command that only holds subcommands. It has a RunE because cobra would otherwise answer a mistyped
+// subcommand with help and exit code 0.
 func Parent(use, short string, children ...*cobra.Command) *cobra.Command {
 	command := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error {
 		return command.Help()
@@ -28,10 +29,11 @@ func Parent(use, short string, children ...*cobra.Command) *cobra.Command {
 	return command
 }
 
-// Arguments checks the count of a command's arguments, and names them when it is wrong. A most of -1 is no limit.
-func Arguments(least, most int) cobra.PositionalArgs {
+// Arguments checks the count of a command's arguments, and shows the command's form when it is wrong.
+// A maxCount of -1 is no limit.
+func Arguments(minCount, maxCount int) cobra.PositionalArgs {
 	return func(command *cobra.Command, args []string) error {
-		if len(args) < least || most >= 0 && len(args) > most {
+		if len(args) < minCount || maxCount >= 0 && len(args) > maxCount {
 			return fmt.Errorf("wrong number of arguments; the form is: %s", command.UseLine())
 		}
 		return nil
@@ -44,7 +46,7 @@ const (
 	ExitUsage  = 2
 )
 
-// ExitWith ends helio with the exit code of a command that has spoken for itself.
+// ExitWith ends helio with an exit code and no message, for a command that has already printed its own.
 type ExitWith int
 
 func (e ExitWith) Error() string { return fmt.Sprint("exit status ", int(e)) }

@@ -1,21 +1,25 @@
 package cli
 
 import (
+	"cmp"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"helioscope/platform/render"
 	"helioscope/platform/timerange"
 )
 
 // LimitFlag is --limit.
 type LimitFlag int
 
-func (l *LimitFlag) Type() string   { return "N" }
+// Type implements pflag.Value.
+func (l *LimitFlag) Type() string { return "N" }
+
 func (l *LimitFlag) String() string { return strconv.Itoa(int(*l)) }
 
+// Set implements pflag.Value.
 func (l *LimitFlag) Set(text string) error {
 	limit, err := strconv.Atoi(text)
 	if err != nil || limit < 1 {
@@ -28,42 +32,30 @@ func (l *LimitFlag) Set(text string) error {
 // ZoneFlag is --tz. Its zero value is UTC.
 type ZoneFlag struct{ location *time.Location }
 
-func (z *ZoneFlag) Type() string   { return "ZONE" }
+// Type implements pflag.Value.
+func (z *ZoneFlag) Type() string { return "ZONE" }
+
 func (z *ZoneFlag) String() string { return z.Zone().String() }
 
-func (z *ZoneFlag) Zone() *time.Location {
-	if z.location == nil {
-		return time.UTC
-	}
-	return z.location
-}
+// Zone is the zone that was given, or UTC.
+func (z *ZoneFlag) Zone() *time.Location { return cmp.Or(z.location, time.UTC) }
 
+// Set implements pflag.Value.
 func (z *ZoneFlag) Set(name string) (err error) {
-	if offset, err := time.Parse("-07:00", name); err == nil {
-		_, seconds := offset.Zone()
-		z.location = time.FixedZone(name, seconds)
-		return nil
-	}
-	switch strings.ToLower(name) {
-	case "local":
-		z.location = time.Local
-	case "utc":
-		z.location = time.UTC
-	default:
-		z.location, err = time.LoadLocation(name)
-		if err != nil {
-			return Usagef("give a zone such as Europe/Berlin, UTC, local or +05:30")
-		}
+	z.location, err = timerange.ParseZone(name)
+	if err != nil {
+		return Usagef("give a zone such as Europe/Berlin, UTC, local or +05:30")
 	}
 	return nil
 }
 
-// SpanFlags are --since, --until and --tz. span is set before the command runs.
+// SpanFlags are --since, --until and --tz. Span is set before the command runs.
 type SpanFlags struct {
 	Tz   ZoneFlag
 	Span timerange.Range
 }
 
+// AddTo adds the flags, and sets the command's PreRunE. The default of --since does not apply if only --until is given.
 func (f *SpanFlags) AddTo(command *cobra.Command, defaultSince string) {
 	since := command.Flags().String("since", defaultSince, "from this `TIME`: an age such as 15m, 2h or 7d, or \"2026-01-31 09:00\"")
 	until := command.Flags().String("until", "", "up to this `TIME`")
@@ -80,6 +72,5 @@ func (f *SpanFlags) AddTo(command *cobra.Command, defaultSince string) {
 	}
 }
 
-func (f *SpanFlags) Show(at time.Time) string {
-	return at.In(f.Tz.Zone()).Format("2006-01-02 15:04:05.000Z07:00")
-}
+// Show writes a time in the zone of --tz.
+func (f *SpanFlags) Show(at time.Time) string { return render.Timestamp(at, f.Tz.Zone()) }

@@ -6,47 +6,37 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"helioscope/platform/render"
 )
 
+// Printable makes text safe to print on a terminal.
 func Printable(text string) string { return render.Printable(text) }
 
-var lineBreaks = strings.NewReplacer("\n", `\n`, "\t", " ")
+// OneLine is Printable on a single line.
+func OneLine(text string) string { return render.OneLine(text) }
 
-func OneLine(text string) string { return lineBreaks.Replace(Printable(text)) }
-
+// AddJSONFlag adds --json.
 func AddJSONFlag(command *cobra.Command, asJSON *bool) {
 	command.Flags().BoolVar(asJSON, "json", false, "print JSON")
 }
 
+// PrintJSON prints a value as one line of JSON.
 func PrintJSON(value any) error { return render.WriteJSONLine(os.Stdout, value) }
 
 // PrintTable prints rows in columns, under headings that are separated by spaces.
 func PrintTable(headings string, rows [][]any) error {
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, strings.ReplaceAll(headings, " ", "\t"))
-	for _, row := range rows {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			cells[i] = OneLine(fmt.Sprint(cell))
-			if cells[i] == "" {
-				cells[i] = "-"
-			}
-		}
-		fmt.Fprintln(table, strings.Join(cells, "\t"))
-	}
-	return table.Flush()
+	return render.WriteTable(os.Stdout, headings, rows)
 }
 
-// Note writes a line for the person, apart from the data.
+// Note writes a line to standard error, so that it does not mix with the data on standard output.
 func Note(format string, args ...any) {
 	fmt.Fprintln(os.Stderr, Printable(fmt.Sprintf(format, args...)))
 }
 
+// Confirm asks a question, and is true only if the answer is yes.
 func Confirm(ctx context.Context, question string) bool {
 	fmt.Fprintf(os.Stderr, "%s [y/N] ", question)
 	answers := make(chan string, 1)

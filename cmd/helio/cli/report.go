@@ -8,10 +8,13 @@ import (
 	"strings"
 )
 
-// CheckReportPath keeps a flag that has taken a log's name for its value from overwriting that log.
+// CheckReportPath refuses to overwrite a file that is not named like a report. A user who forgets the flag's value would
+// otherwise lose the log that follows it on the command line.
 func CheckReportPath(flag, path, ending string) error {
 	info, err := os.Stat(path)
-	if err == nil && info.Size() > 0 && info.Mode().IsRegular() && !strings.Contains(strings.ToLower(path), strings.TrimSuffix(ending, "l")) {
+	hasContent := err == nil && info.Size() > 0 && info.Mode().IsRegular()
+	isReport := strings.Contains(strings.ToLower(path), strings.TrimSuffix(ending, "l")) // .htm passes for .html.
+	if hasContent && !isReport {
 		return Usagef("--%s would overwrite %s; give it a name that ends in %s", flag, path, ending)
 	}
 	return nil

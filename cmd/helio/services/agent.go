@@ -1,12 +1,8 @@
 package services
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +10,7 @@ import (
 	"helioscope/cmd/helio/cli"
 )
 
+// AgentCommand is `helio agent`.
 func AgentCommand() *cobra.Command {
 	var config hostagent.Config
 	var homes []string
@@ -28,19 +25,11 @@ With --follow or --console it ships files as they grow, across rotation and its 
   helio agent --follow '/var/solr/logs/solr_gc.log*' --follow '/var/solr/logs/jvm_crash_*' --cluster shop \
     --broker meta:5671 --password-file amqp-password --ca-file helio-ca.pem --state-dir /var/solr/helio-agent`,
 		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			for _, home := range homes {
-				node, dir, named := strings.Cut(home, "=")
-				if !named || strings.Contains(node, "/") {
-					node, dir = home, home
-				}
-				node = cmp.Or(node, dir)
-				if !utf8.ValidString(node) || slices.ContainsFunc(config.Homes, func(other hostagent.SolrHome) bool { return other.Node == node }) {
-					return cli.Usagef("%q cannot name a node: give each --solr-home a NODE of its own", node)
-				}
-				config.Homes = append(config.Homes, hostagent.SolrHome{Node: node, Dir: dir})
+		RunE: func(command *cobra.Command, _ []string) (err error) {
+			config.Homes, err = hostagent.ParseSolrHomes(homes)
+			if err != nil {
+				return cli.Usage(err)
 			}
-			var err error
 			config.Follow, err = logs.configs()
 			if err != nil {
 				return err

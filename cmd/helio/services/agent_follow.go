@@ -1,7 +1,6 @@
 package services
 
 import (
-	"cmp"
 	"net"
 	"os"
 	"path/filepath"
@@ -23,7 +22,8 @@ type followFlags struct {
 
 func (f *followFlags) addTo(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringArrayVar(&f.logs, "follow", nil, "ship the logs that match this `PATTERN`, in quotes and with their rotated names; repeat it")
+	flags.StringArrayVar(&f.logs, "follow", nil,
+		"ship the logs that match this `PATTERN`, in quotes and with their rotated names; repeat it")
 	flags.StringArrayVar(&f.consoles, "console", nil, "the same `PATTERN` for console output: any text is an event, but for Solr's own log")
 	flags.StringVar(&f.config.Cluster, "cluster", "", "label the events with this cluster `NAME`")
 	flags.StringVar(&f.config.Host, "host", "", "label the events with this host `NAME` (default: this one's)")
@@ -45,11 +45,17 @@ func (f *followFlags) configs() ([]follow.Config, error) {
 	if config.Logs == nil {
 		return nil, nil
 	}
-	if _, _, err := net.SplitHostPort(config.Broker.Address); err != nil || config.Cluster == "" || f.passwordFile == "" || config.StateDir == "" {
+	_, _, err := net.SplitHostPort(config.Broker.Address)
+	if err != nil || config.Cluster == "" || f.passwordFile == "" || config.StateDir == "" {
 		return nil, cli.Usagef("to ship logs, give --cluster, --broker HOST:PORT, --password-file and --state-dir")
 	}
 	access, err := solrapi.ReadAccess(rabbitmq.Producer, f.passwordFile, f.authorityFile)
-	own, _ := os.Hostname()
-	config.Host, config.Broker.Username, config.Broker.Password, config.Authority = cmp.Or(config.Host, own), access.Username, access.Password, access.Authority
-	return []follow.Config{config}, err
+	if err != nil {
+		return nil, err
+	}
+	config.Broker.Username, config.Broker.Password, config.Authority = access.Username, access.Password, access.Authority
+	if config.Host == "" {
+		config.Host, _ = os.Hostname()
+	}
+	return []follow.Config{config}, nil
 }

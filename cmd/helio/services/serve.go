@@ -24,8 +24,14 @@ import (
 // ServeCommand is what the runners start. It is hidden, and not a public name.
 func ServeCommand() *cobra.Command {
 	command := cli.Parent("serve", "Run one of helio's own services in the foreground",
-		server("indexer", indexer.Run), server("console", console.Run), server("banana", banana.Run), server("traffic", demo.RunTraffic),
-		server("cluster_exporter", clusterexporter.Run), server("agent", hostagent.Run), server("gateway", gateway.Run))
+		server("indexer", indexer.Run),
+		server("console", console.Run),
+		server("banana", banana.Run),
+		server("traffic", demo.RunTraffic),
+		server("cluster_exporter", clusterexporter.Run),
+		server("agent", hostagent.Run),
+		server("gateway", gateway.Run),
+	)
 	command.Hidden = true
 	return command
 }
