@@ -9,10 +9,8 @@ import (
 	"time"
 
 	"helioscope/pipelines/event"
+	"helioscope/pipelines/ledger"
 )
-
-// LossLogger is the logger of the events that name the files which rotation took before they were read.
-const LossLogger = "helio.rotation"
 
 // maxUnwatched is how long the files can go without a scan. After a longer time, a file may have been created
 // and deleted unseen.
@@ -170,7 +168,7 @@ func (l loss) notice(now time.Time) *event.Event {
 		what = fmt.Sprintf("At least %d bytes of it were not read, and are lost.", l.Size-l.Read)
 	}
 	return &event.Event{
-		Time: now.UTC().Truncate(time.Millisecond), Source: "other", Level: "WARN", Logger: LossLogger,
+		Time: now.UTC().Truncate(time.Millisecond), Source: "other", Level: "WARN", Logger: ledger.LossLogger,
 		Message: fmt.Sprintf("%s was deleted, emptied or packed while the agent was stopped or behind. %s "+
 			"If there is a copy, `helio logs import` adds it.", strings.ToValidUTF8(l.Path, "\ufffd"), what),
 	}

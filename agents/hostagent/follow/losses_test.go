@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"helioscope/pipelines/ledger"
 )
 
 // rotator writes a GC log that keeps two rotated files.
@@ -45,7 +47,7 @@ func (r *rotator) account() (pauses, missing int, notices string) {
 	last := map[string]int{}
 	for _, e := range r.stored {
 		last[e.Stream] = max(last[e.Stream], int(e.Seq))
-		if e.Logger == LossLogger {
+		if e.Logger == ledger.LossLogger {
 			notices += e.Message
 		} else {
 			pauses++
