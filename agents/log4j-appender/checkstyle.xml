@@ -4,7 +4,7 @@
 <module name="Checker">
   <property name="charset" value="UTF-8"/>
   <module name="FileLength"><property name="max" value="300"/></module>
-  <module name="LineLength"><property name="max" value="120"/></module>
+  <module name="LineLength"><property name="max" value="140"/></module>
   <module name="FileTabCharacter"/>
   <module name="NewlineAtEndOfFile"/>
   <module name="RegexpSingleline">

@@ -1,6 +1,6 @@
 package helioscope.log4j;
 
-/** Every thread of the appender: a daemon, so that it never keeps the JVM up, and known to the recursion guard. */
+/** A thread of the appender. It is a daemon, so it never keeps the JVM up, and what it logs is not shipped, which would recurse. */
 final class AppenderThread extends Thread {
     AppenderThread(String role, Runnable task) {
         super(null, task, "helio-appender-" + role, 0, false);

@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** All that one stream still owes the broker: segments, shed ranges and a closing heartbeat. Spool's lock guards it. */
+/** What one stream has not yet sent to the broker: segments, shed ranges and a closing heartbeat. Spool's lock guards it. */
 final class Backlog {
     final StreamDirectory directory;
     final Checkpoint checkpoint;
-    final Tally tally = new Tally();
+    final EventCounts eventCounts = new EventCounts();
 
     private final ShedLog shedLog;
     private final TreeMap<Long, Segment> segments = new TreeMap<>();
@@ -43,7 +43,7 @@ final class Backlog {
 
     /** Returns false if the disk refused the batch, or if batches of its severity are collecting in memory. */
     boolean appendToDisk(Batch batch, long maxSegmentBytes) {
-        Segment last = withRoom(batch.severity, maxSegmentBytes);
+        Segment last = appendableSegment(batch.severity, maxSegmentBytes);
         if (last != null && last.isInMemory()) {
             return false;
         }
@@ -51,7 +51,7 @@ final class Backlog {
     }
 
     void appendToMemory(Batch batch, long maxSegmentBytes) {
-        Segment last = withRoom(batch.severity, maxSegmentBytes);
+        Segment last = appendableSegment(batch.severity, maxSegmentBytes);
         append(last != null && last.isInMemory() ? last : Segment.inMemory(directory, batch), batch);
     }
 
@@ -67,7 +67,7 @@ final class Backlog {
 
     /** The broker has confirmed {@code events} more of the segment, and {@code rest} is left. */
     void confirmed(Segment segment, long events, List<Batch> rest) {
-        tally.sent.addAndGet(events);
+        eventCounts.sent.addAndGet(events);
         if (rest.isEmpty()) {
             remove(segment, events);
         } else {
@@ -78,11 +78,11 @@ final class Backlog {
     }
 
     void shed(SeqRanges seqs) {
-        tally.shed.addAndGet(seqs.count());
+        eventCounts.shed.addAndGet(seqs.count());
         shedLog.add(seqs);
     }
 
-    /** Sheds a segment. Only its intact batches are listed: a loss must not pass for shedding. */
+    /** Sheds a segment. Only its intact batches are listed as shed, so that damaged ones still show as missing. */
     void shed(Segment segment, List<Batch> intact) {
         SeqRanges seqs = new SeqRanges();
         intact.forEach(batch -> seqs.addAll(batch.seqs()));
@@ -91,7 +91,7 @@ final class Backlog {
         remove(segment, seqs.count());
     }
 
-    /** Writes the checkpoint and, if the disk takes that, whatever it refused before. */
+    /** Writes the checkpoint. If that succeeds, it also writes what earlier failures left in memory. */
     void save() {
         if (state == Heartbeat.State.RUNNING) {
             checkpoint.aliveAtMillis = System.currentTimeMillis();
@@ -121,17 +121,17 @@ final class Backlog {
             return null;
         }
         SeqRanges shed = shedLog.nextReport();
-        // Saved first, so that the next run never knows less than the meta node does.
+        // Save before sending, so that the checkpoint is never behind a heartbeat that the meta node has seen.
         save();
         long firstUnsent = segments.isEmpty() ? Long.MAX_VALUE : segments.firstKey();
-        long firstOwed = Math.min(firstUnsent, shedLog.firstAfterNextReport());
+        long firstUnreported = Math.min(firstUnsent, shedLog.firstAfterNextReport());
         long lastSeq = checkpoint.lastSeq;
-        if (closing && firstOwed == Long.MAX_VALUE) {
-            // One millisecond on, so that it sorts after every other heartbeat of the stream.
+        if (closing && firstUnreported == Long.MAX_VALUE) {
+            // It is dated one millisecond later, so that it sorts after every other heartbeat of the stream.
             return new Heartbeat(checkpoint.stream, state, checkpoint.aliveAtMillis + 1, lastSeq, lastSeq, shed);
         }
         return new Heartbeat(checkpoint.stream, Heartbeat.State.RUNNING, checkpoint.aliveAtMillis, lastSeq,
-                Math.min(lastSeq, firstOwed - 1), shed);
+                Math.min(lastSeq, firstUnreported - 1), shed);
     }
 
     void confirmed(Heartbeat heartbeat) {
@@ -140,7 +140,7 @@ final class Backlog {
         }
     }
 
-    private Segment withRoom(Severity severity, long maxSegmentBytes) {
+    private Segment appendableSegment(Severity severity, long maxSegmentBytes) {
         Segment last = appendable.get(severity);
         return last != null && last.bytes() < maxSegmentBytes ? last : null;
     }
@@ -166,7 +166,7 @@ final class Backlog {
     }
 
     private void remove(Segment segment, long accountedEvents) {
-        tally.lost.addAndGet(Math.max(0, segment.events() - accountedEvents));
+        eventCounts.lost.addAndGet(Math.max(0, segment.events() - accountedEvents));
         seal(segment);
         segments.remove(segment.firstSeq());
         account(segment, -segment.bytes());

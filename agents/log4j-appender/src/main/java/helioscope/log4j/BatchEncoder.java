@@ -26,14 +26,14 @@ final class BatchEncoder {
     }
 
     /** Returns the most severe batches first, so that they have first claim on the spool. */
-    List<Batch> encode(Map<Severity, List<Event>> lanes) {
+    List<Batch> encode(Map<Severity, List<Event>> bySeverity) {
         List<Batch> batches = new ArrayList<>();
         Severity[] severities = Severity.values();
         for (int i = severities.length - 1; i >= 0; i--) {
-            List<Event> lane = lanes.get(severities[i]);
+            List<Event> events = bySeverity.get(severities[i]);
             int start = 0;
-            while (start < lane.size()) {
-                Batch batch = encodeFirst(lane.subList(start, Math.min(lane.size(), start + MAX_EVENTS)));
+            while (start < events.size()) {
+                Batch batch = encodeFirst(events.subList(start, Math.min(events.size(), start + MAX_EVENTS)));
                 batches.add(batch);
                 start += (int) batch.events;
             }

@@ -60,7 +60,7 @@ final class BrokerConnection {
         return opened != null && opened.isOpen() && !socket.isClosed();
     }
 
-    /** Whether the broker, still in touch, has said that an alarm holds up publishing. */
+    /** Whether the connection is open and the broker has reported an alarm that blocks publishing. */
     boolean isBlocked() {
         return blocked && isOpen();
     }
@@ -84,7 +84,7 @@ final class BrokerConnection {
         return confirms;
     }
 
-    /** Says goodbye, which a frozen broker can hold up until {@link #abort}. */
+    /** Closes the connection in an orderly way. With a frozen broker, this can block until {@link #abort} is called. */
     void close() {
         if (isOpen()) {
             channel.getConnection().abort(CONNECT_TIMEOUT_MILLIS);

@@ -8,8 +8,8 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * What the next run needs to close a stream. Two files are overwritten in turn, so a torn write leaves the checkpoint
- * before it, and a full disk still takes the write.
+ * What the next run needs to close a stream. Two files are overwritten in turn, so a torn write leaves the previous
+ * checkpoint intact, and the write needs no new space on a full disk.
  */
 final class Checkpoint {
     final StreamIdentity stream;
@@ -56,7 +56,7 @@ final class Checkpoint {
         out.putLong(lastSeq).putLong(aliveAtMillis).put((byte) (stoppedCleanly ? 1 : 0)).put(ranges);
         byte[] record = new byte[out.position()];
         out.flip().get(record);
-        // After a failure the same slot is tried again, which spares the good one.
+        // After a failure the same slot is tried again, so the good one is not overwritten.
         boolean saved = directory.write(fileName(generation + 1), 0, List.of(record));
         if (saved) {
             generation++;

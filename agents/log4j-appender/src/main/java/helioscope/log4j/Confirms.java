@@ -50,13 +50,13 @@ final class Confirms {
         }
     }
 
-    /** How many messages, from the first on, are safe with the broker. */
+    /** How many messages, from the first on, the broker has confirmed. */
     synchronized int delivered() {
         int firstUnanswered = answered.nextClearBit(0);
         return refused.isEmpty() ? firstUnanswered : Math.min(firstUnanswered, refused.nextSetBit(0));
     }
 
-    /** Why the rest are not, or null if all are. */
+    /** Why the other messages were not delivered, or null if all were. */
     synchronized String failure() {
         return delivered() == count ? null : failure;
     }

@@ -11,7 +11,7 @@ final class EventQueue {
 
     private final long limitBytes;
     private final Runnable onFilling;
-    private Map<Severity, List<Event>> lanes = emptyLanes();
+    private Map<Severity, List<Event>> bySeverity = emptyLists();
     private long bytes;
     private long lastSeq;
     private long drainedSeq;
@@ -30,7 +30,7 @@ final class EventQueue {
         event.seq = ++lastSeq;
         long before = bytes;
         if (makeRoomFor(event)) {
-            lanes.get(event.severity).add(event);
+            bySeverity.get(event.severity).add(event);
             bytes += event.heapBytes();
         }
         if (before < limitBytes / 8 && bytes >= limitBytes / 8) {
@@ -39,8 +39,8 @@ final class EventQueue {
     }
 
     synchronized Drained drain() {
-        Drained drained = new Drained(lanes, drainedSeq + 1, lastSeq);
-        lanes = emptyLanes();
+        Drained drained = new Drained(bySeverity, drainedSeq + 1, lastSeq);
+        bySeverity = emptyLists();
         bytes = 0;
         drainedSeq = lastSeq;
         return drained;
@@ -61,46 +61,46 @@ final class EventQueue {
             if (bytes <= allowed || allowed < 0 || !severity.isBelow(event.severity)) {
                 break;
             }
-            List<Event> lane = lanes.get(severity);
-            while (bytes > allowed && !lane.isEmpty()) {
-                bytes -= lane.remove(lane.size() - 1).heapBytes();
+            List<Event> events = bySeverity.get(severity);
+            while (bytes > allowed && !events.isEmpty()) {
+                bytes -= events.remove(events.size() - 1).heapBytes();
             }
         }
         return bytes <= allowed;
     }
 
-    private static Map<Severity, List<Event>> emptyLanes() {
-        Map<Severity, List<Event>> lanes = new EnumMap<>(Severity.class);
+    private static Map<Severity, List<Event>> emptyLists() {
+        Map<Severity, List<Event>> bySeverity = new EnumMap<>(Severity.class);
         for (Severity severity : LEAST_SEVERE_FIRST) {
-            lanes.put(severity, new ArrayList<>());
+            bySeverity.put(severity, new ArrayList<>());
         }
-        return lanes;
+        return bySeverity;
     }
 
     /** What was numbered between two drains. */
     static final class Drained {
-        final Map<Severity, List<Event>> lanes;
+        final Map<Severity, List<Event>> bySeverity;
         final long lastSeq;
         private final long firstSeq;
 
-        private Drained(Map<Severity, List<Event>> lanes, long firstSeq, long lastSeq) {
-            this.lanes = lanes;
+        private Drained(Map<Severity, List<Event>> bySeverity, long firstSeq, long lastSeq) {
+            this.bySeverity = bySeverity;
             this.firstSeq = firstSeq;
             this.lastSeq = lastSeq;
         }
 
-        /** The numbers without an event. Working them out here keeps shedding free for the logging thread. */
+        /** The numbers of the events that were shed. They are worked out here, so that the logging thread need not record them. */
         SeqRanges shed() {
             SeqRanges shed = new SeqRanges();
             long kept = 0;
-            for (List<Event> lane : lanes.values()) {
-                kept += lane.size();
+            for (List<Event> events : bySeverity.values()) {
+                kept += events.size();
             }
             if (kept == lastSeq - firstSeq + 1) {
                 return shed;
             }
             long next = firstSeq;
-            for (long seq : lanes.values().stream().flatMap(List::stream).mapToLong(e -> e.seq).sorted().toArray()) {
+            for (long seq : bySeverity.values().stream().flatMap(List::stream).mapToLong(e -> e.seq).sorted().toArray()) {
                 shed.add(next, seq - 1);
                 next = seq + 1;
             }

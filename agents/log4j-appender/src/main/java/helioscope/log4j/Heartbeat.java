@@ -3,7 +3,7 @@ package helioscope.log4j;
 import java.util.Locale;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** A stream's account of itself, from which the meta node tells shed events from missing ones. */
+/** A stream's periodic report of its progress, from which the meta node tells shed events from missing ones. */
 final class Heartbeat {
     enum State { RUNNING, STOPPED, CRASHED }
 

@@ -10,7 +10,7 @@ import javax.management.ObjectName;
 import javax.management.StandardMBean;
 
 /**
- * Stands before Jetty's request log, which is called once a reply has been sent. Only there is every reply's status
+ * Wraps Jetty's request log, which is called once a reply has been sent. Only there is every reply's status
  * known: Solr's counters leave out 409, 429 and whatever ends in an Error, and its log gives a failed update as 0.
  */
 public final class JettyHook implements InvocationHandler {
@@ -43,7 +43,7 @@ public final class JettyHook implements InvocationHandler {
             JettyHook hook = new JettyHook(requestLog, counts, problems);
             Reflect.call(server, "setRequestLog", Proxy.newProxyInstance(loader, contract, hook));
             if (requestLog != null) {
-                // The server has just let go of it, and would not start or stop it.
+                // setRequestLog has removed the old log from the server's beans, so the server would no longer start or stop it.
                 Reflect.call(server, "addBean", requestLog);
             }
         } catch (ClassNotFoundException | JMException | RuntimeException | LinkageError e) {
@@ -71,7 +71,7 @@ public final class JettyHook implements InvocationHandler {
         try {
             replies.count(request, (Integer) Reflect.call(response, "getStatus"));
         } catch (Reflect.Unsupported | SecurityException | LinkageError e) {
-            // Counts that stood still would pass for an idle node.
+            // The counts are withdrawn, because counts that no longer change would look like an idle node.
             disabled = true;
             counts.withdraw();
             problems.report("cannot count this Solr's replies (" + Problems.describe(e) + "). " + FALLBACK);

@@ -2,7 +2,15 @@ package helioscope.log4j;
 
 import java.util.Arrays;
 
-/** Writes JSON straight to UTF-8 bytes. */
+/**
+ * Writes JSON straight to UTF-8 bytes.
+ *
+ * <p>It is not Jackson, because of the jar and not because of speed. For a request line of 400 bytes on JDK 21, jackson-core 2.18
+ * took 0.9 microseconds against 1.3 here, and both allocated 1.2 KB. But jackson-core is 598 KB before minimising, beside the 741 KB
+ * of this whole jar. It would also have to be relocated: this jar is on Jetty's class path, where it cannot see the Jackson in
+ * Solr's web application, and must not offer another version of it. And only the escaping would go: the logging thread writes an
+ * event's members without braces, and the spooler splices them in as bytes, which Jackson's generator has no structure for.
+ */
 final class JsonBuffer {
     private static final int LONGEST_CHAR_BYTES = 6;
     private static final int REPLACEMENT_CHARACTER = 0xFFFD;

@@ -36,13 +36,13 @@ final class Problems {
 
     /** The innermost cause that has a message, as that is the one that says what happened. */
     static String describe(Throwable error) {
-        Throwable telling = error;
+        Throwable innermost = error;
         for (Throwable cause = error; cause != null; cause = cause.getCause()) {
             if (cause.getMessage() != null) {
-                telling = cause;
+                innermost = cause;
             }
         }
-        return telling.getClass().getSimpleName() + (telling.getMessage() == null ? "" : ": " + telling.getMessage());
+        return innermost.getClass().getSimpleName() + (innermost.getMessage() == null ? "" : ": " + innermost.getMessage());
     }
 
     private synchronized boolean isNew(String topic) {

@@ -104,7 +104,7 @@ final class Recovery {
         return backlog;
     }
 
-    /** The checkpoint may be behind the segments. Only each severity's newest readable segment can tell by how much. */
+    /** The checkpoint may be behind the segments. The highest number is in the newest readable segment of some severity. */
     private long highestSpooled(Backlog backlog) throws IOException {
         long highest = 0;
         Set<Severity> known = EnumSet.noneOf(Severity.class);

@@ -8,7 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Reaches Jetty's and Solr's objects by name. One jar serves Jetty 10 and 12, whose types differ, and Solr's classes
- * are in a loader below ours. Each name is looked up once for a class, so a name stands for one overload.
+ * are in a child class loader. Lookups are cached by class and name, so only one overload of a name can be used.
  */
 final class Reflect {
     private static final ClassValue<Members> MEMBERS = new ClassValue<>() {

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 
 /** Works out which core a finished HTTP request was for, and counts it if it was a client's query or update. */
 final class Replies {
-    /** The attribute under which Solr leaves what it made of a request. */
+    /** The request attribute in which Solr stores its HttpSolrCall. */
     private static final String SOLR_CALL = "org.apache.solr.servlet.HttpSolrCall";
     private static final String V2_CALL = "V2HttpCall";
     private static final int TOO_MANY_REQUESTS = 429;
@@ -23,7 +23,7 @@ final class Replies {
     void count(Object request, int status) {
         Object call = Reflect.call(request, "getAttribute", SOLR_CALL);
         if (call == null) {
-            countTurnedAway(request, status);
+            countRejected(request, status);
             return;
         }
         counts.use(Reflect.field(call, "cores"));
@@ -32,7 +32,7 @@ final class Replies {
         if (core != null) {
             countServed(call, core, v2, status);
         } else if (!v2) {
-            countTurnedAway(request, status);
+            countRejected(request, status);
         }
     }
 
@@ -64,7 +64,7 @@ final class Replies {
      * Counts what failed before Solr had picked a core: by its rate limiter, or while the core was loading. A 401 is
      * left out, as many clients ask for one before each request.
      */
-    private void countTurnedAway(Object request, int status) {
+    private void countRejected(Object request, int status) {
         if (status != TOO_MANY_REQUESTS && status < ReplyCounts.FIRST_SERVER_ERROR) {
             return;
         }

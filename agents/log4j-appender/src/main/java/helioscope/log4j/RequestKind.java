@@ -2,7 +2,7 @@ package helioscope.log4j;
 
 import java.util.Locale;
 
-/** The requests whose latency is kept apart. */
+/** The kinds of request that have a latency histogram each. */
 enum RequestKind {
     QUERY, UPDATE;
 

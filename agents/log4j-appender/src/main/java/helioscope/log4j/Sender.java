@@ -12,7 +12,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import javax.net.ssl.SSLException;
 
-/** The only thread that talks to the broker. It may hang there: nothing else depends on it. */
+/** The only thread that talks to the broker. It is allowed to block on the network, as no other thread waits for it. */
 final class Sender {
     private static final int MAX_WINDOW = 128;
     private static final long FIRST_BACKOFF_MILLIS = 100;
@@ -30,8 +30,8 @@ final class Sender {
     private volatile boolean abandoned;
     /** When the wait for the broker's answer began, by System.nanoTime, or null. */
     private volatile Long waitingSince;
-    /** When the watchdog last saw a reason not to expect an answer. The timeout starts afresh after an alarm. */
-    private long excusedAtNanos = System.nanoTime();
+    /** When there was last no connection, or an alarm. The timeout for an answer is counted from then. */
+    private long timeoutStartNanos = System.nanoTime();
     private int nextAddress;
     private int window = MAX_WINDOW;
     private long nextHeartbeatNanos = System.nanoTime();
@@ -67,8 +67,8 @@ final class Sender {
         BrokerConnection current = connection;
         long timeout = settings.confirmTimeout.toNanos();
         if (current == null || current.isBlocked()) {
-            excusedAtNanos = System.nanoTime();
-        } else if (hasWaited(timeout) && System.nanoTime() - excusedAtNanos > timeout) {
+            timeoutStartNanos = System.nanoTime();
+        } else if (hasWaited(timeout) && System.nanoTime() - timeoutStartNanos > timeout) {
             current.abort("the broker did not answer within confirmTimeout.");
         }
     }
@@ -99,11 +99,11 @@ final class Sender {
 
     private void run() {
         try {
-            boolean lastChance = false;
-            while (!lastChance && !abandoned) {
-                lastChance = stopping.getCount() == 0;
+            boolean finalPass = false;
+            while (!finalPass && !abandoned) {
+                finalPass = stopping.getCount() == 0;
                 boolean emptied = sendAll();
-                if (!lastChance) {
+                if (!finalPass) {
                     pause(emptied);
                 }
             }
@@ -204,7 +204,7 @@ final class Sender {
             connection.abort("the connection was lost.");
         }
         for (int tried = 0; tried < settings.addresses.size() && !abandoned; tried++) {
-            // The very first attempt also loads the client's classes, which says nothing about the broker.
+            // The first attempt is not timed, because loading the client's classes makes it slow whatever the broker does.
             waitingSince = connectionFailures.get() == 0 ? null : System.nanoTime();
             connection = new BrokerConnection(settings.addresses.get(nextAddress), settings, problems);
             nextAddress = (nextAddress + 1) % settings.addresses.size();

@@ -63,7 +63,7 @@ final class Settings {
         heartbeatInterval = attributes.duration("heartbeatInterval", "5 s", 100);
         confirmTimeout = attributes.duration("confirmTimeout", "20 s", 100);
         shutdownTimeout = attributes.duration("shutdownTimeout", "2 s", 0);
-        checkTogether(attributes);
+        checkCombinations(attributes);
         if (!attributes.mistakes.isEmpty()) {
             throw new IllegalArgumentException(String.join("; ", attributes.mistakes));
         }
@@ -104,7 +104,7 @@ final class Settings {
                 confirmTimeout, shutdownTimeout);
     }
 
-    private void checkTogether(Attributes attributes) {
+    private void checkCombinations(Attributes attributes) {
         attributes.require("name", "give the name that AppenderRef will use");
         attributes.require("addresses", "give the broker as host:port");
         attributes.require("username", "give the broker account that may publish to the exchange");

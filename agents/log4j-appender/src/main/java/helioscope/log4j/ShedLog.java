@@ -8,8 +8,9 @@ import java.util.Deque;
 import java.util.List;
 
 /**
- * The shed ranges of one stream that no confirmed heartbeat has listed yet. New ones merge in an open set, which the
- * checkpoint saves. They leave it in pages: a page is a file, a few bytes a range in memory, and one heartbeat's list.
+ * The shed ranges of one stream that no confirmed heartbeat has listed yet. New ones are merged into an open set,
+ * which the checkpoint saves. When that set is large, or a heartbeat is due, its lowest ranges move into a page. Each page is kept
+ * packed in memory, saved as one file, and listed by one heartbeat.
  */
 final class ShedLog {
     static final int PAGE_RANGES = 2000;
@@ -50,7 +51,7 @@ final class ShedLog {
         open.addAll(ranges);
         while (open.rangeCount() > PAGE_RANGES) {
             if (bytes < MAX_BYTES) {
-                turnPage();
+                closePage();
             } else {
                 open.takeFirst(PAGE_RANGES);
                 problems.report("too many separate ranges of events were shed to remember them all."
@@ -70,7 +71,7 @@ final class ShedLog {
     /** What the next heartbeat lists. It stays the same until {@link #reported}. */
     SeqRanges nextReport() {
         if (pages.isEmpty() && !open.isEmpty()) {
-            turnPage();
+            closePage();
         }
         return pages.isEmpty() ? new SeqRanges() : SeqRanges.read(ByteBuffer.wrap(pages.getFirst().packed));
     }
@@ -97,7 +98,7 @@ final class ShedLog {
         }
     }
 
-    private void turnPage() {
+    private void closePage() {
         keep(new Page(open.takeFirst(PAGE_RANGES)));
         save();
     }

@@ -9,7 +9,7 @@ import org.apache.logging.log4j.core.LogEvent;
 final class Shipper implements AppenderMetricsMBean {
     private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
     private static final long ORPHAN_SEARCH_NANOS = TimeUnit.SECONDS.toNanos(5);
-    /** Past shutdownTimeout only a slow disk is waited for, and for no longer than this. */
+    /** How much longer than shutdownTimeout a stop waits for a slow disk. */
     private static final long DISK_GRACE_MILLIS = 1000;
 
     private final Settings settings;
@@ -108,7 +108,7 @@ final class Shipper implements AppenderMetricsMBean {
 
     private void spoolQueue() {
         EventQueue.Drained drained = queue.drain();
-        List<Batch> batches = encoder.encode(drained.lanes);
+        List<Batch> batches = encoder.encode(drained.bySeverity);
         SeqRanges shed = drained.shed();
         spool.accept(drained.lastSeq, batches, shed);
         if (!batches.isEmpty()) {
@@ -127,17 +127,17 @@ final class Shipper implements AppenderMetricsMBean {
 
     @Override
     public long getEventsSent() {
-        return spool.tally().sent.get();
+        return spool.eventCounts().sent.get();
     }
 
     @Override
     public long getEventsShed() {
-        return spool.tally().shed.get();
+        return spool.eventCounts().shed.get();
     }
 
     @Override
     public long getQueuedEvents() {
-        long settled = spool.tally().settled();
+        long settled = spool.eventCounts().settled();
         return queue.lastSeq() - settled;
     }
 

@@ -28,7 +28,7 @@ import javax.management.openmbean.TabularType;
  */
 final class SolrCores implements SolrCoresMBean {
     /** By column: the category, scope, name and attribute of one MBean of the core. */
-    private static final Map<String, String> FIGURES = Map.ofEntries(
+    private static final Map<String, String> CORE_METRICS = Map.ofEntries(
             Map.entry("core_sizeInBytes", "INDEX//sizeInBytes/Value"),
             Map.entry("core_segments", "INDEX//segments/Value"),
             Map.entry("core_flushes", "INDEX//flush/Count"),
@@ -45,15 +45,15 @@ final class SolrCores implements SolrCoresMBean {
             Map.entry("core_autoCommits", "UPDATE/updateHandler/autoCommits/Value"),
             Map.entry("core_softAutoCommits", "UPDATE/updateHandler/softAutoCommits/Value"));
     private static final List<String> CACHES = List.of("filterCache", "queryResultCache", "documentCache");
-    /** The cumulative figures are the ones that do not start again with each searcher. */
-    private static final String[] CACHE_FIGURES = {
+    /** The cumulative metrics are used because the others restart from 0 with each searcher. */
+    private static final String[] CACHE_METRICS = {
         "cumulative_lookups", "cumulative_hits", "cumulative_inserts", "cumulative_evictions",
         "size", "ramBytesUsed", "warmupTime"};
     private static final List<String> HANDLER_CATEGORIES = List.of("QUERY", "UPDATE");
     private static final List<String> OUTCOMES = List.of("requests", "clientErrors", "serverErrors");
     private static final List<String> LABELS = List.of("collection", "shard", "core");
 
-    /** Not the server itself, as an application may lack the permission or the module to get it. */
+    /** The server is fetched only when it is needed, as an application may lack the permission or the module to get it. */
     private final Supplier<MBeanServer> servers;
 
     SolrCores(Supplier<MBeanServer> servers) {
@@ -94,13 +94,13 @@ final class SolrCores implements SolrCoresMBean {
             Object value = read(nameOf(registry, "CORE", "", label), "Value");
             row.put(label, value == null ? "" : value);
         }
-        for (Map.Entry<String, String> figure : FIGURES.entrySet()) {
-            String[] at = figure.getValue().split("/");
-            row.put(figure.getKey(), number(read(nameOf(registry, at[0], at[1], at[2]), at[3])));
+        for (Map.Entry<String, String> metric : CORE_METRICS.entrySet()) {
+            String[] at = metric.getValue().split("/");
+            row.put(metric.getKey(), number(read(nameOf(registry, at[0], at[1], at[2]), at[3])));
         }
         for (String cache : CACHES) {
-            for (Attribute figure : readAll(nameOf(registry, "CACHE", "searcher", cache), CACHE_FIGURES)) {
-                row.put(cache + "_" + figure.getName().replace("cumulative_", ""), number(figure.getValue()));
+            for (Attribute metric : readAll(nameOf(registry, "CACHE", "searcher", cache), CACHE_METRICS)) {
+                row.put(cache + "_" + metric.getName().replace("cumulative_", ""), number(metric.getValue()));
             }
         }
         return row;
@@ -160,10 +160,10 @@ final class SolrCores implements SolrCoresMBean {
 
     private static TabularType tableType() throws OpenDataException {
         List<String> columns = new ArrayList<>(LABELS);
-        columns.addAll(FIGURES.keySet());
+        columns.addAll(CORE_METRICS.keySet());
         for (String cache : CACHES) {
-            for (String figure : CACHE_FIGURES) {
-                columns.add(cache + "_" + figure.replace("cumulative_", ""));
+            for (String metric : CACHE_METRICS) {
+                columns.add(cache + "_" + metric.replace("cumulative_", ""));
             }
         }
         for (String category : HANDLER_CATEGORIES) {

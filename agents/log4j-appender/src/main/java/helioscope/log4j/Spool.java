@@ -40,8 +40,8 @@ final class Spool {
         return bytes;
     }
 
-    Tally tally() {
-        return current.tally;
+    EventCounts eventCounts() {
+        return current.eventCounts;
     }
 
     synchronized void adopt(List<Backlog> earlier) {
@@ -49,7 +49,7 @@ final class Spool {
         measure();
     }
 
-    /** Takes all that was numbered up to {@code lastSeq} in one step, so that no heartbeat sees a part of it. */
+    /** Takes all that was numbered up to {@code lastSeq} in one step, so that no heartbeat reports a half-stored state. */
     synchronized void accept(long lastSeq, List<Batch> batches, SeqRanges alreadyShed) {
         boolean changed = lastSeq != current.checkpoint.lastSeq;
         current.checkpoint.lastSeq = lastSeq;
@@ -158,7 +158,7 @@ final class Spool {
         return true;
     }
 
-    /** Sheds the newest segment of the lowest severity: the start of an outage explains more than its middle. */
+    /** Sheds the newest segment of the lowest severity. The oldest are kept, as the start of an outage tells most about its cause. */
     private boolean shedOneBelow(Severity limit, boolean onlyFromMemory) {
         for (Severity severity : Severity.values()) {
             for (int i = backlogs.size() - 1; i >= 0 && severity.isBelow(limit); i--) {

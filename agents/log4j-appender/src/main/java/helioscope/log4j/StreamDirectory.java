@@ -130,7 +130,7 @@ final class StreamDirectory {
         attempt(() -> Files.deleteIfExists(path.resolve(name)));
     }
 
-    /** Removes the folder of a stream that has nothing left to say. */
+    /** Removes the folder of a stream that has been sent completely. */
     void destroy() {
         if (locked) {
             attempt(() -> {

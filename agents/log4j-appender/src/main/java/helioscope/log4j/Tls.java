@@ -31,7 +31,7 @@ final class Tls {
         return socket;
     }
 
-    /** Not the JVM's default context, which the application may have told to trust anything. */
+    /** Makes a new context, because the application may have told the JVM's default one to trust anything. */
     private static SSLContext context(Path caFile) throws IOException {
         try {
             TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());

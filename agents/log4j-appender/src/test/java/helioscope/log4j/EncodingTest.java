@@ -182,7 +182,7 @@ class EncodingTest {
     }
 
     private List<Batch> batches() {
-        return new BatchEncoder(STREAM, "solr", 256 << 20).encode(queue.drain().lanes);
+        return new BatchEncoder(STREAM, "solr", 256 << 20).encode(queue.drain().bySeverity);
     }
 
     private static final class Unprintable extends RuntimeException {

@@ -41,7 +41,7 @@ class EventQueueTest {
         EventQueue queue = queueFor(20_000);
         IntStream.range(0, 20_000).parallel().forEach(i -> queue.offer(event(Severity.INFO)));
 
-        List<Event> events = queue.drain().lanes.get(Severity.INFO);
+        List<Event> events = queue.drain().bySeverity.get(Severity.INFO);
         assertEquals(20_000, IntStream.range(0, events.size()).filter(i -> events.get(i).seq == i + 1).count());
         assertEquals(1, wakeUps.get());
     }

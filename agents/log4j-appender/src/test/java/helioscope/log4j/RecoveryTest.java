@@ -182,7 +182,7 @@ class RecoveryTest {
             Files.delete(run.folder);
             run.logBatches(3);
             run.finish(ledger);
-            assertEquals(run.produced(), run.spool.tally().settled());
+            assertEquals(run.produced(), run.spool.eventCounts().settled());
         }
         assertEquals("{1, 2}", ledger.only().missing.toString());
         assertEquals(3, ledger.only().events.size());

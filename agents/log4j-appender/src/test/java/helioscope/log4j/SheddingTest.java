@@ -47,8 +47,8 @@ class SheddingTest {
             }
             run.finish(ledger);
 
-            assertEquals(ledger.only().shed.cardinality(), run.spool.tally().shed.get());
-            assertEquals(ledger.only().events.size(), run.spool.tally().sent.get());
+            assertEquals(ledger.only().shed.cardinality(), run.spool.eventCounts().shed.get());
+            assertEquals(ledger.only().events.size(), run.spool.eventCounts().sent.get());
             assertEquals(1, run.reports.size(), run.reports::toString);
         }
         ledger.only().assertBalanced("stopped", 2000);

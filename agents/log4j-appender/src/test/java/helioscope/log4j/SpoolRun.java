@@ -46,7 +46,7 @@ final class SpoolRun implements AutoCloseable {
 
     void tick() {
         EventQueue.Drained drained = queue.drain();
-        spool.accept(drained.lastSeq, encoder.encode(drained.lanes), drained.shed());
+        spool.accept(drained.lastSeq, encoder.encode(drained.bySeverity), drained.shed());
     }
 
     /** Delivers the heartbeats and at most {@code max} batches. Returns whether there was anything. */

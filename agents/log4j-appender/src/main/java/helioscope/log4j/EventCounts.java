@@ -2,8 +2,8 @@ package helioscope.log4j;
 
 import java.util.concurrent.atomic.AtomicLong;
 
-/** What became of one stream's events. It can be read without the spool's lock, which disk I/O may hold. */
-final class Tally {
+/** Counts one stream's sent, shed and lost events. It can be read without the spool's lock, which disk I/O may hold. */
+final class EventCounts {
     final AtomicLong sent = new AtomicLong();
     final AtomicLong shed = new AtomicLong();
     final AtomicLong lost = new AtomicLong();
