@@ -22,15 +22,16 @@ type Installation struct {
 	BundledPlugins string
 }
 
-// packagePlugins is where the deb and rpm packages move the bundled plug-ins. Only their own service tells Grafana so.
+// packagePlugins is where the deb and rpm packages put the bundled plug-ins. Only the packages' own unit tells
+// Grafana of that folder, so helio has to as well.
 const packagePlugins = "/var/lib/grafana/plugins-bundled"
 
-// Unpacked is the installation that an archive or the maker's image has in a folder.
+// Unpacked returns the installation in a folder that is laid out as Grafana's archive and container image are.
 func Unpacked(home string) Installation {
 	return Installation{Home: home, Program: home + "/bin/grafana", BundledPlugins: home + "/data/plugins-bundled"}
 }
 
-// OnHost is the installation in a folder of another host. In the packages' folder it is taken for a package's.
+// OnHost returns the installation in a folder of another host. One in PackageHome is assumed to come from a package.
 func OnHost(home string) Installation {
 	installation := Unpacked(filepath.Clean(home))
 	if installation.Home == PackageHome {
@@ -45,7 +46,7 @@ func Find(home string) (Installation, error) {
 	if err != nil {
 		return found, err
 	}
-	// An archive may have been unpacked in the packages' folder.
+	// PackageHome may also hold an unpacked archive, which has its plug-ins inside it.
 	plugins, _ := os.ReadDir(found.BundledPlugins)
 	if len(plugins) == 0 {
 		found.BundledPlugins = OnHost(found.Home).BundledPlugins
@@ -57,7 +58,8 @@ func find(home, fallback string) (Installation, error) {
 	if home != "" {
 		found, err := installedIn(home)
 		if err != nil {
-			return found, fmt.Errorf("grafana.home is not a Grafana installation (%s); set it to the folder that has bin/grafana and conf/defaults.ini", err.Error())
+			return found, fmt.Errorf("grafana.home is not a Grafana installation (%s); "+
+				"set it to the folder that has bin/grafana and conf/defaults.ini", err.Error())
 		}
 		return found, nil
 	}
@@ -70,10 +72,10 @@ func find(home, fallback string) (Installation, error) {
 		}
 	}
 	found, err := installedIn(fallback)
-	if err == nil {
-		return found, nil
+	if err != nil {
+		return Installation{}, ErrNotInstalled
 	}
-	return Installation{}, ErrNotInstalled
+	return found, nil
 }
 
 func installedIn(home string) (Installation, error) {

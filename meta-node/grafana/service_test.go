@@ -54,7 +54,9 @@ func TestTheProviderReadsTheFolderOfTheBoardsAndThePasswordStaysInItsFile(t *tes
 	if files[provisioning.Providers[0].Options.Path+"/helio-overview.json"] != "{}" {
 		t.Errorf("it reads %+v", provisioning)
 	}
-	for _, line := range []string{"admin_password = $__file{/g/admin-password}\n", "http_addr = 127.0.0.1\nhttp_port = 3001\n", "reporting_enabled = false\n"} {
+	for _, line := range []string{
+		"admin_password = $__file{/g/admin-password}\n", "http_addr = 127.0.0.1\nhttp_port = 3001\n", "reporting_enabled = false\n",
+	} {
 		if !strings.Contains(files["/g/grafana.ini"], line) {
 			t.Errorf("grafana.ini lacks %q", line)
 		}

@@ -11,23 +11,23 @@ import (
 	"time"
 
 	"helioscope/platform/component"
+	"helioscope/platform/monitored"
 	"helioscope/platform/service"
 	"helioscope/platform/solrapi"
-	"helioscope/provisioning/fleet"
 )
 
 //go:embed prometheus.yml.tmpl
 var configTemplate string
 
-// Options are what Prometheus scrapes, evaluates and tells.
+// Options say what Prometheus scrapes, which rules it evaluates, and where it sends alerts.
 type Options struct {
 	Interval      time.Duration
 	RetentionDays int
 	// MaxSize is the bytes that its data may take, or 0 for no limit.
 	MaxSize uint64
-	Targets []fleet.ScrapeTarget
+	Targets []monitored.Target
 	// GuardedTargets are scraped with TLS and Access.
-	GuardedTargets []fleet.ScrapeTarget
+	GuardedTargets []monitored.Target
 	Access         solrapi.Access
 	// Rules are the rule files, by their path under rules/.
 	Rules      map[string][]byte
@@ -42,7 +42,11 @@ func Describe(site service.Site, options Options) service.Service {
 		Options
 		Solr10Names string
 	}{options, solr10Names(options.Rules)})
-	files := []service.File{{Name: "prometheus.yml", Content: config}, {Name: "targets.json", Content: service.JSON(options.Targets), Watched: true}}
+	files := []service.File{
+		{Name: "prometheus.yml", Content: config},
+		{Name: "targets.json", Content: service.JSON(options.Targets), Watched: true},
+	}
+	installed := site.Locate(component.Prometheus)
 	if options.Access.Username != "" {
 		files = append(files,
 			service.File{Name: "guarded-targets.json", Content: service.JSON(options.GuardedTargets), Watched: true},
@@ -57,9 +61,12 @@ func Describe(site service.Site, options Options) service.Service {
 		Components: []component.Component{component.Prometheus},
 		Files:      files,
 		Command: []string{
-			site.Locate(component.Prometheus).Program, "--config.file=" + site.Path("prometheus.yml"),
-			"--storage.tsdb.path=" + site.Path("data"), fmt.Sprintf("--storage.tsdb.retention.time=%dd", options.RetentionDays),
-			"--web.listen-address=" + site.Listen("http"), "--web.external-url=" + site.URL(),
+			installed.Program,
+			"--config.file=" + site.Path("prometheus.yml"),
+			"--storage.tsdb.path=" + site.Path("data"),
+			fmt.Sprintf("--storage.tsdb.retention.time=%dd", options.RetentionDays),
+			"--web.listen-address=" + site.Listen("http"),
+			"--web.external-url=" + site.URL(),
 			// By default any web page may read it from the user's browser.
 			"--web.cors.origin=^$",
 			// A series that ends while Prometheus restarts lingers this long. At the default of 5m a destroyed cluster would page.
@@ -74,11 +81,11 @@ func Describe(site service.Site, options Options) service.Service {
 		svc.Command = append(svc.Command, fmt.Sprintf("--storage.tsdb.retention.size=%dB", options.MaxSize))
 	}
 	// Debian's build reads its pages from disk.
-	root := site.Locate(component.Prometheus).Root
-	if root != "" {
-		svc.Command = append(svc.Command, "--web.local-assets="+root+"/usr/share/prometheus/web/")
+	if installed.Root != "" {
+		svc.Command = append(svc.Command, "--web.local-assets="+installed.Root+"/usr/share/prometheus/web/")
 	}
-	// After a failed write Prometheus can stay up and store nothing. It is the last to stop, as the alerts need it.
+	// After a failed write Prometheus can stay up and store nothing, so it stops before the disk is full. Its limit is the
+	// lowest of the services', as the alerts need it.
 	return service.DiskGuard{StartAbove: 64e6, StopBelow: 8e6}.Cover(svc)
 }
 

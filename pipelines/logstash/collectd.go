@@ -16,7 +16,7 @@ const (
 	typesFile = "collectd/types.db"
 )
 
-// authEntry is stricter than collectd: the codec needs the space.
+// authEntry matches a line of collectd's auth file. Unlike collectd, Logstash's codec needs the space after the colon.
 var authEntry = regexp.MustCompile(`(?m)^[^:#\s]+: \S`)
 
 // collectdFiles returns the copies of what the collectd codec reads, and none if the protocol is off.

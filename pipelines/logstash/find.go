@@ -16,7 +16,8 @@ func Find(home string) (string, error) { return find(home, PackageHome) }
 func find(home, fallback string) (string, error) {
 	if home != "" {
 		if err := checkHome(home); err != nil {
-			return "", fmt.Errorf("logstash.home is not a Logstash installation: %w; set it to the folder that has bin/logstash, or use --route direct", err)
+			return "", fmt.Errorf("logstash.home is not a Logstash installation: %w; "+
+				"set it to the folder that has bin/logstash, or use --route direct", err)
 		}
 		return filepath.Abs(home)
 	}
@@ -31,9 +32,11 @@ func find(home, fallback string) (string, error) {
 	if checkHome(fallback) == nil {
 		return fallback, nil
 	}
-	return "", fmt.Errorf("the logstash route needs Logstash 8.19 or 9, but %w and none is in %s; install it, set logstash.home, or use --route direct", cause, fallback)
+	return "", fmt.Errorf("the logstash route needs Logstash 8.19 or 9, but %w and none is in %s; "+
+		"install it, set logstash.home, or use --route direct", cause, fallback)
 }
 
+// homeOf returns the installation that a program, or a link to it, belongs to.
 func homeOf(program string) (string, error) {
 	target, err := filepath.EvalSymlinks(program)
 	if err != nil {
@@ -48,9 +51,10 @@ func homeOf(program string) (string, error) {
 
 func checkHome(home string) error {
 	program, err := filepath.Abs(programIn(home))
-	if err == nil {
-		_, err = exec.LookPath(program)
+	if err != nil {
+		return err
 	}
+	_, err = exec.LookPath(program)
 	return err
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// tokenPattern knows enough of the pipeline language to tell its braces from those inside other things.
+// tokenPattern knows enough of the pipeline language to tell its braces from those in comments, strings and regular expressions.
 var tokenPattern = regexp.MustCompile(strings.Join([]string{
 	`#[^\n]*`,
 	`"(?:\\"|[^"])*"`,
@@ -23,7 +23,7 @@ type token struct {
 	offset int
 }
 
-// tokenize leaves out the comments.
+// tokenize splits a pipeline into tokens, and leaves out the comments.
 func tokenize(source string) []token {
 	var tokens []token
 	for _, span := range tokenPattern.FindAllStringIndex(source, -1) {
@@ -34,8 +34,8 @@ func tokenize(source string) []token {
 	return tokens
 }
 
-// fault is an error that starts with the token's line number.
-func (t token) fault(source, problem string) error {
+// errorAt returns an error that starts with the token's line number.
+func (t token) errorAt(source, problem string) error {
 	return fmt.Errorf("%d: %s", 1+strings.Count(source[:t.offset], "\n"), problem)
 }
 
@@ -52,11 +52,11 @@ func splitSections(source string) ([]section, error) {
 	for tokens := tokenize(source); len(tokens) > 0; {
 		kind := tokens[0]
 		if len(tokens) < 2 || tokens[1].text != "{" {
-			return nil, kind.fault(source, fmt.Sprintf("found %.20q where a section such as filter { } should start", kind.text))
+			return nil, kind.errorAt(source, fmt.Sprintf("found %.20q where a section such as filter { } should start", kind.text))
 		}
 		end := closingBrace(tokens)
 		if end < 0 {
-			return nil, kind.fault(source, "this section is never closed; look for a missing brace or quote")
+			return nil, kind.errorAt(source, "this section is never closed; look for a missing brace or quote")
 		}
 		sections = append(sections, section{kind, source[tokens[1].offset+1 : tokens[end].offset], tokens[2:end]})
 		tokens = tokens[end+1:]
@@ -64,7 +64,7 @@ func splitSections(source string) ([]section, error) {
 	return sections, nil
 }
 
-// closingBrace returns the index of the brace that closes the first one, or -1.
+// closingBrace returns the index of the brace that closes the first one. It returns -1 if there is none, or a quote is left open.
 func closingBrace(tokens []token) int {
 	depth := 0
 	for i, t := range tokens {

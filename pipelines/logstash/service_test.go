@@ -166,7 +166,8 @@ func TestEveryPipelineIsDurableBoundedAndAwaited(t *testing.T) {
 		if hasXPack != (options.CollectdAuthFile != "") {
 			t.Errorf("xpack settings do not follow the distribution: %v", shared)
 		}
-		awaited := strings.Fields(regexp.MustCompile(`"pipelines" => "(.*)"`).FindStringSubmatch(content(t, svc, "pipelines/ready.conf"))[1])
+		ready := content(t, svc, "pipelines/ready.conf")
+		awaited := strings.Fields(regexp.MustCompile(`"pipelines" => "(.*)"`).FindStringSubmatch(ready)[1])
 		pipelines := parseYAML[[]map[string]any](t, content(t, svc, "config/pipelines.yml"))
 		if len(pipelines) != len(pipelinesOf(svc)) || len(pipelines) != len(awaited)+1 {
 			t.Errorf("%d pipelines, %d files, %d awaited", len(pipelines), len(pipelinesOf(svc)), len(awaited))

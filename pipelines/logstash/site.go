@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"helioscope/pipelines/event"
+	"helioscope/platform/textfile"
 )
 
 // siteFile is one of the site's files, as it goes into a pipeline.
@@ -35,11 +36,11 @@ func readSiteFiles(siteDir, folder string, convert func(source string) (string, 
 			continue
 		}
 		path := filepath.Join(siteDir, folder, entry.Name())
-		source, err := os.ReadFile(path)
+		source, err := textfile.Read(path)
 		if err != nil {
 			return nil, err
 		}
-		text, err := convert(strings.TrimPrefix(string(source), "\ufeff"))
+		text, err := convert(source)
 		if err != nil {
 			return nil, fmt.Errorf("%s:%w", path, err)
 		}
@@ -60,11 +61,12 @@ func unwrapFilters(source string) (string, error) {
 	var bodies []string
 	for _, s := range sections {
 		if s.kind.text != "filter" {
-			return "", s.kind.fault(source, "a file in filters/ can have only filter { } sections")
+			return "", s.kind.errorAt(source, "a file in filters/ can have only filter { } sections")
 		}
 		for i := 1; i < len(s.tokens); i++ {
 			if s.tokens[i-1].text == "drop" && s.tokens[i].text == "{" {
-				return "", s.tokens[i].fault(source, "the ledger would report what drop { } removes as missing; add the tag "+event.DropTag+" instead")
+				return "", s.tokens[i].errorAt(source,
+					"the ledger would report what drop { } removes as missing; add the tag "+event.DropTag+" instead")
 			}
 		}
 		bodies = append(bodies, s.body)
@@ -72,12 +74,16 @@ func unwrapFilters(source string) (string, error) {
 	return strings.Join(bodies, "\n"), nil
 }
 
+// checkInputs returns a file of inputs/ as it is, unless it has a section that does not belong there.
 func checkInputs(source string) (string, error) {
 	sections, err := splitSections(source)
+	if err != nil {
+		return "", err
+	}
 	for _, s := range sections {
 		if s.kind.text != "input" && s.kind.text != "filter" {
-			return "", s.kind.fault(source, "a file in inputs/ can have only input { } and filter { } sections")
+			return "", s.kind.errorAt(source, "a file in inputs/ can have only input { } and filter { } sections")
 		}
 	}
-	return source, err
+	return source, nil
 }

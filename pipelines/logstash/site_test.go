@@ -16,7 +16,8 @@ func TestSiteFiltersGoUnderTheCondition(t *testing.T) {
 	})
 	deliver := content(t, describe(t, site, options), "pipelines/deliver.conf")
 	rest := deliver
-	for _, want := range []string{"open_part.rb", "if [@metadata][helio][identity] {", tricky, "second", "third", "\n  }\n", "finish_event.rb"} {
+	const condition = "if [@metadata][helio][identity] {"
+	for _, want := range []string{"open_part.rb", condition, tricky, "second", "third", "\n  }\n", "finish_event.rb"} {
 		var found bool
 		_, rest, found = strings.Cut(rest, want)
 		if !found {

@@ -18,32 +18,27 @@ var (
 
 const emptyBatch = "[]"
 
-// Queue is one of the broker's queues.
-type Queue struct{ Name, Key string }
-
-// Queues are all of them.
-var Queues = []Queue{{LogsQueue, LogsKey}, {MetricsQueue, MetricsKey}}
-
-// Probe finds out whether a queue takes messages, by publishing an empty batch as a producer would. Nothing less
-// tells: a broker whose queue has died still accepts connections, and reports that queue as empty.
+// Probe finds out whether a queue takes messages, by publishing an empty batch as a producer would. No lighter check
+// can tell, as a broker whose queue has died still accepts connections, and reports that queue as empty.
 type Probe struct {
 	producer, consumer Account
 	dial               cluster.Dial
-	// turn guards publisher, which is kept because a blocked broker never notices that a connection has closed.
-	turn      chan struct{}
+	// lock guards publisher. It is a channel so that a context can end the wait for it.
+	lock chan struct{}
+	// publisher stays connected between checks, as a blocked broker never notices that a connection has closed.
 	publisher *Publisher
 }
 
 // NewProbe returns a probe. It does not connect.
 func NewProbe(producer, consumer Account, dial cluster.Dial) *Probe {
-	return &Probe{producer: producer, consumer: consumer, dial: dial, turn: make(chan struct{}, 1)}
+	return &Probe{producer: producer, consumer: consumer, dial: dial, lock: make(chan struct{}, 1)}
 }
 
 // Check returns nil if the queue takes a message. Its error is one of this package's, or else the network's.
 func (p *Probe) Check(ctx context.Context, queue Queue) error {
 	select {
-	case p.turn <- struct{}{}:
-		defer func() { <-p.turn }()
+	case p.lock <- struct{}{}:
+		defer func() { <-p.lock }()
 	case <-ctx.Done():
 		return ErrNoAnswer
 	}
@@ -76,6 +71,7 @@ func (p *Probe) publish(ctx context.Context, queue Queue) error {
 	return p.publisher.Publish(ctx, Message{Key: queue.Key, Body: []byte(emptyBatch)})
 }
 
+// explainRejection asks as the consumer whether the queue is full or dead. If it cannot tell, it returns ErrRejected.
 func (p *Probe) explainRejection(ctx context.Context, queue Queue) error {
 	socket, err := p.dial(ctx, "tcp", p.consumer.Address)
 	if err != nil {
@@ -102,7 +98,7 @@ func (p *Probe) explainRejection(ctx context.Context, queue Queue) error {
 	return ErrQueueFull
 }
 
-// NeedsRepair tells the errors of a Probe that neither time nor a restart mends.
+// NeedsRepair tells whether an error of a Probe is one that neither time nor a restart mends.
 func NeedsRepair(err error) bool { return errors.Is(err, ErrQueueDead) || errors.Is(err, ErrNoQueue) }
 
 // Answered tells whether a Probe with this result has reached a running broker.

@@ -72,14 +72,16 @@ func (p *Publisher) open(account Account) (err error) {
 	return p.channel.Confirm(false)
 }
 
-// Close disconnects without a goodbye, which a frozen broker would not answer.
+// Close closes the socket without AMQP's closing handshake, which a frozen broker would not answer.
 func (p *Publisher) Close() { _ = p.socket.Close() }
 
 // Publish returns nil when the queue has the message. It is not safe for concurrent use.
 func (p *Publisher) Publish(ctx context.Context, message Message) error {
 	// Messages must not pile up in a connection that the broker does not read.
 	if p.unconfirmed != nil {
-		if err := p.awaitConfirmation(ctx); p.unconfirmed != nil {
+		// Once the earlier message has an answer, that no longer matters, whatever it is.
+		err := p.awaitConfirmation(ctx)
+		if p.unconfirmed != nil {
 			return err
 		}
 	}
@@ -93,7 +95,7 @@ func (p *Publisher) Publish(ctx context.Context, message Message) error {
 }
 
 func (p *Publisher) awaitConfirmation(ctx context.Context) error {
-	taken, err := p.unconfirmed.WaitContext(ctx)
+	acked, err := p.unconfirmed.WaitContext(ctx)
 	if err != nil && p.blocked.Load() {
 		return ErrBlocked
 	}
@@ -108,7 +110,7 @@ func (p *Publisher) awaitConfirmation(ctx context.Context) error {
 		<-p.returned
 		return ErrNoQueue
 	}
-	if !taken {
+	if !acked {
 		return ErrRejected
 	}
 	return nil

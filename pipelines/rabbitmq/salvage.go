@@ -19,15 +19,9 @@ func RepairRequest(name string) service.File {
 	return service.File{Name: "data/repair-request", Content: []byte(name + "\n")}
 }
 
-// HoldsMessages tells the files of the broker's data that Salvage is for.
+// HoldsMessages tells whether a file of the broker's data can have messages for Salvage to find.
 func HoldsMessages(name string) bool {
 	return strings.Contains(name, "/quorum/") && slices.Contains([]string{".segment", ".wal", ".kept"}, path.Ext(name))
-}
-
-// Message is a body with the routing key that it was published under.
-type Message struct {
-	Key  string
-	Body []byte
 }
 
 // A quorum queue writes each message as an Erlang term, alike in its segments and in the write-ahead log.
@@ -53,8 +47,8 @@ func Salvage(content []byte) iter.Seq[Message] {
 				return
 			}
 			content = rest
-			message, rest, whole := readMessage(content)
-			if !whole {
+			message, rest, ok := readMessage(content)
+			if !ok {
 				continue
 			}
 			content = rest
@@ -65,17 +59,17 @@ func Salvage(content []byte) iter.Seq[Message] {
 	}
 }
 
-func readMessage(term []byte) (message Message, rest []byte, whole bool) {
-	fragments, rest, whole := readBinaries(term)
-	if !whole {
+func readMessage(term []byte) (message Message, rest []byte, ok bool) {
+	fragments, rest, ok := readBinaries(term)
+	if !ok {
 		return Message{}, nil, false
 	}
 	at := bytes.Index(rest[:min(len(rest), maxAnnotations)], []byte(beforeKey))
 	if at < 0 {
 		return Message{}, nil, false
 	}
-	keys, rest, whole := readBinaries(rest[at+len(beforeKey):])
-	if !whole || len(keys) == 0 {
+	keys, rest, ok := readBinaries(rest[at+len(beforeKey):])
+	if !ok || len(keys) == 0 {
 		return Message{}, nil, false
 	}
 	// The broker keeps a body's frames with the last one first.
@@ -85,24 +79,25 @@ func readMessage(term []byte) (message Message, rest []byte, whole bool) {
 }
 
 // readBinaries reads a list of binaries.
-func readBinaries(term []byte) (items [][]byte, rest []byte, whole bool) {
-	count, rest, whole := readLength(term, listTag)
-	if !whole {
+func readBinaries(term []byte) (items [][]byte, rest []byte, ok bool) {
+	count, rest, ok := readLength(term, listTag)
+	if !ok {
 		return nil, nil, false
 	}
 	for range count {
 		var size int
-		size, rest, whole = readLength(rest, binaryTag)
-		if !whole || size > len(rest) {
+		size, rest, ok = readLength(rest, binaryTag)
+		if !ok || size > len(rest) {
 			return nil, nil, false
 		}
-		items, rest = append(items, rest[:size]), rest[size:]
+		items = append(items, rest[:size])
+		rest = rest[size:]
 	}
-	rest, whole = bytes.CutPrefix(rest, []byte{nilTag})
-	return items, rest, whole
+	rest, ok = bytes.CutPrefix(rest, []byte{nilTag})
+	return items, rest, ok
 }
 
-func readLength(term []byte, tag byte) (length int, rest []byte, whole bool) {
+func readLength(term []byte, tag byte) (length int, rest []byte, ok bool) {
 	if len(term) < 5 || term[0] != tag {
 		return 0, nil, false
 	}

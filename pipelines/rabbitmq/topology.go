@@ -16,6 +16,18 @@ const (
 	Consumer = "consumer"
 )
 
+// Queue is one of the broker's queues, with the routing key that leads to it.
+type Queue struct{ Name, Key string }
+
+// Queues lists all the broker's queues.
+var Queues = []Queue{{LogsQueue, LogsKey}, {MetricsQueue, MetricsKey}}
+
+// Message is a body with the routing key that it is published under.
+type Message struct {
+	Key  string
+	Body []byte
+}
+
 // MaxMessageBytes is the largest message that the broker takes. It bounds a consumer's memory.
 const MaxMessageBytes = 4 << 20
 
@@ -26,7 +38,7 @@ const (
 	CookieSecret   = "erlang_cookie"
 )
 
-// Account is a way into the broker.
+// Account is the address of a broker, with a login to it.
 type Account struct {
 	// Address is host:port.
 	Address  string `json:"address"`
@@ -34,7 +46,7 @@ type Account struct {
 	Password string `json:"password"`
 }
 
-// URL has the password in it: keep it out of logs.
+// URL returns the AMQP address. It has the password in it, so keep it out of logs.
 func (a Account) URL() string {
 	return (&url.URL{Scheme: "amqp", Host: a.Address, User: url.UserPassword(a.Username, a.Password), Path: "/"}).String()
 }

@@ -1,4 +1,4 @@
-// Package image fills a container image or a machine image with the parts that its services run, through the same
+// Package image fills a container image or a machine image with the components that its services run, through the same
 // installer as the local provider, so that nothing is downloaded when they start.
 package image
 
@@ -24,8 +24,8 @@ var (
 	solrHost = []component.Component{component.JDK, component.Solr(component.SolrVersions[0]), component.NodeExporter, component.Collectd}
 	metaNode = slices.Concat(solrHost, []component.Component{component.RabbitMQ, component.Prometheus, component.Alertmanager})
 
-	// partsOf has each kind of image. A meta node's has a Solr host's parts too, for the store and the demo.
-	partsOf = map[string][]component.Component{
+	// componentsOf has each kind of image. That of a meta node includes a Solr host's, for the store and the demo.
+	componentsOf = map[string][]component.Component{
 		"container": metaNode,
 		"meta":      slices.Concat(metaNode, []component.Component{component.Supervisor, component.Logstash, component.Grafana}),
 		"fleet":     slices.Concat(solrHost, []component.Component{component.Supervisor, component.Solr(component.SolrVersions[1])}),
@@ -39,23 +39,24 @@ func InstallPackagesScript() string {
 }
 
 // Kinds lists the kinds of image.
-func Kinds() []string { return slices.Sorted(maps.Keys(partsOf)) }
+func Kinds() []string { return slices.Sorted(maps.Keys(componentsOf)) }
 
 // Install makes this Debian system an image of one kind. It starts and enables no service, and can be run again.
+// withoutMakers leaves out the components that come from their makers' own apt repositories.
 func Install(ctx context.Context, kind string, withoutMakers bool, report *progress.Reporter) error {
 	if os.Geteuid() != 0 {
 		return errors.New("this installs system packages, so run it as root, in the image that is being built")
 	}
-	work, err := os.MkdirTemp("", "helio-image-")
+	workDir, err := os.MkdirTemp("", "helio-image-")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(work)
-	if err := os.CopyFS(work, scripts); err != nil {
+	defer os.RemoveAll(workDir)
+	if err := os.CopyFS(workDir, scripts); err != nil {
 		return err
 	}
 	run := func(script string, args ...string) error {
-		command := exec.CommandContext(ctx, "bash", append([]string{filepath.Join(work, "scripts", script)}, args...)...)
+		command := exec.CommandContext(ctx, "bash", append([]string{filepath.Join(workDir, "scripts", script)}, args...)...)
 		command.Stdout, command.Stderr = os.Stderr, os.Stderr
 		if err := command.Run(); err != nil {
 			return fmt.Errorf("%s failed (%w); mend the cause that it names above, and build again", script, err)
@@ -65,20 +66,20 @@ func Install(ctx context.Context, kind string, withoutMakers bool, report *progr
 
 	packages := []string{"ca-certificates", "procps"}
 	var cached []component.Component
-	for _, part := range partsOf[kind] {
-		switch source := part.Source.(type) {
+	for _, comp := range componentsOf[kind] {
+		switch source := comp.Source.(type) {
 		case component.Debian:
 			packages = append(packages, source.SystemPackages()...)
 		case component.Maker:
 			if withoutMakers {
 				continue
 			}
-			if err := run("add-repository.sh", part.Name, source.KeyURL, source.Fingerprint, source.Repository); err != nil {
+			if err := run("add-repository.sh", comp.Name, source.KeyURL, source.Fingerprint, source.Repository); err != nil {
 				return err
 			}
-			packages = append(packages, part.Name+"="+fmt.Sprintf(source.PackageVersion, part.Version))
+			packages = append(packages, comp.Name+"="+fmt.Sprintf(source.PackageVersion, comp.Version))
 		default:
-			cached = append(cached, part)
+			cached = append(cached, comp)
 		}
 	}
 	if err := run("install-packages.sh", packages...); err != nil {
@@ -87,8 +88,8 @@ func Install(ctx context.Context, kind string, withoutMakers bool, report *progr
 	if err := os.MkdirAll(component.HostCache.Dir, 0o755); err != nil {
 		return err
 	}
-	for _, part := range cached {
-		if err := component.HostCache.Install(ctx, part, report); err != nil {
+	for _, comp := range cached {
+		if err := component.HostCache.Install(ctx, comp, report); err != nil {
 			return err
 		}
 	}

@@ -9,7 +9,8 @@ class CollectdTest < Minitest::Test
 
   # The fields are named as the codec names them.
   def convert(seconds, fields)
-    base = { "host" => "web-1".b, "plugin" => "p", "collectd_type" => "t", "@timestamp" => LogStash::Timestamp.new(Time.at(START + seconds)) }
+    base = { "host" => "web-1".b, "plugin" => "p", "collectd_type" => "t" }
+    base["@timestamp"] = LogStash::Timestamp.new(Time.at(START + seconds))
     deliver(@script.filter(LogStash::Event.new(base.merge(fields)))).first
   end
 
@@ -42,7 +43,8 @@ class CollectdTest < Minitest::Test
   end
 
   def test_a_repeated_or_earlier_time_has_no_rate
-    assert_equal([nil, nil, nil, 1.0], [[10, 0], [10, 5], [0, 10], [10, 20]].map { |at, count| convert(at, "value" => count)["values"].first })
+    readings = [[10, 0], [10, 5], [0, 10], [10, 20]]
+    assert_equal([nil, nil, nil, 1.0], readings.map { |at, count| convert(at, "value" => count)["values"].first })
   end
 
   def test_the_longest_silent_series_is_forgotten
