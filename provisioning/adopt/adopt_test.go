@@ -19,7 +19,8 @@ include /etc/default/solr.in.sh
 unit solr.service
 state active
 start { path=/opt/solr/bin/solr ; argv[]=/opt/solr/bin/solr start ; }
-log4j <?xml version="1.0" encoding="ISO-8859-1"?><Configuration><Loggers><Logger name="org.apache.solr.core.SolrCore.SlowRequest" additivity="false"/></Loggers></Configuration>
+log4j <?xml version="1.0" encoding="ISO-8859-1"?><Configuration><Loggers>` +
+	`<Logger name="org.apache.solr.core.SolrCore.SlowRequest" additivity="false"/></Loggers></Configuration>
 `
 
 func TestOnlyWhatCanBeRestartedAndHookedIsAdopted(t *testing.T) {
@@ -37,7 +38,7 @@ func TestOnlyWhatCanBeRestartedAndHookedIsAdopted(t *testing.T) {
 		{"user solr", "user solr;touch /tmp/"}:  "no plain name",
 	} {
 		found := readInstallations(strings.Replace(discovered, change[0], change[1], 1))
-		got := fmt.Sprintln(judge(found.byPort[8983]))
+		got := fmt.Sprintln(checkInstallation(found.byPort[8983]))
 		if !strings.Contains(got, want) || found.names[0] != "solr1" {
 			t.Errorf("%q: got %s, want %s", change, got, want)
 		}
@@ -107,7 +108,7 @@ func FuzzInstallations(f *testing.F) {
 	f.Add(discovered)
 	f.Fuzz(func(t *testing.T, output string) {
 		for _, facts := range readInstallations(output).byPort {
-			found, err := judge(facts)
+			found, err := checkInstallation(facts)
 			if err == nil && (found.Unit == "" || found.Include[0] != '/' || strings.ContainsAny(found.User, " \n%")) {
 				t.Fatalf("%+v got through", found)
 			}

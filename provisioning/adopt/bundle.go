@@ -22,7 +22,7 @@ import (
 var readmeTemplate string
 
 // Bundle records a cluster that Find has returned, has the meta node watch it, and writes a tar archive of what the
-// site is to put on its hosts: the very files that Attach would.
+// site is to put on its hosts. These are the same files that Attach would write there.
 func Bundle(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, meta string, out io.Writer) error {
 	c.Meta = meta
 	if err := m.Redefine(ctx, c); err != nil {
@@ -41,13 +41,13 @@ func Bundle(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, meta 
 	}
 	archive := &bundleWriter{Writer: tar.NewWriter(out), top: c.Name + "-agents"}
 	archive.add("common"+services[0].Site.Locate(component.Helio).Program, 0o755, helio)
-	units := systemd.NewRunner(nil, m.Home, c, m.Report)
+	layout := systemd.NewLayout(m.Home, c)
 	var hosts []map[string]any
 	for _, host := range c.Hosts {
 		var members []map[string]any
 		for _, svc := range services {
 			if svc.Site.Host == host.Name {
-				members = append(members, archive.addService("hosts/"+host.Name, units, svc))
+				members = append(members, archive.addService("hosts/"+host.Name, layout, svc))
 			}
 		}
 		hosts = append(hosts, map[string]any{"Name": host.Name, "Members": members})
@@ -59,6 +59,7 @@ func Bundle(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, meta 
 	return archive.Close()
 }
 
+// bundleWriter puts every file into one top folder. It keeps its first error, and writes nothing after that.
 type bundleWriter struct {
 	*tar.Writer
 	top string
@@ -66,7 +67,12 @@ type bundleWriter struct {
 }
 
 func (w *bundleWriter) add(name string, mode fs.FileMode, content []byte) {
-	header := &tar.Header{Name: path.Join(w.top, name), Mode: int64(mode.Perm()), Size: int64(len(content)), ModTime: time.Now().Truncate(time.Second)}
+	header := &tar.Header{
+		Name:    path.Join(w.top, name),
+		Mode:    int64(mode.Perm()),
+		Size:    int64(len(content)),
+		ModTime: time.Now().Truncate(time.Second),
+	}
 	if mode.IsDir() {
 		header.Typeflag = tar.TypeDir
 	}
@@ -78,8 +84,8 @@ func (w *bundleWriter) add(name string, mode fs.FileMode, content []byte) {
 	}
 }
 
-// addService returns what the README says of it.
-func (w *bundleWriter) addService(root string, units *systemd.Runner, svc service.Service) map[string]any {
+// addService adds a service's folders, files and unit, and returns the values that the README shows for it.
+func (w *bundleWriter) addService(root string, layout systemd.Layout, svc service.Service) map[string]any {
 	site := svc.Site
 	for _, dir := range append([]string{"."}, svc.Dirs...) {
 		w.add(root+site.Path(dir), fs.ModeDir|0o700, nil)
@@ -89,8 +95,8 @@ func (w *bundleWriter) addService(root string, units *systemd.Runner, svc servic
 	}
 	unit := ""
 	if site.Foreign == nil {
-		unit = units.Unit(site.Name)
-		w.add(root+"/etc/systemd/system/"+unit, 0o644, units.UnitFile(svc))
+		unit = layout.Unit(site.Name)
+		w.add(root+"/etc/systemd/system/"+unit, 0o644, layout.UnitFile(svc))
 	}
 	return map[string]any{"Dir": site.Dir, "User": site.User, "Unit": unit, "Port": site.Ports["http"], "Hook": systemd.HookLine(site)}
 }

@@ -12,19 +12,21 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"helioscope/platform/cluster"
 	"helioscope/platform/solrapi"
 	"helioscope/provisioning/fleet"
 )
 
-// ParseURL reads the address of a node as people copy it, from the admin page too.
+// ParseURL reads the value of --url. Whatever path that has, an adopted Solr is at /solr.
 func ParseURL(text string) (*url.URL, error) {
-	address, err := url.Parse(strings.TrimSpace(text))
-	switch {
-	case err != nil || address.Scheme != "http" && address.Scheme != "https" || cluster.CheckHostName(address.Hostname()) != nil:
-		return nil, errors.New("--url is the address of one of the nodes, such as http://solr1:8983/solr")
-	case address.User != nil:
+	address, err := solrapi.ParseURL(text)
+	if errors.Is(err, solrapi.ErrLoginInURL) {
 		return nil, errors.New("--url has a login in it, which others could see; use --username and --password-file")
+	}
+	if err != nil || cluster.CheckHostName(address.Hostname()) != nil {
+		return nil, errors.New("--url is the address of one of the nodes, such as http://solr1:8983/solr")
 	}
 	return &url.URL{Scheme: address.Scheme, Host: address.Host, Path: "/solr"}, nil
 }
@@ -38,23 +40,21 @@ type systemInfo struct {
 	}
 }
 
-func (info systemInfo) version() string {
-	version, _, _ := strings.Cut(info.Lucene.Version, " ")
-	return version
+func askSystem(ctx context.Context, solr *solrapi.Client) (info systemInfo, err error) {
+	err = solr.Do(ctx, solrapi.Request{Path: "admin/info/system"}, &info)
+	// The version is followed by a commit and a date.
+	info.Lucene.Version, _, _ = strings.Cut(info.Lucene.Version, " ")
+	return info, err
 }
 
-// askCloud returns the version of Solr and the nodes, in order of address, each with no more than its address and port.
+// askCloud returns the version of Solr and the live nodes, sorted by address. Of a node it knows only the address and port.
 func askCloud(ctx context.Context, solr *solrapi.Client, seed *url.URL) (version string, nodes []cluster.Member, _ error) {
-	var info systemInfo
-	switch err := solr.Do(ctx, solrapi.Request{Path: "admin/info/system"}, &info); {
-	case solrapi.StatusOf(err) == http.StatusUnauthorized || solrapi.StatusOf(err) == http.StatusForbidden:
-		return "", nil, fmt.Errorf("%s refuses this login (%d); give --username and --password-file of an account that may read its state and metrics", seed, solrapi.StatusOf(err))
-	case err != nil && strings.Contains(err.Error(), "x509:"):
-		return "", nil, fmt.Errorf("%w; give --ca-file with the authority of its certificate, and a --url with a name that is in that", err)
-	case err != nil:
-		return "", nil, fmt.Errorf("%w; check --url", err)
+	info, err := askSystem(ctx, solr)
+	if err != nil {
+		return "", nil, withAdvice(err, seed)
 	}
-	if err := checkVersion(seed.String(), info.version()); err != nil {
+	version = info.Lucene.Version
+	if err := checkVersion(seed.String(), version); err != nil {
 		return "", nil, err
 	}
 	if info.Mode != "solrcloud" {
@@ -68,7 +68,20 @@ func askCloud(ctx context.Context, solr *solrapi.Client, seed *url.URL) (version
 	if err != nil {
 		return "", nil, err
 	}
-	return info.version(), nodes, checkVersions(ctx, solr, nodes)
+	return version, nodes, checkVersions(ctx, solr, nodes)
+}
+
+// withAdvice names the flags that may mend a failure of the first request to a cluster.
+func withAdvice(err error, seed *url.URL) error {
+	status := solrapi.StatusOf(err)
+	if status == http.StatusUnauthorized || status == http.StatusForbidden {
+		return fmt.Errorf("%s refuses this login (%d); "+
+			"give --username and --password-file of an account that may read its state and metrics", seed, status)
+	}
+	if strings.Contains(err.Error(), "x509:") {
+		return fmt.Errorf("%w; give --ca-file with the authority of its certificate, and a --url with a name that is in that", err)
+	}
+	return fmt.Errorf("%w; check --url", err)
 }
 
 func checkVersion(node, version string) error {
@@ -84,38 +97,42 @@ func checkVersion(node, version string) error {
 func checkVersions(ctx context.Context, solr *solrapi.Client, nodes []cluster.Member) error {
 	for _, node := range nodes {
 		address := node.URL() + "/solr"
-		var info systemInfo
-		if err := solr.With(address).Do(ctx, solrapi.Request{Path: "admin/info/system"}, &info); err != nil {
+		info, err := askSystem(ctx, solr.With(address))
+		if err != nil {
 			return fmt.Errorf("ask %s for its version: %w; every node has to answer at its own address", address, err)
 		}
-		if err := checkVersion(address, info.version()); err != nil {
+		if err := checkVersion(address, info.Lucene.Version); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// nodesOf returns the live nodes. It refuses a cluster with a node that is down, as that one would be left without agents.
 func nodesOf(state solrapi.State, withTLS bool) (nodes []cluster.Member, _ error) {
 	for name, collection := range state.Collections {
 		for _, shard := range collection.Shards {
 			for _, replica := range shard.Replicas {
 				if !slices.Contains(state.LiveNodes, replica.NodeName) {
-					return nil, fmt.Errorf("the node %.100s has a replica of %.100s and is down; start it, or delete that replica", replica.NodeName, name)
+					return nil, fmt.Errorf("the node %.100s has a replica of %.100s and is down; start it, or delete that replica",
+						replica.NodeName, name)
 				}
 			}
 		}
 	}
 	for _, name := range state.LiveNodes {
-		hostPort, usual := strings.CutSuffix(name, "_solr")
+		hostPort, hasSuffix := strings.CutSuffix(name, "_solr")
 		host, portText, err := net.SplitHostPort(hostPort)
 		port, _ := strconv.ParseUint(portText, 10, 16)
 		switch {
-		case !usual || err != nil || port == 0 || cluster.CheckHostName(host) != nil:
+		case !hasSuffix || err != nil || port == 0 || cluster.CheckHostName(host) != nil:
 			return nil, fmt.Errorf("a node is named %.100q, and not HOST:PORT_solr; `helio meta bundle` ships the logs of any Solr", name)
 		case host == "localhost" || net.ParseIP(host).IsLoopback():
-			return nil, fmt.Errorf("the node %s goes by a loopback address, at which the meta node cannot reach it; set SOLR_HOST in its solr.in.sh", name)
+			return nil, fmt.Errorf("the node %s goes by a loopback address, at which the meta node cannot reach it; "+
+				"set SOLR_HOST in its solr.in.sh", name)
 		}
-		nodes = append(nodes, cluster.Member{Service: "solr", Host: host, Address: host, TLS: withTLS, Ports: map[string]int{"http": int(port)}})
+		ports := map[string]int{"http": int(port)}
+		nodes = append(nodes, cluster.Member{Service: "solr", Host: host, Address: host, TLS: withTLS, Ports: ports})
 	}
 	if nodes == nil {
 		return nil, errors.New("the cluster has no live node; wait until its nodes have started")
@@ -126,29 +143,41 @@ func nodesOf(state solrapi.State, withTLS bool) (nodes []cluster.Member, _ error
 	return nodes, nil
 }
 
-// askInstallation is what can be known of a node without a login on its host.
-func askInstallation(ctx context.Context, access solrapi.Access, node cluster.Member) (*cluster.Foreign, error) {
-	solr := access.Client(node.URL() + "/solr")
-	defer solr.Transport.CloseIdleConnections()
-	var info systemInfo
-	var reply struct {
-		Properties map[string]string `json:"system.properties"`
+// askInstallations sets each node's Foreign to as much as Solr's API tells, for a cluster whose hosts helio cannot log in to.
+func askInstallations(ctx context.Context, access solrapi.Access, nodes []cluster.Member) error {
+	var asking errgroup.Group
+	for i, node := range nodes {
+		asking.Go(func() (err error) {
+			nodes[i].Foreign, err = askInstallation(ctx, access, node.URL())
+			return err
+		})
 	}
+	return asking.Wait()
+}
+
+func askInstallation(ctx context.Context, access solrapi.Access, address string) (*cluster.Foreign, error) {
+	solr := access.Client(address + "/solr")
+	defer solr.Transport.CloseIdleConnections()
 	type logger struct {
 		Name string
-		// Set says that the configuration names it.
+		// Set says that Log4j's configuration names the logger.
 		Set bool
 	}
 	var logging struct{ Loggers []logger }
-	err := errors.Join(solr.Do(ctx, solrapi.Request{Path: "admin/info/system"}, &info),
-		solr.Do(ctx, solrapi.Request{Path: "admin/info/logging"}, &logging),
-		solr.Do(ctx, solrapi.Request{Path: "admin/info/properties"}, &reply))
-	user := reply.Properties["user.name"]
-	if err == nil && !plainUser.MatchString(user) {
-		err = fmt.Errorf("%s runs as %.50q, which cannot be a unit's user", node.URL(), user)
+	info, infoErr := askSystem(ctx, solr)
+	loggingErr := solr.Do(ctx, solrapi.Request{Path: "admin/info/logging"}, &logging)
+	properties, propertiesErr := solr.Properties(ctx, address+"/solr")
+	if err := errors.Join(infoErr, loggingErr, propertiesErr); err != nil {
+		return nil, err
+	}
+	user := properties["user.name"]
+	if !plainUser.MatchString(user) {
+		return nil, fmt.Errorf("%s runs as %.50q, which cannot be a unit's user", address, user)
 	}
 	return &cluster.Foreign{
-		User: reply.Properties["user.name"], Home: info.Home, Logs: cmp.Or(reply.Properties["solr.logs.dir"], reply.Properties["solr.log.dir"]),
+		User:         user,
+		Home:         info.Home,
+		Logs:         cmp.Or(properties["solr.logs.dir"], properties["solr.log.dir"]),
 		SlowLogApart: slices.Contains(logging.Loggers, logger{slowLogger, true}),
-	}, err
+	}, nil
 }

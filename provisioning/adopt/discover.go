@@ -13,9 +13,8 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"helioscope/platform/cluster"
+	"helioscope/platform/parallel"
 	"helioscope/platform/remote"
 )
 
@@ -24,8 +23,9 @@ var discoverScript string
 
 // installations are the Solr nodes on one host.
 type installations struct {
-	// names are those of the nodes' host names that mean this host.
-	names  []string
+	// names are the nodes' host names that resolve to this host.
+	names []string
+	// byPort has each node's "KEY VALUE" lines from discover.sh.
 	byPort map[int]map[string]string
 }
 
@@ -33,7 +33,8 @@ func readInstallations(output string) installations {
 	found := installations{byPort: map[int]map[string]string{}}
 	facts := map[string]string{}
 	for line := range strings.Lines(output) {
-		switch key, value, _ := strings.Cut(strings.TrimSpace(line), " "); key {
+		key, value, _ := strings.Cut(strings.TrimSpace(line), " ")
+		switch key {
 		case "local":
 			found.names = append(found.names, value)
 		case "node":
@@ -48,26 +49,20 @@ func readInstallations(output string) installations {
 	return found
 }
 
-// discover finds each node's host and how it is installed there. It returns the hosts that have a node.
+// discover logs in to the hosts, and sets each node's Host and Foreign. It returns the hosts that have a node.
 func discover(ctx context.Context, pool *remote.Pool, hosts []cluster.Host, nodes []cluster.Member) (used []cluster.Host, _ error) {
-	var names []string
-	for _, node := range nodes {
-		names = append(names, node.Address)
-	}
-	found, failures := make([]installations, len(hosts)), make([]error, len(hosts))
-	var asking errgroup.Group
-	for i, host := range hosts {
-		asking.Go(func() error {
-			output, err := pool.Host(host).Output(ctx, remote.Command{Script: discoverScript, Args: names, Root: true})
-			found[i], failures[i] = readInstallations(output), err
-			return nil
-		})
-	}
-	if err := errors.Join(append(failures, asking.Wait())...); err != nil {
+	found := make([]installations, len(hosts))
+	err := parallel.Each(hosts, func(i int, host cluster.Host) error {
+		output, err := pool.Host(host).Output(ctx, remote.Command{Script: discoverScript, Args: addressesOf(nodes), Root: true})
+		found[i] = readInstallations(output)
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
 	for i := range nodes {
 		node := &nodes[i]
+		address := node.HostPort("http")
 		at := slices.IndexFunc(found, func(on installations) bool { return slices.Contains(on.names, node.Address) })
 		if at < 0 {
 			at = slices.IndexFunc(hosts, func(host cluster.Host) bool {
@@ -75,20 +70,21 @@ func discover(ctx context.Context, pool *remote.Pool, hosts []cluster.Host, node
 			})
 		}
 		if at < 0 {
-			return nil, fmt.Errorf("the node %s is on none of the listed hosts; add its host to the inventory, with address: %s", node.HostPort("http"), node.Address)
-		}
-		var err error
-		node.Foreign, err = judge(found[at].byPort[node.Ports["http"]])
-		if err != nil {
-			return nil, fmt.Errorf("%s cannot be adopted on %s: %w. Nothing was changed. With --bundle you can install the agents yourself", node.HostPort("http"), hosts[at].Name, err)
+			return nil, fmt.Errorf("the node %s is on none of the listed hosts; add its host to the inventory, with address: %s",
+				address, node.Address)
 		}
 		node.Host = hosts[at].Name
-		twin := slices.IndexFunc(nodes[:i], func(other cluster.Member) bool {
+		node.Foreign, err = checkInstallation(found[at].byPort[node.Ports["http"]])
+		if err != nil {
+			return nil, fmt.Errorf("%s cannot be adopted on %s: %w. Nothing was changed. With --bundle you can install the agents yourself",
+				address, node.Host, err)
+		}
+		sharing := slices.IndexFunc(nodes[:i], func(other cluster.Member) bool {
 			return other.Host == node.Host && (other.Foreign.Include == node.Foreign.Include || other.Foreign.Unit == node.Foreign.Unit)
 		})
-		if twin >= 0 {
-			return nil, fmt.Errorf("%s and %s share a unit or %s, and the agents of each need their own; give each its own unit and SOLR_INCLUDE",
-				nodes[twin].HostPort("http"), node.HostPort("http"), node.Foreign.Include)
+		if sharing >= 0 {
+			return nil, fmt.Errorf("%s and %s share a unit or %s, and the agents of each need their own; "+
+				"give each its own unit and SOLR_INCLUDE", nodes[sharing].HostPort("http"), address, node.Foreign.Include)
 		}
 		if !slices.ContainsFunc(used, func(host cluster.Host) bool { return host.Name == node.Host }) {
 			used = append(used, hosts[at])
@@ -102,8 +98,8 @@ var (
 	plainUser = regexp.MustCompile(`^[a-zA-Z0-9_][a-zA-Z0-9._@-]*$`)
 )
 
-// judge refuses an installation that helio could not restart, or could not get its agents into.
-func judge(facts map[string]string) (*cluster.Foreign, error) {
+// checkInstallation returns how a node is installed. It refuses one that helio could not restart, or could not get its agents into.
+func checkInstallation(facts map[string]string) (*cluster.Foreign, error) {
 	switch {
 	case facts == nil:
 		return nil, errors.New("no Solr that bin/solr has started runs there on that port, outside a container")
@@ -114,18 +110,25 @@ func judge(facts map[string]string) (*cluster.Foreign, error) {
 	case !path.IsAbs(facts["include"]):
 		return nil, errors.New("it reads no solr.in.sh; set SOLR_INCLUDE to the whole path of one in its unit")
 	case jettyFlag.MatchString(facts["start"]):
-		return nil, errors.New("its unit gives --jettyconfig, which would keep the appender out; set ADDITIONAL_JETTY_CONFIG in its solr.in.sh instead")
+		return nil, errors.New("its unit gives --jettyconfig, which would keep the appender out; " +
+			"set ADDITIONAL_JETTY_CONFIG in its solr.in.sh instead")
 	case !plainUser.MatchString(facts["user"]) || facts["user"] == "UNKNOWN":
 		return nil, errors.New("its user has no plain name")
 	}
 	return &cluster.Foreign{
-		User: facts["user"], Home: facts["home"], Logs: facts["logs"], Unit: facts["unit"], Include: facts["include"], SlowLogApart: slowLogApart(facts["log4j"]),
+		User:         facts["user"],
+		Home:         facts["home"],
+		Logs:         facts["logs"],
+		Unit:         facts["unit"],
+		Include:      facts["include"],
+		SlowLogApart: slowLogApart(facts["log4j"]),
 	}, nil
 }
 
 const slowLogger = "org.apache.solr.core.SolrCore.SlowRequest"
 
-// slowLogApart reads a Log4j configuration in XML. If it is wrong about another kind, a slow request arrives as an ordinary one alone.
+// slowLogApart tells whether a Log4j configuration keeps slow requests from the root logger. It reads only XML. For another
+// format it returns false, which at worst loses the slow log's copy of a request that is also logged as an ordinary one.
 func slowLogApart(configuration string) bool {
 	decoder := xml.NewDecoder(strings.NewReader(strings.ToValidUTF8(configuration, "?")))
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }

@@ -13,8 +13,6 @@ import (
 	"slices"
 	"strings"
 	"testing/fstest"
-
-	"github.com/dustin/go-humanize"
 )
 
 const maxBytes = 64 << 20
@@ -25,17 +23,19 @@ type Files map[string][]byte
 // Read reads the folder that has solrconfig.xml, which is dir or its conf. Hidden files, such as .git, are left out.
 func Read(dir string) (Files, error) {
 	for _, candidate := range []string{dir, filepath.Join(dir, "conf")} {
-		if _, err := os.Stat(filepath.Join(candidate, "solrconfig.xml")); err == nil {
-			files, room := Files{}, int64(maxBytes)
-			return files, files.add(candidate, "", &room)
-		} else if errors.Is(err, fs.ErrPermission) {
+		_, err := os.Stat(filepath.Join(candidate, "solrconfig.xml"))
+		if errors.Is(err, fs.ErrPermission) {
 			return nil, err
+		}
+		if err == nil {
+			files := Files{}
+			return files, files.add(candidate, "", new(int64(maxBytes)))
 		}
 	}
 	return nil, fmt.Errorf("there is no solrconfig.xml in %s or its conf folder; give the folder that has it", dir)
 }
 
-// add follows links. The system ends a loop of them with an error.
+// add reads a folder under root, and takes its size from room. It follows links, and the system ends a loop of them with an error.
 func (f Files) add(root, folder string, room *int64) error {
 	entries, err := os.ReadDir(filepath.Join(root, folder))
 	if err != nil {
@@ -50,9 +50,12 @@ func (f Files) add(root, folder string, room *int64) error {
 		if err != nil {
 			return err
 		}
-		switch *room -= max(info.Size(), 4096); {
+		// Every entry counts for something, so that their number is bounded too.
+		*room -= max(info.Size(), 4096)
+		switch {
 		case *room < 0:
-			return fmt.Errorf("%s holds more than %s, which is too much for ZooKeeper; give a folder that has only the configset", root, humanize.IBytes(maxBytes))
+			return fmt.Errorf("%s holds more than %d MiB, which is too much for ZooKeeper; give a folder that has only the configset",
+				root, maxBytes>>20)
 		case info.IsDir():
 			err = f.add(root, name, room)
 		case info.Mode().IsRegular():
@@ -79,20 +82,20 @@ func (f Files) has(name string) bool {
 	return found
 }
 
-// Changes says, a file on each line, what turns one configset into another.
-func Changes(from, to Files) (changes []string) {
+// changes lists the files to add, remove and change, to turn one configset into another.
+func changes(from, to Files) (steps []string) {
 	all := Files{}
 	maps.Copy(all, from)
 	maps.Copy(all, to)
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		switch {
 		case !from.has(name):
-			changes = append(changes, "add "+name)
+			steps = append(steps, "add "+name)
 		case !to.has(name):
-			changes = append(changes, "remove "+name)
+			steps = append(steps, "remove "+name)
 		case !bytes.Equal(from[name], to[name]):
-			changes = append(changes, "change "+name)
+			steps = append(steps, "change "+name)
 		}
 	}
-	return changes
+	return steps
 }

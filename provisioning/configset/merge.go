@@ -7,9 +7,9 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"helioscope/platform/textfile"
 )
 
 const classicSchema, convertedSchema = "schema.xml", "schema.xml.bak"
@@ -37,14 +37,17 @@ func merge(live, wanted Files) merged {
 	result := merged{Files: maps.Clone(wanted)}
 	liveSchema, wantedSchema := live.schema(), wanted.schema()
 	// Solr turns a schema.xml into a managed schema, and keeps the original beside that.
-	converted := wantedSchema == classicSchema && liveSchema != classicSchema && live.has(convertedSchema) && bytes.Equal(live[convertedSchema], wanted[classicSchema])
+	converted := wantedSchema == classicSchema && liveSchema != classicSchema &&
+		live.has(convertedSchema) && bytes.Equal(live[convertedSchema], wanted[classicSchema])
 	if converted {
 		delete(result.Files, classicSchema)
 	}
+	keepsSchema := converted || wantedSchema == ""
 	for _, name := range slices.Sorted(maps.Keys(live)) {
-		ofSchema := name == liveSchema || name == convertedSchema
-		if !wanted.has(name) && (writtenByAPIs.MatchString(name) || ofSchema && (converted || wantedSchema == "")) {
-			result.Files[name], result.kept = live[name], append(result.kept, name)
+		isSchema := name == liveSchema || name == convertedSchema
+		if !wanted.has(name) && (writtenByAPIs.MatchString(name) || isSchema && keepsSchema) {
+			result.Files[name] = live[name]
+			result.kept = append(result.kept, name)
 		}
 	}
 	if bytes.Contains(live[liveSchema], generatedMark) {
@@ -58,10 +61,12 @@ func merge(live, wanted Files) merged {
 	return result
 }
 
+// schema returns the name of the schema file that Solr would use, or "" if there is none.
 func (f Files) schema() string {
-	at := slices.IndexFunc(schemaFiles, f.has)
-	if at >= 0 {
-		return schemaFiles[at]
+	for _, name := range schemaFiles {
+		if f.has(name) {
+			return name
+		}
 	}
 	return ""
 }
@@ -76,7 +81,8 @@ func fieldsOf(schema []byte) (map[string]bool, error) {
 		Nested        []named `xml:"fields>field"`
 		NestedDynamic []named `xml:"fields>dynamicField"`
 	}
-	decoder := xml.NewDecoder(transform.NewReader(bytes.NewReader(schema), unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	// Only the names matter, so any declared encoding is read as UTF-8, and the bytes that do not fit are replaced.
+	decoder := xml.NewDecoder(strings.NewReader(strings.ToValidUTF8(textfile.Decode(schema), "\ufffd")))
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	err := decoder.Decode(&parsed)
 	fields := map[string]bool{}

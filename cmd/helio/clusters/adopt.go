@@ -11,9 +11,11 @@ import (
 	"helioscope/cmd/helio/cli"
 	"helioscope/platform/solrapi"
 	"helioscope/provisioning/adopt"
+	"helioscope/provisioning/audit"
 	"helioscope/provisioning/lifecycle"
 )
 
+// AdoptCommand is `helio adopt`.
 func AdoptCommand() *cobra.Command {
 	var request adopt.Request
 	var address, username, passwordFile, authorityFile string
@@ -55,8 +57,10 @@ With --bundle it logs in nowhere, and prints the same files as a tar archive for
 	flags.StringVar(&address, "url", "", "the `ADDRESS` of any one node; a rerun needs none")
 	flags.StringVar(&username, "username", "", "the `USER` for Basic authentication")
 	flags.StringVar(&passwordFile, "password-file", "", "the `FILE` with that user's password")
-	flags.StringVar(&authorityFile, "ca-file", "", "the PEM `FILE` with the authority of the nodes' certificates (default: the system's)")
-	flags.StringVar(&request.Inventory, "inventory", "", "the `FILE` that lists its hosts (default: inventory.yaml if it lists NAME, else the nodes' own host names)")
+	flags.StringVar(&authorityFile, "ca-file", "",
+		"the PEM `FILE` with the authority of the nodes' certificates (default: the system's)")
+	flags.StringVar(&request.Inventory, "inventory", "",
+		"the `FILE` that lists its hosts (default: inventory.yaml if it lists NAME, else the nodes' own host names)")
 	flags.BoolVar(&request.Bundle, "bundle", false, "print the files as a tar archive, and touch no host")
 	flags.Bool("dry-run", false, "show what was found, and change nothing")
 	flags.Bool("force", false, "restart a node even if it has a shard's last active replica")
@@ -74,7 +78,7 @@ func runAdopt(ctx context.Context, m *lifecycle.Manager, request adopt.Request) 
 	if m.DryRun {
 		return printSteps(adopt.Plan(c), nil)
 	}
-	return m.Act(ctx, c, lifecycle.Action{Name: "adopt", Detail: request.Meta}, func() error {
+	return m.Audit.Record(ctx, c, audit.Action{Name: "adopt", Detail: request.Meta}, func() error {
 		if request.Bundle {
 			return adopt.Bundle(ctx, m, c, request.Meta, os.Stdout)
 		}

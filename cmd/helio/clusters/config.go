@@ -7,10 +7,12 @@ import (
 
 	"helioscope/cmd/helio/cli"
 	"helioscope/platform/cluster"
+	"helioscope/provisioning/audit"
 	"helioscope/provisioning/configset"
 	"helioscope/provisioning/lifecycle"
 )
 
+// ConfigCommand is `helio config`.
 func ConfigCommand() *cobra.Command {
 	return cli.Parent("config", "Deploy and download a Solr cluster's configsets", configDeployCommand(), configDownloadCommand())
 }
@@ -34,19 +36,20 @@ If a reload fails, the previous configset is put back. Files that Solr's APIs wr
 			if err != nil {
 				return err
 			}
-			if m.DryRun {
-				steps, err := deployment.Plan(files)
-				if err == nil && steps == nil {
-					cli.Note("%s is as given, so there is nothing to deploy.", cli.OneLine(name))
-				}
-				return printSteps(steps, err)
+			if !m.DryRun {
+				return deployment.Deploy(ctx, files)
 			}
-			return deployment.Deploy(ctx, files)
+			steps, err := deployment.Plan(files)
+			if err == nil && steps == nil {
+				cli.Note("%s is as given, so there is nothing to deploy.", name)
+			}
+			return printSteps(steps, err)
 		}
+		// A dry run takes no lock, and is not recorded.
 		if m.DryRun {
 			return deploy(c)
 		}
-		return cli.Acting(ctx, m, c.Name, lifecycle.Action{Name: "config deploy", Detail: name}, deploy)
+		return cli.Acting(ctx, m, c.Name, audit.Action{Name: "config deploy", Detail: name}, deploy)
 	})
 	command.Flags().Bool("dry-run", false, "show the files that differ, and change nothing")
 	command.Flags().Bool("force", false, "drop the fields that were added through Solr and that the folder's schema lacks")
@@ -54,7 +57,11 @@ If a reload fails, the previous configset is put back. Files that Solr's APIs wr
 }
 
 func configDownloadCommand() *cobra.Command {
-	command := &cobra.Command{Use: "download CLUSTER CONFIGSET|COLLECTION FOLDER", Short: "Copy a configset into a new folder", Args: clusterFirst(3, 3)}
+	command := &cobra.Command{
+		Use:   "download CLUSTER CONFIGSET|COLLECTION FOLDER",
+		Short: "Copy a configset into a new folder",
+		Args:  clusterFirst(3, 3),
+	}
 	command.RunE = onCluster(func(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, name string) error {
 		deployment, err := configset.Open(ctx, m, c, name)
 		if err != nil {
