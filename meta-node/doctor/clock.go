@@ -10,58 +10,66 @@ import (
 	"helioscope/platform/cluster"
 )
 
-// Beyond the first, the events of two hosts are out of order to the eye. Beyond the second, they fall outside a search of the last minutes.
-const disorderingSkew, hidingSkew = time.Second, 30 * time.Second
+const (
+	// warningSkew is enough to show the events of two hosts visibly out of order.
+	warningSkew = time.Second
+	// failingSkew is enough to put a host's events outside a search of the last minutes.
+	failingSkew = 30 * time.Second
+)
 
-// reading is how far a host's clock is ahead of this machine's, give or take doubt.
-type reading struct{ ahead, doubt time.Duration }
+// clockOffset is how far a host's clock is ahead of this machine's. The margin of error is half the round trip.
+type clockOffset struct{ ahead, margin time.Duration }
 
-// checkClocks compares each host with the meta node's, or else with this machine.
-func checkClocks(ctx context.Context, p *patient) []Finding {
-	if !p.HasLogins() {
+// checkClocks compares each host's clock with the meta node's, or with this machine's if the meta node has no host of its own.
+func checkClocks(ctx context.Context, e *exam) []Finding {
+	if !e.Has(cluster.SSHAccess) {
 		return nil
 	}
-	reference, referenceName := reading{}, "this machine"
-	if p.meta != nil && p.meta.Remote() && p.meta != p.Cluster {
+	var reference clockOffset
+	referenceName := "this machine"
+	if e.meta != nil && e.meta != e.Cluster && e.meta.Has(cluster.OwnHosts) {
+		referenceName = e.meta.Name
+		metaExam := &exam{Cluster: e.meta, manager: e.manager}
 		var err error
-		reference, err = (&patient{Cluster: p.meta, manager: p.manager}).readClock(ctx, p.meta.Member("rabbitmq"))
+		reference, err = metaExam.readClock(ctx, e.meta.Member("rabbitmq"))
 		if err != nil {
-			return []Finding{unchecked(p.meta.Name, err)}
+			return []Finding{unchecked(referenceName, err)}
 		}
-		referenceName = p.meta.Name
 	}
-	return each(p.onHosts(), func(member cluster.Member) []Finding {
-		own, err := p.readClock(ctx, member)
+	return each(e.reachableHosts(), func(member cluster.Member) Finding {
+		own, err := e.readClock(ctx, member)
 		if err != nil {
-			return []Finding{unchecked(member.Host, err)}
+			return unchecked(member.Host, err)
 		}
-		return []Finding{judgeClock(member.Host, own, reference, referenceName)}
+		return judgeClock(member.Host, own, reference, referenceName)
 	})
 }
 
-func judgeClock(host string, own, reference reading, referenceName string) Finding {
-	ahead, doubt := own.ahead-reference.ahead, own.doubt+reference.doubt
+// judgeClock blames a clock only for the skew that the margins of error cannot explain.
+func judgeClock(host string, own, reference clockOffset, referenceName string) Finding {
+	skew := (own.ahead - reference.ahead).Abs()
+	margin := own.margin + reference.margin
+	if skew-margin <= warningSkew {
+		return passed(host, "it is within %s of %s", (skew + margin).Round(time.Millisecond), referenceName)
+	}
+	result := Warning
+	if skew-margin > failingSkew {
+		result = Failed
+	}
 	direction := "ahead of"
-	if ahead < 0 {
+	if own.ahead < reference.ahead {
 		direction = "behind"
 	}
-	const advice = "run chrony or systemd-timesyncd on both"
-	detail := fmt.Sprintf("it is %s %s %s", ahead.Abs().Round(time.Millisecond), direction, referenceName)
-	switch certain := ahead.Abs() - doubt; {
-	case certain > hidingSkew:
-		return found(Failed, host, advice, "%s", detail)
-	case certain > disorderingSkew:
-		return found(Warning, host, advice, "%s", detail)
-	}
-	return fine(host, "it is within %s of %s", (ahead.Abs() + doubt).Round(time.Millisecond), referenceName)
+	return newFinding(result, host, "run chrony or systemd-timesyncd on both",
+		"it is %s %s %s", skew.Round(time.Millisecond), direction, referenceName)
 }
 
-// readClock keeps the quickest of a few round trips.
-func (p *patient) readClock(ctx context.Context, member cluster.Member) (best reading, _ error) {
+// readClock asks a few times, and keeps the answer with the quickest round trip.
+func (e *exam) readClock(ctx context.Context, member cluster.Member) (best clockOffset, _ error) {
 	for attempt := range 3 {
 		sent := time.Now()
-		output, err := p.onHost(ctx, member, "clock.sh")
-		half := time.Since(sent) / 2
+		output, err := e.runScript(ctx, member, "clock.sh")
+		margin := time.Since(sent) / 2
 		if err != nil {
 			return best, err
 		}
@@ -69,8 +77,8 @@ func (p *patient) readClock(ctx context.Context, member cluster.Member) (best re
 		if err != nil {
 			return best, fmt.Errorf("date answered %.50q", output)
 		}
-		if attempt == 0 || half < best.doubt {
-			best = reading{ahead: time.Unix(0, nanoseconds).Sub(sent.Add(half)), doubt: half}
+		if attempt == 0 || margin < best.margin {
+			best = clockOffset{time.Unix(0, nanoseconds).Sub(sent) - margin, margin}
 		}
 	}
 	return best, nil

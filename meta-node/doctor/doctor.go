@@ -4,10 +4,8 @@ package doctor
 import (
 	"context"
 	"embed"
-	"fmt"
 	"os/exec"
 	"slices"
-	"strings"
 	"sync"
 
 	"helioscope/platform/cluster"
@@ -19,140 +17,130 @@ import (
 //go:embed scripts/*.sh
 var scripts embed.FS
 
-// Result is how a check ended.
-type Result string
-
-// The results.
-const (
-	OK      Result = "ok"
-	Warning Result = "warning"
-	Failed  Result = "failed"
-)
-
-// Finding is one check of one host or member.
-type Finding struct {
-	Cluster string `json:"cluster"`
-	Check   string `json:"check"`
-	Target  string `json:"target"`
-	Result  Result `json:"result"`
-	Detail  string `json:"detail"`
-	Advice  string `json:"advice,omitempty"`
-}
-
-func fine(target, format string, args ...any) Finding {
-	return Finding{Target: target, Result: OK, Detail: fmt.Sprintf(format, args...)}
-}
-
-func found(result Result, target, advice, format string, args ...any) Finding {
-	return Finding{Target: target, Result: result, Detail: fmt.Sprintf(format, args...), Advice: advice}
-}
-
-// unchecked is a check that could not be made, which must not pass for one that went well.
-func unchecked(target string, err error) Finding {
-	return found(Failed, target, "mend that, and run `helio doctor` again", "it could not be checked: %v", err)
-}
-
 var checks = []struct {
 	name string
-	run  func(context.Context, *patient) []Finding
+	run  func(context.Context, *exam) []Finding
 }{
-	{"services", checkServices}, {"jar", checkJars}, {"policy", checkPolicies}, {"ports", checkPorts},
-	{"scrapes", checkScrapes}, {"clock", checkClocks}, {"limits", checkLimits}, {"probe", checkProbes},
+	{"services", checkServices},
+	{"jar", checkJars},
+	{"policy", checkPolicies},
+	{"ports", checkPorts},
+	{"scrapes", checkScrapes},
+	{"clock", checkClocks},
+	{"limits", checkLimits},
+	{"probe", checkProbes},
 }
 
-// patient is the cluster that is being examined.
-type patient struct {
+// exam is a cluster that is being examined, with what every check needs to know of it.
+type exam struct {
 	*cluster.Cluster
 	manager *lifecycle.Manager
-	// meta and ensemble are the clusters that it uses, or nil. A meta node is its own.
+	// meta and ensemble are the clusters that it uses, or nil. For a meta node, meta is the cluster itself.
 	meta, ensemble *cluster.Cluster
 	services       []service.Service
 	status         lifecycle.ClusterStatus
 }
 
-// Examine runs every check on a cluster. All that it changes is one line in each Solr node's log.
-func Examine(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster) (findings []Finding, err error) {
-	p := &patient{Cluster: c, manager: m}
-	if c.Role == cluster.Meta {
-		p.meta = c
-	}
-	for name, used := range map[string]**cluster.Cluster{c.Meta: &p.meta, c.ZooKeeper: &p.ensemble} {
-		if name != "" {
-			*used, err = m.Home.Load(name)
-			if err != nil {
-				return nil, err
+// Examine runs every check on each cluster. All that it changes is one line in each Solr node's log.
+func Examine(ctx context.Context, m *lifecycle.Manager, clusters []*cluster.Cluster) ([]Finding, error) {
+	findings := []Finding{}
+	for _, c := range clusters {
+		m.Report.Say("%s: checking", c.Name)
+		e := &exam{Cluster: c, manager: m}
+		if err := e.load(ctx); err != nil {
+			return nil, err
+		}
+		for _, check := range checks {
+			for _, finding := range check.run(ctx, e) {
+				finding.Cluster, finding.Check = c.Name, check.name
+				findings = append(findings, finding)
 			}
 		}
-	}
-	p.services, err = m.Describe(c)
-	if err != nil {
-		return nil, err
-	}
-	p.status, err = m.Status(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	for _, check := range checks {
-		for _, finding := range check.run(ctx, p) {
-			finding.Cluster, finding.Check = c.Name, check.name
-			findings = append(findings, finding)
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
 	}
-	return findings, ctx.Err()
+	return findings, nil
 }
 
-// each checks items at once, and keeps their order.
-func each[Item any](items []Item, check func(Item) []Finding) []Finding {
-	findings := make([][]Finding, len(items))
+func (e *exam) load(ctx context.Context) (err error) {
+	m := e.manager
+	if e.Role == cluster.Meta {
+		e.meta = e.Cluster
+	}
+	if e.Meta != "" {
+		e.meta, err = m.Home.Load(e.Meta)
+		if err != nil {
+			return err
+		}
+	}
+	if e.ZooKeeper != "" {
+		e.ensemble, err = m.Home.Load(e.ZooKeeper)
+		if err != nil {
+			return err
+		}
+	}
+	e.services, err = m.Describe(e.Cluster)
+	if err != nil {
+		return err
+	}
+	e.status, err = m.Status(ctx, e.Cluster)
+	return err
+}
+
+// each checks all the items at once, and returns the results in the items' order.
+func each[Item, Outcome any](items []Item, check func(Item) Outcome) []Outcome {
+	outcomes := make([]Outcome, len(items))
 	var running sync.WaitGroup
 	for i, item := range items {
-		running.Go(func() { findings[i] = check(item) })
+		running.Go(func() { outcomes[i] = check(item) })
 	}
 	running.Wait()
-	return slices.Concat(findings...)
+	return outcomes
 }
 
-func (p *patient) statusOf(member string) lifecycle.ServiceStatus {
-	return p.status.Services[slices.IndexFunc(p.status.Services, func(s lifecycle.ServiceStatus) bool { return s.Instance == member })]
+func (e *exam) statusOf(member string) lifecycle.ServiceStatus {
+	at := slices.IndexFunc(e.status.Services, func(s lifecycle.ServiceStatus) bool { return s.Instance == member })
+	return e.status.Services[at]
 }
 
-// outOfReach is true of hosts on which helio can run nothing.
-func (p *patient) outOfReach() bool { return p.Provider == cluster.ByBundle }
-
-// onHosts has one member for each host that answers. The check of the services reports the others.
-func (p *patient) onHosts() (members []cluster.Member) {
-	if p.outOfReach() {
-		return nil
-	}
-	for _, svc := range p.services {
-		if p.statusOf(svc.Site.Name).State != lifecycle.Unreachable && !slices.ContainsFunc(members, func(m cluster.Member) bool { return m.Host == svc.Site.Host }) {
-			members = append(members, svc.Site.Member)
+// reachableHosts returns one member on each host that helio can run a script on. checkServices reports the hosts that do not answer.
+func (e *exam) reachableHosts() (members []cluster.Member) {
+	seen := map[string]bool{}
+	for _, svc := range e.services {
+		site := svc.Site
+		if e.Has(cluster.FileAccess) && e.statusOf(site.Name).State != lifecycle.Unreachable && !seen[site.Host] {
+			seen[site.Host] = true
+			members = append(members, site.Member)
 		}
 	}
 	return members
 }
 
-// attachedNodes are the Solr nodes that should have the agents in them, on the hosts that answer.
-func (p *patient) attachedNodes() []service.Service {
-	return slices.DeleteFunc(slices.Clone(p.services), func(svc service.Service) bool {
-		// A container's files are out of reach.
-		return p.meta == nil || svc.Site.Service != "solr" || svc.Site.InContainer || p.outOfReach() || p.statusOf(svc.Site.Name).State == lifecycle.Unreachable
-	})
+// attachedNodes returns the Solr nodes that should have the agents in them, and whose files helio can read.
+func (e *exam) attachedNodes() (nodes []service.Service) {
+	if e.meta == nil || !e.Has(cluster.ProcessControl) {
+		return nil
+	}
+	for _, svc := range e.services {
+		if svc.Site.Service == "solr" && e.statusOf(svc.Site.Name).State != lifecycle.Unreachable {
+			nodes = append(nodes, svc)
+		}
+	}
+	return nodes
 }
 
-// onHost runs one of the scripts on a member's host.
-func (p *patient) onHost(ctx context.Context, member cluster.Member, name string, args ...string) (string, error) {
+// runScript runs one of the scripts on a member's host, and returns its output.
+func (e *exam) runScript(ctx context.Context, member cluster.Member, name string, args ...string) (string, error) {
 	script, err := scripts.ReadFile("scripts/" + name)
 	if err != nil {
 		return "", err
 	}
-	if p.Remote() {
-		return p.manager.SSH.Host(p.Host(member.Host)).Output(ctx, remote.Command{Script: string(script), Args: args, Root: true})
+	if e.Has(cluster.OwnHosts) {
+		return e.manager.SSH.Host(e.Host(member.Host)).Output(ctx, remote.Command{Script: string(script), Args: args, Root: true})
 	}
 	output, err := exec.CommandContext(ctx, "sh", append([]string{"-c", string(script), "sh"}, args...)...).Output()
 	return string(output), err
 }
 
-func (p *patient) startAgain() string { return fmt.Sprintf("run `helio start %s`", p.Name) }
-
-func list(items []string) string { return strings.Join(items, ", ") }
+func adviseStart(name string) string { return "run `helio start " + name + "`" }

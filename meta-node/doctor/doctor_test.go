@@ -7,17 +7,17 @@ import (
 	"time"
 )
 
-func TestAClockIsBlamedOnlyBeyondTheDoubtOfItsReading(t *testing.T) {
+func TestAClockIsBlamedOnlyBeyondTheMarginOfError(t *testing.T) {
 	const ms = time.Millisecond
 	for _, c := range []struct {
-		own, reference reading
+		own, reference clockOffset
 		want           string
 	}{
-		{reading{40 * ms, 10 * ms}, reading{}, "ok it is within 50ms of meta"},
-		{reading{3000 * ms, 2500 * ms}, reading{}, "ok it is within 5.5s of meta"},
-		{reading{time.Hour, ms}, reading{time.Hour, ms}, "ok it is within 2ms of meta"},
-		{reading{0, ms}, reading{2000 * ms, ms}, "warning it is 2s behind meta"},
-		{reading{time.Minute, ms}, reading{}, "failed it is 1m0s ahead of meta"},
+		{clockOffset{40 * ms, 10 * ms}, clockOffset{}, "ok it is within 50ms of meta"},
+		{clockOffset{3000 * ms, 2500 * ms}, clockOffset{}, "ok it is within 5.5s of meta"},
+		{clockOffset{time.Hour, ms}, clockOffset{time.Hour, ms}, "ok it is within 2ms of meta"},
+		{clockOffset{0, ms}, clockOffset{2000 * ms, ms}, "warning it is 2s behind meta"},
+		{clockOffset{time.Minute, ms}, clockOffset{}, "failed it is 1m0s ahead of meta"},
 	} {
 		got := judgeClock("h", c.own, c.reference, "meta")
 		if fmt.Sprint(got.Result, " ", got.Detail) != c.want {

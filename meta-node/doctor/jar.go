@@ -9,32 +9,36 @@ import (
 	"helioscope/platform/service"
 )
 
-func checkJars(ctx context.Context, p *patient) []Finding {
-	return each(p.attachedNodes(), func(node service.Service) []Finding {
-		wrong, err := p.wrongFiles(ctx, node, ".jar")
-		switch {
-		case err != nil:
-			return []Finding{unchecked(node.Site.Name, err)}
-		case wrong != nil:
-			return []Finding{found(Failed, node.Site.Name, p.startAgain(), "missing, or not the one in this helio: %s", list(wrong))}
+// checkJars compares the agents' jars in each Solr node with those in this binary.
+func checkJars(ctx context.Context, e *exam) []Finding {
+	return each(e.attachedNodes(), func(node service.Service) Finding {
+		name := node.Site.Name
+		wrong, err := e.wrongFiles(ctx, node, ".jar")
+		if err != nil {
+			return unchecked(name, err)
 		}
-		return []Finding{fine(node.Site.Name, "the appender and jmx_exporter are the ones in this helio")}
+		if wrong != "" {
+			return newFinding(Failed, name, adviseStart(e.Name), "missing, or not the one in this helio: %s", wrong)
+		}
+		return passed(name, "the appender and jmx_exporter are the ones in this helio")
 	})
 }
 
-// wrongFiles names those of a service's files with a suffix that are not on its host as they are described.
-func (p *patient) wrongFiles(ctx context.Context, svc service.Service, suffix string) (wrong []string, _ error) {
+// wrongFiles lists, with commas, those of a service's files with a suffix that are missing on its host or have other content.
+func (e *exam) wrongFiles(ctx context.Context, svc service.Service, suffix string) (string, error) {
+	var wrong []string
 	for _, file := range svc.Files {
 		if !strings.HasSuffix(file.Name, suffix) {
 			continue
 		}
-		digest, err := p.onHost(ctx, svc.Site.Member, "digest.sh", svc.Site.Path(file.Name))
+		path := svc.Site.Path(file.Name)
+		digest, err := e.runScript(ctx, svc.Site.Member, "digest.sh", path)
 		if err != nil {
-			return nil, err
+			return "", err
 		}
 		if !strings.HasPrefix(digest, fmt.Sprintf("%x", sha256.Sum256(file.Content))) {
-			wrong = append(wrong, svc.Site.Path(file.Name))
+			wrong = append(wrong, path)
 		}
 	}
-	return wrong, nil
+	return strings.Join(wrong, ", "), nil
 }

@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -11,61 +10,59 @@ import (
 )
 
 const (
-	dialPatience = 5 * time.Second
-	// nodesToTry bounds the work on a large cluster: each host tries the nodes that follow its own.
+	dialTimeout = 5 * time.Second
+	// nodesToTry bounds the work on a large cluster: each host tries only the Solr nodes that follow its own.
 	nodesToTry = 4
 )
 
-// checkPorts dials from each host what that host has to reach. The check of the scrapes covers the other direction.
-func checkPorts(ctx context.Context, p *patient) []Finding {
-	if p.Role == cluster.Meta {
+// checkPorts dials from each host what that host has to reach. checkScrapes covers the other direction.
+func checkPorts(ctx context.Context, e *exam) []Finding {
+	if e.Role == cluster.Meta {
 		return nil
 	}
-	return each(p.onHosts(), func(from cluster.Member) []Finding {
-		needed := p.needs(from)
-		failures := each(needed, func(to destination) []Finding {
-			ctx, cancel := context.WithTimeout(ctx, dialPatience)
+	return slices.Concat(each(e.reachableHosts(), func(from cluster.Member) []Finding {
+		destinations := e.destinationsOf(from)
+		failures := each(destinations, func(to destination) []Finding {
+			ctx, cancel := context.WithTimeout(ctx, dialTimeout)
 			defer cancel()
-			conn, err := p.From(from)(ctx, "tcp", to.address)
+			conn, err := e.From(from)(ctx, "tcp", to.address)
 			if err != nil {
-				return []Finding{found(Failed, from.Host, "start that service, or open the port in the firewalls between the two", "it cannot reach %s at %s: %v", to.name, to.address, err)}
+				return []Finding{newFinding(Failed, from.Host, "start that service, or open the port in the firewalls between the two",
+					"it cannot reach %s at %s: %v", to.name, to.address, err)}
 			}
-			_ = conn.Close()
+			conn.Close()
 			return nil
 		})
-		if failures != nil {
-			return failures
-		}
-		return []Finding{fine(from.Host, "it reaches the %d ports that it needs", len(needed))}
-	})
+		return orPassed(slices.Concat(failures...), from.Host, "it reaches the %d ports that it needs", len(destinations))
+	})...)
 }
 
 type destination struct{ name, address string }
 
-func (p *patient) needs(from cluster.Member) (needed []destination) {
+func (e *exam) destinationsOf(from cluster.Member) (all []destination) {
 	add := func(c *cluster.Cluster, member cluster.Member, port string) {
 		if member.Ports[port] != 0 {
-			needed = append(needed, destination{fmt.Sprintf("%s/%s", c.Name, member.Name), member.HostPort(port)})
+			all = append(all, destination{c.Name + "/" + member.Name, member.HostPort(port)})
 		}
 	}
-	// Only an ensemble's leader listens on the peer port, and the quorum proves that one.
-	for _, server := range p.MembersOf("zookeeper") {
-		add(p.Cluster, server, "client")
-		add(p.Cluster, server, "election")
+	// The peer port is left out, as only an ensemble's leader listens on it. That there is a quorum proves it open.
+	for _, server := range e.MembersOf("zookeeper") {
+		add(e.Cluster, server, "client")
+		add(e.Cluster, server, "election")
 	}
-	nodes := p.MembersOf("solr")
+	nodes := e.MembersOf("solr")
 	own := slices.IndexFunc(nodes, func(node cluster.Member) bool { return node.Host == from.Host })
 	for i := range min(len(nodes), nodesToTry) {
-		add(p.Cluster, nodes[(own+1+i)%len(nodes)], "http")
+		add(e.Cluster, nodes[(own+1+i)%len(nodes)], "http")
 	}
-	if p.ensemble != nil {
-		for _, server := range p.ensemble.MembersOf("zookeeper") {
-			add(p.ensemble, server, "client")
+	if e.ensemble != nil {
+		for _, server := range e.ensemble.MembersOf("zookeeper") {
+			add(e.ensemble, server, "client")
 		}
 	}
-	if p.meta != nil {
-		broker, _ := fleet.BrokerOf(p.Cluster, p.meta)
-		needed = append(needed, destination{p.meta.Name + "/rabbitmq", broker.Address})
+	if e.meta != nil {
+		broker, _ := fleet.BrokerOf(e.Cluster, e.meta)
+		all = append(all, destination{e.meta.Name + "/rabbitmq", broker.Address})
 	}
-	return needed
+	return all
 }

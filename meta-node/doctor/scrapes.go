@@ -2,70 +2,71 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
+	"helioscope/platform/delay"
 	"helioscope/platform/httpapi"
 )
 
-type target struct {
+type scrapeTarget struct {
 	Labels            map[string]string
 	Health, LastError string
 }
 
+var errNotScraped = errors.New("a target has not been scraped yet")
+
 // checkScrapes asks Prometheus how its last scrape of each of the cluster's exporters went.
-func checkScrapes(ctx context.Context, p *patient) (findings []Finding) {
-	if p.meta == nil {
+func checkScrapes(ctx context.Context, e *exam) (problems []Finding) {
+	if e.meta == nil {
 		return nil
 	}
-	targets, err := p.scrapedTargets(ctx)
-	if err != nil {
-		return []Finding{unchecked(p.meta.Name, err)}
+	meta := e.meta.Name
+	targets, err := e.scrapedTargets(ctx)
+	if err != nil && !errors.Is(err, errNotScraped) {
+		return []Finding{unchecked(meta, err)}
 	}
 	if len(targets) == 0 {
-		return []Finding{found(Failed, p.meta.Name, "run `helio start "+p.meta.Name+"`", "Prometheus knows no exporter of %s", p.Name)}
+		return []Finding{newFinding(Failed, meta, adviseStart(meta), "Prometheus knows no exporter of %s", e.Name)}
 	}
 	for _, t := range targets {
 		if t.Health != "up" {
-			findings = append(findings, found(Failed, t.Labels["instance"], "start that exporter, or open its port to the meta node",
+			problems = append(problems, newFinding(Failed, t.Labels["instance"], "start that exporter, or open its port to the meta node",
 				"Prometheus cannot scrape it (job %s): %.300s", t.Labels["job"], t.LastError))
 		}
 	}
-	if findings == nil {
-		return []Finding{fine(p.meta.Name, "Prometheus scrapes all %d exporters", len(targets))}
-	}
-	return findings
+	return orPassed(problems, meta, "Prometheus scrapes all %d exporters", len(targets))
 }
 
-// scrapedTargets waits until each target has been tried, as one that has just been attached has not.
-func (p *patient) scrapedTargets(ctx context.Context) ([]target, error) {
-	for deadline := time.Now().Add(45 * time.Second); ; time.Sleep(time.Second) {
+// scrapedTargets waits until Prometheus has tried each of the cluster's targets, which takes a while after an attach.
+// If that does not happen, it returns the targets with errNotScraped.
+func (e *exam) scrapedTargets(ctx context.Context) (own []scrapeTarget, err error) {
+	err = delay.Poll(ctx, time.Second, 45*time.Second, func() error {
 		var reply struct {
-			Data struct{ ActiveTargets []target }
+			Data struct{ ActiveTargets []scrapeTarget }
 		}
-		if err := p.askPrometheus(ctx, "/api/v1/targets", url.Values{"state": {"active"}}, &reply); err != nil {
-			return nil, err
+		if err := e.askPrometheus(ctx, "/api/v1/targets", url.Values{"state": {"active"}}, &reply); err != nil {
+			return delay.Permanent(err)
 		}
-		var own []target
-		tried := true
-		for _, t := range reply.Data.ActiveTargets {
-			if t.Labels["cluster"] == p.Name {
-				own, tried = append(own, t), tried && t.Health != "unknown"
-			}
+		own = slices.DeleteFunc(reply.Data.ActiveTargets, func(t scrapeTarget) bool { return t.Labels["cluster"] != e.Name })
+		if len(own) == 0 || slices.ContainsFunc(own, func(t scrapeTarget) bool { return t.Health == "unknown" }) {
+			return errNotScraped
 		}
-		if tried && own != nil || time.Now().After(deadline) {
-			return own, nil
-		}
-	}
+		return nil
+	})
+	return own, err
 }
 
-func (p *patient) askPrometheus(ctx context.Context, path string, params url.Values, reply any) error {
+func (e *exam) askPrometheus(ctx context.Context, path string, params url.Values, reply any) error {
 	// A frozen Prometheus takes the connection and never answers.
-	ctx, cancel := context.WithTimeout(ctx, dialPatience)
+	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()
 	return httpapi.Client{
-		Name: "the Prometheus of " + p.meta.Name, URL: p.meta.Member("prometheus").URL(),
-		Transport: &http.Transport{DialContext: p.meta.Dial, DisableKeepAlives: true},
+		Name:      "the Prometheus of " + e.meta.Name,
+		URL:       e.meta.Member("prometheus").URL(),
+		Transport: &http.Transport{DialContext: e.meta.Dial, DisableKeepAlives: true},
 	}.Get(ctx, path, params, reply)
 }

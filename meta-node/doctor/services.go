@@ -9,28 +9,31 @@ import (
 	"helioscope/provisioning/lifecycle"
 )
 
-func checkServices(_ context.Context, p *patient) (findings []Finding) {
-	for _, svc := range p.status.Services {
+// checkServices reports what `helio status` would.
+func checkServices(_ context.Context, e *exam) (findings []Finding) {
+	services := e.status.Services
+	start := adviseStart(e.Name)
+	if len(services) == 0 {
+		advice := "run `helio " + e.Role.Command() + " new " + e.Name + "` again"
+		findings = append(findings, newFinding(Failed, e.Name, advice, "it has no services"))
+	}
+	for _, svc := range services {
 		switch {
 		case svc.State == lifecycle.Unreachable:
 			findings = append(findings, unchecked(svc.Instance, errors.New(svc.Detail)))
 		case svc.State != lifecycle.Up:
-			findings = append(findings, found(Failed, svc.Instance, p.startAgain(), "it is %s: %s", svc.State, cmp.Or(svc.Detail, "nothing runs")))
+			detail := cmp.Or(svc.Detail, "nothing runs")
+			findings = append(findings, newFinding(Failed, svc.Instance, start, "it is %s: %s", svc.State, detail))
 		case svc.Outdated:
-			findings = append(findings, found(Warning, svc.Instance, p.startAgain(), "it was started with other settings, or by another helio"))
+			findings = append(findings, newFinding(Warning, svc.Instance, start, "it was started with other settings, or by another helio"))
 		}
 	}
-	switch {
-	case len(p.status.Services) == 0:
-		findings = append(findings, found(Failed, p.Name, "run `helio "+p.Role.Command()+" new "+p.Name+"` again", "it has no services"))
-	case findings == nil:
-		findings = append(findings, fine(p.Name, "all %d are up", len(p.status.Services)))
+	findings = orPassed(findings, e.Name, "all %d are up", len(services))
+	for _, warning := range e.status.Warnings {
+		findings = append(findings, newFinding(Warning, e.Name, "", "%s", warning))
 	}
-	for _, warning := range p.status.Warnings {
-		findings = append(findings, found(Warning, p.Name, "", "%s", warning))
-	}
-	if p.Role == cluster.Solr && p.meta == nil {
-		findings = append(findings, found(Warning, p.Name, "run `helio attach "+p.Name+" META`", "no meta node watches it"))
+	if e.Role == cluster.Solr && e.meta == nil {
+		findings = append(findings, newFinding(Warning, e.Name, "run `helio attach "+e.Name+" META`", "no meta node watches it"))
 	}
 	return findings
 }

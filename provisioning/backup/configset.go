@@ -9,50 +9,47 @@ import (
 	"strings"
 )
 
-// spareMark is in the name that a backup's configset gets when its usual name is taken.
-const spareMark = ".restored-"
+// restoredSuffix and a number end the name that a backup's configset gets when its preferred name is taken.
+const restoredSuffix = ".restored-"
 
-// usualConfigSet is the name that a restored collection's configset should have. A copy gets one of its own, so that
-// a later deploy to it does not reach the original.
-func usualConfigSet(collection, from string, point Point) string {
-	if from != collection {
-		return collection
+// preferredConfigSet is the name that a restored collection's configset should have. A copy under another name gets a
+// configset of its own, so that a later deploy to the copy does not reach the original.
+func (r RestoreRequest) preferredConfigSet(point Point) string {
+	if r.From != r.Collection {
+		return r.Collection
 	}
 	return point.ConfigSet
 }
 
-// freeConfigSet returns a name that no configset has. Given one that exists, Solr would ignore the backup's files.
-func freeConfigSet(usual string, existing []string) string {
-	name := usual
-	for n := 1; slices.Contains(existing, name); n++ {
-		name = fmt.Sprint(usual, spareMark, n)
-	}
-	return name
-}
-
 // chooseConfigSet returns the name of the configset for Solr to restore with.
-func (s Store) chooseConfigSet(ctx context.Context, usual string) (string, error) {
+func (s Store) chooseConfigSet(ctx context.Context, r RestoreRequest, point Point) (string, error) {
 	existing, err := s.solr.ConfigSets(ctx)
 	if err != nil {
 		return "", err
 	}
-	if s.ConfigSet == "" {
-		return freeConfigSet(usual, existing), nil
+	if slices.Contains(existing, r.ConfigSet) {
+		return r.ConfigSet, nil
 	}
-	if !slices.Contains(existing, s.ConfigSet) {
+	if r.ConfigSet != "" {
 		return "", fmt.Errorf("%s has no configset %s; give one of %s, or leave out --configset for the backup's own",
-			s.Cluster.Name, s.ConfigSet, strings.Join(existing, ", "))
+			s.Cluster.Name, r.ConfigSet, strings.Join(existing, ", "))
 	}
-	return s.ConfigSet, nil
+	// Given the name of a configset that exists, Solr would ignore the backup's files.
+	preferred := r.preferredConfigSet(point)
+	name := preferred
+	for n := 1; slices.Contains(existing, name); n++ {
+		name = fmt.Sprint(preferred, restoredSuffix, n)
+	}
+	return name, nil
 }
 
-// settleConfigSet moves a restored collection from a spare configset to the usual one, if they have the same files.
-// Only Solr can read a backup, so they cannot be compared before the restore.
-func (s Store) settleConfigSet(ctx context.Context, collection, from string, id int) error {
-	if s.ConfigSet != "" {
+// dropDuplicateConfigSet moves a restored collection to the configset of the preferred name, if that has the same files
+// as the restored one. Only Solr can read a backup, so the two cannot be compared before the restore.
+func (s Store) dropDuplicateConfigSet(ctx context.Context, r RestoreRequest) error {
+	if r.ConfigSet != "" {
 		return nil
 	}
-	point, err := s.find(ctx, from, id)
+	point, err := s.find(ctx, r.From, r.ID)
 	if err != nil {
 		return err
 	}
@@ -60,26 +57,26 @@ func (s Store) settleConfigSet(ctx context.Context, collection, from string, id 
 	if err != nil {
 		return err
 	}
-	usual := usualConfigSet(collection, from, point)
-	spare := state.Collections[collection].ConfigName
-	if !strings.HasPrefix(spare, usual+spareMark) {
+	preferred := r.preferredConfigSet(point)
+	restored := state.Collections[r.Collection].ConfigName
+	if !strings.HasPrefix(restored, preferred+restoredSuffix) {
 		return nil
 	}
-	saved, err := s.solr.DownloadConfigSet(ctx, spare)
+	restoredFiles, err := s.solr.DownloadConfigSet(ctx, restored)
 	if err != nil {
 		return err
 	}
-	present, err := s.solr.DownloadConfigSet(ctx, usual)
+	preferredFiles, err := s.solr.DownloadConfigSet(ctx, preferred)
 	if err != nil {
 		return err
 	}
-	if !maps.EqualFunc(saved, present, bytes.Equal) {
+	if !maps.EqualFunc(restoredFiles, preferredFiles, bytes.Equal) {
 		s.Manager.Report.Say("%s: the configset %s is not the same as the backup's, and is left alone. The collection uses the backup's, "+
-			"as %s: give `helio config` that name", collection, usual, spare)
+			"as %s: give `helio config` that name", r.Collection, preferred, restored)
 		return nil
 	}
-	if err := s.solr.UseConfigSet(ctx, collection, usual); err != nil {
+	if err := s.solr.UseConfigSet(ctx, r.Collection, preferred); err != nil {
 		return err
 	}
-	return s.solr.DeleteConfigSet(ctx, spare)
+	return s.solr.DeleteConfigSet(ctx, restored)
 }

@@ -14,7 +14,7 @@ import (
 	"helioscope/provisioning/fleet"
 )
 
-// Location is a folder of the cluster's hosts or, with a Bucket, a prefix in that.
+// Location is where backups are: a folder on the cluster's hosts or, if Bucket is set, a prefix in that S3 bucket.
 type Location struct {
 	Bucket, Path string
 }
@@ -26,27 +26,31 @@ func ParseLocation(c *cluster.Cluster, text string) (Location, error) {
 	rest, onS3 := strings.CutPrefix(text, "s3://")
 	if onS3 {
 		bucket, prefix, _ := strings.Cut(rest, "/")
-		if !isOneWord("backup.s3_buckets", bucket) || len(prefix) > 512 || !plainPrefix.MatchString(prefix) {
+		if !isValidItem("backup.s3_buckets", bucket) || len(prefix) > 512 || !plainPrefix.MatchString(prefix) {
 			return Location{}, fmt.Errorf(`%.200q is not s3://BUCKET/PREFIX, with a prefix of letters, digits, "/", ".", "-" and "_"`, text)
 		}
 		return Location{Bucket: bucket, Path: strings.TrimSuffix(prefix, "/")}, nil
 	}
 	folder := path.Clean(text)
-	if !c.Remote() && text != "" {
+	if !c.Has(cluster.OwnHosts) && text != "" {
 		folder, _ = filepath.Abs(text)
 	}
-	if !isOneWord("backup.paths", folder) {
-		return Location{}, fmt.Errorf("%.200q cannot hold backups: give s3://BUCKET/PREFIX, or a whole path without spaces or characters that a shell would need quoted", text)
+	if !isValidItem("backup.paths", folder) {
+		return Location{}, fmt.Errorf("%.200q cannot hold backups: give s3://BUCKET/PREFIX, "+
+			"or a whole path without spaces or characters that a shell would need quoted", text)
 	}
 	return Location{Path: folder}, nil
 }
 
-func isOneWord(key, value string) bool {
+// isValidItem tells whether a value can be exactly one item of a setting that is a list.
+func isValidItem(key, value string) bool {
 	return value != "" && value == strings.TrimSpace(value) && !strings.Contains(value, ",") && settings.Check(key, value) == nil
 }
 
+func (l Location) onS3() bool { return l.Bucket != "" }
+
 func (l Location) String() string {
-	if l.Bucket == "" {
+	if !l.onS3() {
 		return l.Path
 	}
 	return "s3://" + path.Join(l.Bucket, l.Path)
@@ -54,16 +58,16 @@ func (l Location) String() string {
 
 // params say where the backups of one collection are.
 func (l Location) params(collection string) url.Values {
-	if l.Bucket == "" {
+	if !l.onS3() {
 		return url.Values{"location": {l.Path}, "name": {collection}}
 	}
-	// Solr wants a location to exist, which a prefix does not until it is used. It makes a name's folders itself.
+	// Solr requires the location to exist, and an unused prefix does not. So the prefix goes into the name, whose folders Solr makes.
 	return url.Values{"repository": {fleet.Repository(l.Bucket)}, "location": {"/"}, "name": {path.Join(l.Path, collection)}}
 }
 
-// among tells whether some buckets or folders take in the location.
-func (l Location) among(allowed []string) bool {
-	if l.Bucket != "" {
+// isWithin tells whether the location is in one of these buckets or folders.
+func (l Location) isWithin(allowed []string) bool {
+	if l.onS3() {
 		return slices.Contains(allowed, l.Bucket)
 	}
 	return slices.ContainsFunc(allowed, func(folder string) bool {

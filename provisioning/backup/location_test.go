@@ -11,9 +11,11 @@ var onHosts = &cluster.Cluster{Provider: cluster.OverSSH}
 
 func TestParseLocation(t *testing.T) {
 	for text, want := range map[string]string{
-		"/mnt/backups/": "location=%2Fmnt%2Fbackups&name=books",
-		"s3://vault":    "location=%2F&name=books&repository=s3-vault", "s3://vault/a/b/": "location=%2F&name=a%2Fb%2Fbooks&repository=s3-vault",
-		"": "", "/": "", "backups": "", "/a b": "", "/a,/b": "", "/${x}": "", "gs://vault": "", "s3://": "", "s3://Vault": "", "s3://vault/../x": "", "s3://vault//x": "",
+		"/mnt/backups/":   "location=%2Fmnt%2Fbackups&name=books",
+		"s3://vault":      "location=%2F&name=books&repository=s3-vault",
+		"s3://vault/a/b/": "location=%2F&name=a%2Fb%2Fbooks&repository=s3-vault",
+		"":                "", "/": "", "backups": "", "/a b": "", "/a,/b": "", "/${x}": "",
+		"gs://vault": "", "s3://": "", "s3://Vault": "", "s3://vault/../x": "", "s3://vault//x": "",
 	} {
 		location, err := ParseLocation(onHosts, text)
 		if (err != nil) != (want == "") || err == nil && location.params("books").Encode() != want {
@@ -22,9 +24,11 @@ func TestParseLocation(t *testing.T) {
 	}
 }
 
-func TestAFolderIsAmongItsParentsOnly(t *testing.T) {
-	for allowed, want := range map[string]bool{"/mnt/backups": true, "/mnt/": true, "*": true, "/mnt/back": false, "/mnt/backups/x": false, "": false} {
-		got := (Location{Path: "/mnt/backups"}).among([]string{allowed})
+func TestAFolderIsWithinItsParentsOnly(t *testing.T) {
+	for allowed, want := range map[string]bool{
+		"/mnt/backups": true, "/mnt/": true, "*": true, "/mnt/back": false, "/mnt/backups/x": false, "": false,
+	} {
+		got := (Location{Path: "/mnt/backups"}).isWithin([]string{allowed})
 		if got != want {
 			t.Errorf("%q: got %v", allowed, got)
 		}

@@ -1,14 +1,13 @@
 package backup
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	_ "embed"
 	"fmt"
 	"os/exec"
 	"path"
-	"slices"
-	"strings"
 
 	"helioscope/platform/cluster"
 	"helioscope/platform/remote"
@@ -18,72 +17,92 @@ import (
 //go:embed shared.sh
 var sharedScript string
 
-// sites has one Solr node of each host.
-func (s Store) sites() (sites []service.Site, _ error) {
+// oneNodePerHost returns the site of the first Solr node on each host.
+func (s Store) oneNodePerHost() (sites []service.Site, _ error) {
 	services, err := s.Manager.Describe(s.Cluster)
+	if err != nil {
+		return nil, err
+	}
+	seen := map[string]bool{}
 	for _, svc := range services {
-		if svc.Site.Service == "solr" && !slices.ContainsFunc(sites, func(other service.Site) bool { return other.Host == svc.Site.Host }) {
+		if svc.Site.Service == "solr" && !seen[svc.Site.Host] {
+			seen[svc.Site.Host] = true
 			sites = append(sites, svc.Site)
 		}
 	}
-	if err == nil && sites == nil {
-		err = fmt.Errorf("%s has no nodes yet; run `helio solr new %[1]s` to finish creating it", s.Cluster.Name)
+	if sites == nil {
+		return nil, fmt.Errorf("%s has no nodes yet; run `helio solr new %[1]s` to finish creating it", s.Cluster.Name)
 	}
-	return sites, err
+	return sites, nil
 }
 
+// try runs one step of shared.sh on a folder, as the user that a node runs as.
 func (s Store) try(ctx context.Context, site service.Site, step, folder string) error {
-	if s.Cluster.Provider == cluster.ByBundle {
-		return nil // With no login on its hosts, Solr is the first to find out.
+	c := s.Cluster
+	if !c.Has(cluster.FileAccess) {
+		return nil // Only Solr can find out, when it uses the folder.
 	}
-	if s.Cluster.HasLogins() {
-		return s.Manager.SSH.Host(s.Cluster.Host(site.Host)).Run(ctx, remote.Command{Script: sharedScript, Args: []string{site.User, step, folder}, Root: true})
+	if c.Has(cluster.SSHAccess) {
+		command := remote.Command{Script: sharedScript, Args: []string{site.User, step, folder}, Root: true}
+		return s.Manager.SSH.Host(c.Host(site.Host)).Run(ctx, command)
 	}
 	output, err := exec.CommandContext(ctx, "sh", "-c", sharedScript, "sh", "", step, folder).CombinedOutput()
 	if err != nil {
-		return fmt.Errorf("%w: %s", err, strings.TrimSpace(string(output)))
+		return fmt.Errorf("%w: %s", err, bytes.TrimSpace(output))
 	}
 	return nil
 }
 
 // checkWritable does what a backup will: one node makes a folder, and every node writes into that.
 func (s Store) checkWritable(ctx context.Context) error {
-	sites, err := s.sites()
-	if err != nil || s.Location.Bucket != "" {
+	sites, err := s.oneNodePerHost()
+	if err != nil {
 		return err
 	}
-	first, probe := sites[0], path.Join(s.Location.Path, ".helio-"+rand.Text())
+	if s.Location.onS3() {
+		return nil
+	}
+	first := sites[0]
+	probe := path.Join(s.Location.Path, ".helio-"+rand.Text())
 	if err := s.try(ctx, first, "make", probe); err != nil {
-		return explain(err, "Solr cannot write to %s on %s (%w); make that folder, and give it to the user that Solr runs as", s.Location, first.Host, err)
+		return explain(err, "Solr cannot write to %s on %s (%w); make that folder, and give it to the user that Solr runs as",
+			s.Location, first.Host, err)
 	}
 	defer func() { _ = s.try(context.WithoutCancel(ctx), first, "remove", probe) }()
 	for _, site := range sites[1:] {
 		if err := s.try(ctx, site, "read", probe); err != nil {
 			return explain(err, "%s is not shared: %s does not see what %s writes there. Each shard is saved by its own node, "+
-				"so mount one file system, such as NFS, at that path on every host, or use s3://BUCKET/PREFIX", s.Location, site.Host, first.Host)
+				"so mount one file system, such as NFS, at that path on every host, or use s3://BUCKET/PREFIX",
+				s.Location, site.Host, first.Host)
 		}
 		if err := s.try(ctx, site, "write", probe); err != nil {
-			return explain(err, "in %s, Solr on %s cannot write into a folder that Solr on %s has made (%w); give the user %s one uid on every host, "+
-				"or give the folder a default ACL for each of its uids", s.Location, site.Host, first.Host, err, site.User)
+			return explain(err, "in %s, Solr on %s cannot write into a folder that Solr on %s has made (%w); "+
+				"give the user %s one uid on every host, or give the folder a default ACL for each of its uids",
+				s.Location, site.Host, first.Host, err, site.User)
 		}
 	}
 	return nil
 }
 
-func (s Store) checkReadable(ctx context.Context, name string) error {
-	sites, err := s.sites()
-	if err != nil || s.Location.Bucket != "" {
+// checkReadable checks that every node can read the backups of a collection.
+func (s Store) checkReadable(ctx context.Context, collection string) error {
+	sites, err := s.oneNodePerHost()
+	if err != nil {
 		return err
 	}
+	if s.Location.onS3() {
+		return nil
+	}
 	for _, site := range sites {
-		if err := s.try(ctx, site, "read", path.Join(s.Location.Path, name)); err != nil {
-			return explain(err, "Solr on %s finds no backup of %s in %s (%w); check both names, and that every host has that folder mounted", site.Host, name, s.Location, err)
+		if err := s.try(ctx, site, "read", path.Join(s.Location.Path, collection)); err != nil {
+			return explain(err, "Solr on %s finds no backup of %s in %s (%w); "+
+				"check both names, and that every host has that folder mounted", site.Host, collection, s.Location, err)
 		}
 	}
 	return nil
 }
 
-// explain leaves the error for a host that does not answer as it is.
+// explain replaces an error with a message about the folder, unless the error says that the host could not be reached.
 func explain(err error, format string, args ...any) error {
 	if remote.IsConnectError(err) {
 		return err

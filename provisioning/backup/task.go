@@ -15,27 +15,30 @@ import (
 
 const (
 	pollInterval = time.Second
-	// silencePatience outlasts the restart of a node.
-	silencePatience = 5 * time.Minute
+	// silenceTimeout is how long Solr may fail to answer about a task. It outlasts the restart of a node.
+	silenceTimeout = 5 * time.Minute
 )
 
-// task is a request that goes on in Solr when the command is interrupted.
+// task is an asynchronous request of the Collections API. It goes on in Solr when the command is interrupted.
 type task struct {
 	solr   *solrapi.Client
 	action string
 	params url.Values
 	id     string
+	// earlier is what Solr knows of the same task from an earlier command.
+	earlier solrapi.Task
 }
 
-// newTask derives the id from the request, so the same command finds its task again. A later change to params keeps the id.
-func newTask(solr *solrapi.Client, action string, params url.Values) task {
+// findTask derives the id from the request, so the same command finds its task again. A later change to params keeps the id.
+func findTask(ctx context.Context, solr *solrapi.Client, action string, params url.Values) (task, error) {
 	id := fmt.Sprintf("helio-%s-%.8x", strings.ToLower(action), sha256.Sum256([]byte(params.Encode())))
-	return task{solr: solr, action: action, params: params, id: id}
+	earlier, err := solr.Task(ctx, id)
+	return task{solr, action, params, id, earlier}, err
 }
 
 // submit starts the task anew, whatever became of an earlier one.
-func (t task) submit(ctx context.Context, earlier solrapi.Task) error {
-	if earlier.State != solrapi.TaskUnknown {
+func (t task) submit(ctx context.Context) error {
+	if t.earlier.State != solrapi.TaskUnknown {
 		if err := t.solr.ForgetTask(ctx, t.id); err != nil {
 			return err
 		}
@@ -43,26 +46,32 @@ func (t task) submit(ctx context.Context, earlier solrapi.Task) error {
 	return t.solr.Submit(ctx, t.id, t.action, t.params)
 }
 
+// await waits for as long as the task runs, unless Solr stops answering.
 func (t task) await(ctx context.Context) error {
-	for heard := time.Now(); ; {
-		if !delay.For(ctx, pollInterval) {
-			return ctx.Err()
+	var status solrapi.Task
+	lastAnswer := time.Now()
+	delay.For(ctx, pollInterval) // No task has ended the moment that it is submitted.
+	err := delay.Poll(ctx, pollInterval, delay.NoTimeout, func() (err error) {
+		status, err = t.solr.Task(ctx, t.id)
+		if err != nil && time.Since(lastAnswer) > silenceTimeout {
+			return delay.Permanent(fmt.Errorf("%w; the work may go on in Solr, and the same command waits for it again", err))
 		}
-		switch status, err := t.solr.Task(ctx, t.id); {
-		case err != nil && time.Since(heard) > silencePatience:
-			return fmt.Errorf("%w; the work may go on in Solr, and the same command waits for it again", err)
-		case err != nil:
-		case status.UnderWay():
-			heard = time.Now()
-		case status.State == solrapi.TaskUnknown:
-			return errors.New("the request is no longer known to Solr; run the same command again")
-		default:
-			// An outcome that stays is only clutter.
-			_ = t.solr.ForgetTask(ctx, t.id)
-			if status.State == solrapi.TaskFailed {
-				return fmt.Errorf("the %s failed: %s", strings.ToLower(t.action), status.Failure)
-			}
-			return nil
+		if err == nil && status.UnderWay() {
+			lastAnswer = time.Now()
+			return errors.New("it is under way")
 		}
+		return err
+	})
+	if err != nil {
+		return err
 	}
+	if status.State == solrapi.TaskUnknown {
+		return errors.New("the request is no longer known to Solr; run the same command again")
+	}
+	// If this fails, the next submit forgets the outcome.
+	_ = t.solr.ForgetTask(ctx, t.id)
+	if status.State == solrapi.TaskFailed {
+		return fmt.Errorf("the %s failed: %s", strings.ToLower(t.action), status.Failure)
+	}
+	return nil
 }

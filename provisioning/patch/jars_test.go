@@ -14,10 +14,13 @@ import (
 
 func TestPlace(t *testing.T) {
 	distribution := fstest.MapFS{"server/lib/ext/log4j-core-2.21.0.jar": {}}
-	for _, name := range []string{"solr-solrj-9.10.1.jar", "solr-solrj-zookeeper-9.10.1.jar", "asm-9.3.jar", "native-1.0-linux.jar", "native-1.0-osx.jar"} {
+	for _, name := range []string{
+		"solr-solrj-9.10.1.jar", "solr-solrj-zookeeper-9.10.1.jar", "asm-9.3.jar", "native-1.0-linux.jar", "native-1.0-osx.jar",
+	} {
 		distribution[webappLib+"/"+name] = &fstest.MapFile{}
 	}
-	present := installed(distribution, []cluster.Patch{{Jars: []cluster.Jar{{Path: webappLib + "/asm-9.4.jar", Replaces: webappLib + "/asm-9.3.jar"}}}})
+	patched := cluster.Jar{Path: webappLib + "/asm-9.4.jar", Replaces: webappLib + "/asm-9.3.jar"}
+	present := installed(distribution, []cluster.Patch{{Jars: []cluster.Jar{patched}}})
 	for name, want := range map[string]string{
 		"solr-solrj-9.10.2-fix.jar": "replace LIB/solr-solrj-9.10.1.jar with solr-solrj-9.10.2-fix.jar",
 		"asm.jar":                   "replace LIB/asm-9.4.jar with asm.jar",
@@ -27,7 +30,7 @@ func TestPlace(t *testing.T) {
 		"solr-plugin-1.jar":         "add LIB/solr-plugin-1.jar",
 	} {
 		jar, err := place(File{Name: name}, present)
-		got := Describe(jar)
+		got := describe(jar)
 		if err != nil {
 			got = err.Error()
 		}
@@ -46,11 +49,13 @@ func TestReadRefusesWhatIsNoWholeJar(t *testing.T) {
 	}
 	t.Chdir(t.TempDir())
 	whole := &fstest.MapFile{Data: jar.Bytes()}
-	if err := os.CopyFS(".", fstest.MapFS{"a-1.jar": whole, "a-2.jar": whole, "a$b.jar": whole, "cut.jar": {Data: whole.Data[:40]}, "dir.jar/x": {}}); err != nil {
+	files := fstest.MapFS{"a-1.jar": whole, "a-2.jar": whole, "a$b.jar": whole, "cut.jar": {Data: whole.Data[:40]}, "dir.jar/x": {}}
+	if err := os.CopyFS(".", files); err != nil {
 		t.Fatal(err)
 	}
 	for names, want := range map[string]string{
-		"a-1.jar": "<nil>", "a-1.jar a-2.jar": "two of the jars are a", "a$b.jar": "cannot name a jar", "cut.jar": "is damaged", "dir.jar": "is not a file", "gone.jar": "no such file",
+		"a-1.jar": "<nil>", "a-1.jar a-2.jar": "two of the jars are a", "a$b.jar": "cannot name a jar",
+		"cut.jar": "is damaged", "dir.jar": "is not a file", "gone.jar": "no such file",
 	} {
 		if _, err := Read(strings.Fields(names)); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %v, want %q", names, err, want)

@@ -13,10 +13,12 @@ import (
 	"helioscope/platform/cluster"
 	"helioscope/platform/component"
 	"helioscope/platform/disk"
+	"helioscope/provisioning/audit"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )
 
+// last returns the cluster's last patch, or an empty one if it has none.
 func last(c *cluster.Cluster) *cluster.Patch {
 	if len(c.Patches) == 0 {
 		return new(cluster.Patch)
@@ -24,32 +26,48 @@ func last(c *cluster.Cluster) *cluster.Patch {
 	return &c.Patches[len(c.Patches)-1]
 }
 
-// isLast tells whether some files are exactly those of the cluster's last patch.
-func isLast(c *cluster.Cluster, files []File) bool {
-	jars := last(c).Jars
-	return len(jars) == len(files) && !slices.ContainsFunc(files, func(file File) bool {
-		digest := file.digest()
-		return !slices.ContainsFunc(jars, func(jar cluster.Jar) bool { return path.Base(jar.Path) == file.Name && jar.Digest == digest })
-	})
+// hasExactly tells whether a patch consists of these files.
+func hasExactly(patch *cluster.Patch, files []File) bool {
+	digests := map[string]string{}
+	for _, jar := range patch.Jars {
+		digests[path.Base(jar.Path)] = jar.Digest
+	}
+	differs := func(file File) bool { return digests[file.Name] != file.digest() }
+	return len(patch.Jars) == len(files) && !slices.ContainsFunc(files, differs)
 }
 
-// Plan says where some jars would go. It returns none for a patch that the cluster has.
-func Plan(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, files []File) (jars []cluster.Jar, _ error) {
-	switch state, again := last(c).State, isLast(c, files); {
-	case c.Adopted:
-		return nil, fmt.Errorf("helio did not install the Solr of %s, and does not change its files; put the jars there as you installed it, and run `helio restart %[1]s`", c.Name)
-	case state == cluster.RollingBack:
-		return nil, fmt.Errorf("the last patch of %s is half rolled back; finish that with `helio patch %[1]s --rollback`", c.Name)
-	case state == cluster.Applying && !again:
-		return nil, fmt.Errorf("the last patch of %s is half applied; give its jars again to finish it, or run `helio patch %[1]s --rollback`", c.Name)
-	case again:
-		return nil, nil
+// Plan says in words what Apply would do with each jar. With an error about the restart, it returns the steps too.
+func Plan(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, files []File) (steps []string, _ error) {
+	jars, err := placeAll(ctx, m, c, files)
+	for _, jar := range jars {
+		steps = append(steps, describe(jar))
 	}
-	cache, distribution := component.Cache{Dir: m.Home.Cache}, fleet.Distribution(m.Home, c)
+	return steps, err
+}
+
+// placeAll says where each file would go, and checks that the nodes can restart. It returns no jars for the cluster's last patch.
+func placeAll(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, files []File) (jars []cluster.Jar, _ error) {
+	previous := last(c)
+	switch {
+	case !c.Has(cluster.ManagedSolr):
+		return nil, fmt.Errorf("helio did not install the Solr of %s, and does not change its files; "+
+			"put the jars there as you installed it, and run `helio restart %[1]s`", c.Name)
+	case previous.State == cluster.RollingBack:
+		return nil, fmt.Errorf("the last patch of %s is half rolled back; finish that with `helio patch %[1]s --rollback`", c.Name)
+	case hasExactly(previous, files):
+		return nil, nil
+	case previous.State == cluster.Applying:
+		return nil, fmt.Errorf("the last patch of %s is half applied; "+
+			"give its jars again to finish it, or run `helio patch %[1]s --rollback`", c.Name)
+	}
+	cache := component.Cache{Dir: m.Home.Cache}
+	distribution := fleet.Distribution(m.Home, c)
 	if err := cache.Install(ctx, distribution, m.Report); err != nil {
 		return nil, err
 	}
-	present := installed(os.DirFS(path.Dir(path.Dir(cache.Locate(distribution).Program))), c.Patches)
+	// The program is bin/solr.
+	root := path.Dir(path.Dir(cache.Locate(distribution).Program))
+	present := installed(os.DirFS(root), c.Patches)
 	for _, file := range files {
 		jar, err := place(file, present)
 		if err != nil {
@@ -62,30 +80,33 @@ func Plan(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, files [
 
 // Apply rolls some jars out, and rolls them back if a node does not come back with them.
 func Apply(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, files []File) error {
-	jars, err := Plan(ctx, m, c, files)
+	jars, err := placeAll(ctx, m, c, files)
 	if err != nil {
 		return err
 	}
 	for i, jar := range jars {
-		m.Report.Say("%s: %s", c.Name, Describe(jar))
+		m.Report.Say("%s: %s", c.Name, describe(jar))
 		if err := disk.Write(fleet.JarPath(m.Home, c, jar), files[i].Content, 0o600); err != nil {
 			return err
 		}
 	}
 	if jars != nil {
-		c.Patches = append(c.Patches, cluster.Patch{Jars: jars, State: cluster.Applying, Operator: lifecycle.Operator(), Time: time.Now().UTC().Truncate(time.Second)})
+		now := time.Now().UTC().Truncate(time.Second)
+		c.Patches = append(c.Patches, cluster.Patch{Jars: jars, State: cluster.Applying, Operator: audit.Operator(), Time: now})
 	} else if last(c).State == cluster.Applied {
 		m.Report.Say("%s: has this patch already", c.Name)
 		return nil
 	}
-	switch err := m.Start(ctx, c); {
-	case errors.Is(err, lifecycle.ErrNotBack) && ctx.Err() == nil:
+	err = m.Start(ctx, c)
+	if errors.Is(err, lifecycle.ErrNotBack) && ctx.Err() == nil {
 		m.Report.Say("%s: a node has not come back, so the patch is rolled back", c.Name)
 		if undoErr := undo(ctx, m, c); undoErr != nil {
-			return fmt.Errorf("%w\nRolling the patch back failed too: %w\n`helio patch %s --rollback` goes on with that", err, undoErr, c.Name)
+			return fmt.Errorf("%w\nRolling the patch back failed too: %w\n`helio patch %s --rollback` goes on with that",
+				err, undoErr, c.Name)
 		}
 		return fmt.Errorf("%w\nThe patch was rolled back, and %s runs as it did before", err, c.Name)
-	case err != nil:
+	}
+	if err != nil {
 		return fmt.Errorf("%w\nThe same command finishes the patch, and `helio patch %s --rollback` takes it off", err, c.Name)
 	}
 	last(c).State = cluster.Applied
@@ -116,10 +137,14 @@ func undo(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster) error {
 	if err := m.Record(ctx, c); err != nil {
 		return err
 	}
+	inUse := map[string]bool{}
+	for _, patch := range c.Patches {
+		for _, jar := range patch.Jars {
+			inUse[jar.Digest] = true
+		}
+	}
 	for _, jar := range jars {
-		if !slices.ContainsFunc(c.Patches, func(p cluster.Patch) bool {
-			return slices.ContainsFunc(p.Jars, func(kept cluster.Jar) bool { return kept.Digest == jar.Digest })
-		}) {
+		if !inUse[jar.Digest] {
 			_ = os.Remove(fleet.JarPath(m.Home, c, jar))
 		}
 	}

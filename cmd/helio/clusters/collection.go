@@ -4,38 +4,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"helioscope/cmd/helio/cli"
 	"helioscope/platform/cluster"
 	"helioscope/platform/solrapi"
+	"helioscope/provisioning/audit"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )
 
+// CollectionCommand is `helio collection`.
 func CollectionCommand() *cobra.Command {
 	return cli.Parent("collection", "Create, list, check, reload and delete a Solr cluster's collections",
 		collectionCreateCommand(), collectionListCommand(), collectionHealthCommand(), collectionReloadCommand(), collectionDeleteCommand())
-}
-
-// onCluster makes a command whose arguments are a Solr cluster and, perhaps, a collection.
-func onCluster(action func(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, collection string) error) func(*cobra.Command, []string) error {
-	return cli.Reading(func(ctx context.Context, m *lifecycle.Manager, args []string) error {
-		args = append(args, "", "")
-		if err := fleet.CheckCollectionName(args[1]); len(args) > 3 && err != nil {
-			return cli.Usage(err)
-		}
-		c, err := m.Home.Pick(cluster.Solr, args[0], "its name")
-		if err != nil {
-			return err
-		}
-		if err = action(ctx, m, c, args[1]); errors.Is(err, solrapi.ErrNoAnswer) {
-			return fmt.Errorf("%w; `helio start %s` starts the cluster", err, c.Name)
-		}
-		return err
-	})
 }
 
 func collectionCreateCommand() *cobra.Command {
@@ -50,14 +33,15 @@ func collectionCreateCommand() *cobra.Command {
 				return cli.Usagef("--shards is from 1 to 1024, and --replicas from 1 to 64")
 			}
 			wanted.Name = name
-			return cli.Acting(ctx, m, c.Name, lifecycle.Action{Name: "collection create", Detail: name}, func(c *cluster.Cluster) error {
+			return cli.Acting(ctx, m, c.Name, audit.Action{Name: "collection create", Detail: name}, func(c *cluster.Cluster) error {
 				return m.Report.During("Creating "+name, func() error { return fleet.CreateCollection(ctx, m, c, wanted) })
 			})
 		}),
 	}
-	command.Flags().IntVar(&wanted.Shards, "shards", 0, "how many shards (default: 1)")
-	command.Flags().IntVar(&wanted.Replicas, "replicas", 0, "how many replicas of each shard (default: 1)")
-	command.Flags().StringVar(&wanted.ConfigDir, "config", "", "the `FOLDER` with solrconfig.xml and the schema (default: a copy of Solr's _default)")
+	flags := command.Flags()
+	flags.IntVar(&wanted.Shards, "shards", 0, "how many shards (default: 1)")
+	flags.IntVar(&wanted.Replicas, "replicas", 0, "how many replicas of each shard (default: 1)")
+	flags.StringVar(&wanted.ConfigDir, "config", "", "the `FOLDER` with solrconfig.xml and the schema (default: a copy of Solr's _default)")
 	return command
 }
 
@@ -72,16 +56,12 @@ func collectionListCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if asJSON {
-				err = cli.PrintJSON(map[string]any{"collections": summaries})
-			} else {
-				var rows [][]any
-				for _, s := range summaries {
-					rows = append(rows, []any{s.Name, s.Health, s.Shards, fmt.Sprintf("%d/%d", s.ActiveReplicas, s.Replicas), s.ConfigSet})
-				}
-				err = cli.PrintTable("NAME HEALTH SHARDS ACTIVE CONFIGSET", rows)
+			var rows [][]any
+			for _, s := range summaries {
+				rows = append(rows, []any{s.Name, s.Health, s.Shards, fmt.Sprintf("%d/%d", s.ActiveReplicas, s.Replicas), s.ConfigSet})
 			}
-			if err == nil && slices.ContainsFunc(summaries, func(s fleet.CollectionSummary) bool { return s.Health != solrapi.Healthy }) {
+			err = printItems(asJSON, "collections", summaries, "NAME HEALTH SHARDS ACTIVE CONFIGSET", rows)
+			if err == nil && !fleet.AllHealthy(summaries) {
 				return cli.ErrUnhealthy
 			}
 			return err
@@ -97,7 +77,7 @@ func collectionReloadCommand() *cobra.Command {
 		Short: "Make a collection read its configset again",
 		Args:  cli.Arguments(2, 2),
 		RunE: onCluster(func(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, name string) error {
-			return cli.Acting(ctx, m, c.Name, lifecycle.Action{Name: "collection reload", Detail: name}, func(c *cluster.Cluster) error {
+			return cli.Acting(ctx, m, c.Name, audit.Action{Name: "collection reload", Detail: name}, func(c *cluster.Cluster) error {
 				return m.Report.During("Reloading "+name, func() error { return fleet.Client(c).ReloadCollection(ctx, name) })
 			})
 		}),
@@ -123,7 +103,7 @@ func collectionDeleteCommand() *cobra.Command {
 			if !yes && !cli.Confirm(ctx, fmt.Sprintf("Delete %s of %s, with its documents?", name, c.Name)) {
 				return errors.New("nothing was deleted; answer yes, or give --yes")
 			}
-			return cli.Acting(ctx, m, c.Name, lifecycle.Action{Name: "collection delete", Detail: name}, func(c *cluster.Cluster) error {
+			return cli.Acting(ctx, m, c.Name, audit.Action{Name: "collection delete", Detail: name}, func(c *cluster.Cluster) error {
 				return m.Report.During("Deleting "+name, func() error { return fleet.Client(c).DeleteCollection(ctx, name) })
 			})
 		}),
@@ -143,12 +123,9 @@ func collectionHealthCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if asJSON {
-				err = cli.PrintJSON(map[string]any{"collections": collections})
-			} else {
-				err = cli.PrintTable("COLLECTION SHARD HEALTH CORE TYPE STATE LEADER MEMBER NODE", replicaRows(collections))
-			}
-			if err == nil && slices.ContainsFunc(collections, func(h solrapi.CollectionHealth) bool { return h.Health != solrapi.Healthy }) {
+			const headings = "COLLECTION SHARD HEALTH CORE TYPE STATE LEADER MEMBER NODE"
+			err = printItems(asJSON, "collections", collections, headings, replicaRows(collections))
+			if err == nil && !fleet.AllHealthyOnNodes(collections) {
 				return cli.ErrUnhealthy
 			}
 			return err
@@ -161,11 +138,16 @@ func collectionHealthCommand() *cobra.Command {
 func replicaRows(collections []solrapi.CollectionHealth) (rows [][]any) {
 	for _, collection := range collections {
 		for _, shard := range collection.Shards {
+			// A shard without replicas still gets a row.
 			if shard.Replicas == nil {
 				shard.Replicas = make([]solrapi.ReplicaHealth, 1)
 			}
 			for _, r := range shard.Replicas {
-				rows = append(rows, []any{collection.Name, shard.Name, shard.Health, r.Core, r.Type, r.State, map[bool]string{true: "yes"}[r.Leader], r.Member, r.Node})
+				leader := ""
+				if r.Leader {
+					leader = "yes"
+				}
+				rows = append(rows, []any{collection.Name, shard.Name, shard.Health, r.Core, r.Type, r.State, leader, r.Member, r.Node})
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package clusters
 
 import (
 	"context"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -11,6 +10,7 @@ import (
 	"helioscope/provisioning/lifecycle"
 )
 
+// DoctorCommand is `helio doctor`.
 func DoctorCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
@@ -21,29 +21,22 @@ clocks and the limits. It then has each Solr node log a line, searches for that,
 		Args:              cli.ClusterNames(0, -1),
 		ValidArgsFunction: cli.CompleteClusters,
 		RunE: cli.Reading(func(ctx context.Context, m *lifecycle.Manager, names []string) error {
-			clusters, err := m.Select(names...)
+			clusters, err := m.Home.Select(names...)
 			if err != nil {
 				return err
 			}
 			if len(clusters) == 0 {
 				noteEmptyHome(m)
 			}
-			all := []doctor.Finding{}
-			for _, c := range clusters {
-				m.Report.Say("%s: checking", c.Name)
-				findings, err := doctor.Examine(ctx, m, c)
-				if err != nil {
-					return err
-				}
-				all = append(all, findings...)
-			}
-			if err := printFindings(all, asJSON); err != nil {
+			findings, err := doctor.Examine(ctx, m, clusters)
+			if err != nil {
 				return err
 			}
-			if slices.ContainsFunc(all, func(f doctor.Finding) bool { return f.Result == doctor.Failed }) {
+			err = printFindings(findings, asJSON)
+			if err == nil && doctor.AnyFailed(findings) {
 				return cli.ErrUnhealthy
 			}
-			return nil
+			return err
 		}),
 	}
 	cli.AddJSONFlag(command, &asJSON)
@@ -51,8 +44,8 @@ clocks and the limits. It then has each Solr node log a line, searches for that,
 }
 
 func printFindings(findings []doctor.Finding, asJSON bool) error {
-	if asJSON {
-		return cli.PrintJSON(map[string]any{"checks": findings})
+	if len(findings) == 0 && !asJSON {
+		return nil
 	}
 	var rows [][]any
 	for _, f := range findings {
@@ -61,8 +54,5 @@ func printFindings(findings []doctor.Finding, asJSON bool) error {
 		}
 		rows = append(rows, []any{f.Cluster, f.Check, f.Target, f.Result, f.Detail})
 	}
-	if rows == nil {
-		return nil
-	}
-	return cli.PrintTable("CLUSTER CHECK TARGET RESULT DETAIL", rows)
+	return printItems(asJSON, "checks", findings, "CLUSTER CHECK TARGET RESULT DETAIL", rows)
 }

@@ -11,10 +11,12 @@ import (
 
 	"helioscope/cmd/helio/cli"
 	"helioscope/platform/cluster"
+	"helioscope/provisioning/audit"
 	"helioscope/provisioning/lifecycle"
 	"helioscope/provisioning/patch"
 )
 
+// PatchCommand is `helio patch`.
 func PatchCommand() *cobra.Command {
 	var rollback, list, asJSON bool
 	command := &cobra.Command{
@@ -24,7 +26,8 @@ func PatchCommand() *cobra.Command {
 the hosts pass it on. If a node does not come back, the patch is rolled back. Other clusters on the hosts keep their Solr.`,
 		Example: "  helio patch shop solr-core-9.10.1-fix.jar\n  helio patch shop --rollback",
 		Args: cobra.MatchAll(clusterFirst(1, -1), func(_ *cobra.Command, args []string) error {
-			if (rollback || list) == (len(args) > 1) || asJSON && !list {
+			needsJars, hasJars := !rollback && !list, len(args) > 1
+			if needsJars != hasJars || asJSON && !list {
 				return errors.New("give jars, or --rollback, or --list with or without --json")
 			}
 			return nil
@@ -37,14 +40,17 @@ the hosts pass it on. If a node does not come back, the patch is rolled back. Ot
 			case list:
 				return printPatches(c, asJSON)
 			case rollback:
-				return cli.Acting(ctx, m, c.Name, lifecycle.Action{Name: "patch", Detail: "--rollback"}, func(c *cluster.Cluster) error { return patch.Rollback(ctx, m, c) })
+				return cli.Acting(ctx, m, c.Name, audit.Action{Name: "patch", Detail: "--rollback"}, func(c *cluster.Cluster) error {
+					return patch.Rollback(ctx, m, c)
+				})
 			}
 			return applyPatch(ctx, m, c, args[1:])
 		}),
 	}
-	command.Flags().BoolVar(&rollback, "rollback", false, "take off the last patch")
-	command.Flags().BoolVar(&list, "list", false, "list the cluster's patches")
-	command.Flags().Bool("dry-run", false, "show what each jar would replace, and change nothing")
+	flags := command.Flags()
+	flags.BoolVar(&rollback, "rollback", false, "take off the last patch")
+	flags.BoolVar(&list, "list", false, "list the cluster's patches")
+	flags.Bool("dry-run", false, "show what each jar would replace, and change nothing")
 	cli.AddJSONFlag(command, &asJSON)
 	command.MarkFlagsMutuallyExclusive("rollback", "list", "dry-run")
 	return AddForceFlag(command)
@@ -55,24 +61,19 @@ func applyPatch(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, p
 	if err != nil {
 		return err
 	}
-	var lines []string
 	if m.DryRun {
-		jars, err := patch.Plan(ctx, m, c, files)
-		for _, jar := range jars {
-			lines = append(lines, patch.Describe(jar))
-		}
-		return printSteps(lines, err)
+		return printSteps(patch.Plan(ctx, m, c, files))
 	}
+	var names []string
 	for _, file := range files {
-		lines = append(lines, file.Name)
+		names = append(names, file.Name)
 	}
-	return cli.Acting(ctx, m, c.Name, lifecycle.Action{Name: "patch", Detail: strings.Join(lines, " ")}, func(c *cluster.Cluster) error { return patch.Apply(ctx, m, c, files) })
+	return cli.Acting(ctx, m, c.Name, audit.Action{Name: "patch", Detail: strings.Join(names, " ")}, func(c *cluster.Cluster) error {
+		return patch.Apply(ctx, m, c, files)
+	})
 }
 
 func printPatches(c *cluster.Cluster, asJSON bool) error {
-	if asJSON {
-		return cli.PrintJSON(map[string]any{"patches": append([]cluster.Patch{}, c.Patches...)})
-	}
 	var rows [][]any
 	for i, p := range c.Patches {
 		for _, jar := range p.Jars {
@@ -80,5 +81,7 @@ func printPatches(c *cluster.Cluster, asJSON bool) error {
 			rows = append(rows, []any{i + 1, p.State, p.Time.Format(time.RFC3339), p.Operator, path.Base(jar.Path), replaced})
 		}
 	}
-	return cli.PrintTable("PATCH STATE TIME OPERATOR JAR REPLACES", rows)
+	// The JSON has [] and not null for a cluster without patches.
+	patches := append([]cluster.Patch{}, c.Patches...)
+	return printItems(asJSON, "patches", patches, "PATCH STATE TIME OPERATOR JAR REPLACES", rows)
 }
