@@ -6,174 +6,175 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"helioscope/platform/cluster"
+	"helioscope/platform/parallel"
 	"helioscope/platform/remote"
 )
 
-// bootPatience is how long a machine that runs may take to show its host keys, and then to take a login.
-const bootPatience = 5 * time.Minute
-
 // Create launches the machines that are missing and starts those that are stopped.
-// It returns when each takes a login and has its instance stores mounted.
+// It returns when each accepts a login and has its instance stores mounted.
 func (p *Provider) Create(ctx context.Context, c *cluster.Cluster) ([]cluster.Host, error) {
-	s, decided, err := p.openAndDecide(ctx, c)
+	plan, err := p.newPlan(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	hosts, err := s.create(ctx, decided)
+	hosts, err := plan.apply(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("%w\nWhat was made stays, and is paid for. `helio %s new %s` goes on from here, and `helio destroy %[3]s` removes it", err, c.Role.Command(), c.Name)
+		return nil, fmt.Errorf("%w\nWhat was made stays, and is paid for. "+
+			"`helio %s new %s` goes on from here, and `helio destroy %[3]s` removes it", err, c.Role.Command(), c.Name)
 	}
 	return hosts, nil
 }
 
-func (s *session) create(ctx context.Context, decided *plan) ([]cluster.Host, error) {
-	group, err := s.ensureGroup(ctx, decided)
+func (p *plan) apply(ctx context.Context) ([]cluster.Host, error) {
+	group, err := p.ensureGroup(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.setRules(ctx, group, s.ownRules(group, decided.operators), isOwnRule); err != nil {
+	if err := p.setRules(ctx, group, p.ownRules(group), isOwnRule); err != nil {
 		return nil, err
 	}
-	if decided.launch != nil {
-		if err := s.ensureKey(ctx, decided.keys); err != nil {
-			return nil, err
-		}
-	}
-	machines := decided.machines
-	for i := range machines {
-		if idOf(machines[i]) != "" {
-			continue
-		}
-		s.say("%s", s.describeLaunch(decided.launch, i+1))
-		machines[i], err = s.launch(ctx, decided.launch, group, i+1)
-		if err != nil {
-			return nil, err
-		}
-	}
-	if err := s.retag(ctx, machines); err != nil {
+	if err := p.launchMissing(ctx, group); err != nil {
 		return nil, err
 	}
-	stores, err := s.countStores(ctx, machines)
+	if err := p.updateExpiry(ctx); err != nil {
+		return nil, err
+	}
+	stores, err := p.countStores(ctx)
 	if err != nil {
 		return nil, err
 	}
-	hosts := make([]cluster.Host, len(machines))
-	return hosts, s.report.During(s.cluster.Name+": waiting for its machines", func() error {
-		if err := s.awaitRunning(ctx, machines); err != nil {
+	hosts := make([]cluster.Host, len(p.machines))
+	return hosts, p.report.During(p.cluster.Name+": waiting for its machines", func() error {
+		if err := p.awaitRunning(ctx); err != nil {
 			return err
 		}
-		if err := s.attachProfiles(ctx, machines, decided.instances); err != nil {
+		if err := p.attachProfiles(ctx); err != nil {
 			return err
 		}
-		failures := make([]error, len(machines))
-		var preparing sync.WaitGroup
-		for i, instance := range machines {
-			hosts[i] = s.host(i+1, instance)
-			preparing.Go(func() { failures[i] = s.prepare(ctx, &hosts[i], decided, stores[instance.InstanceType]) })
-		}
-		preparing.Wait()
-		return errors.Join(failures...)
+		return parallel.Each(p.machines, func(i int, instance types.Instance) error {
+			hosts[i] = p.host(i+1, instance)
+			return p.prepare(ctx, &hosts[i], stores[instance.InstanceType])
+		})
 	})
 }
 
-// retag gives a changed lifetime to the machines that are there.
-func (s *session) retag(ctx context.Context, machines []types.Instance) error {
-	expiry := s.expiryTag()
-	stale := slices.DeleteFunc(slices.Clone(machines), func(instance types.Instance) bool { return tagValue(instance.Tags, tagExpires) == *expiry.Value })
-	if len(stale) == 0 {
+// updateExpiry tags the machines that were launched with another lifetime.
+func (p *plan) updateExpiry(ctx context.Context) error {
+	expiry := p.expiryTag()
+	var stale []string
+	for _, instance := range p.machines {
+		if tagValue(instance.Tags, tagExpires) != *expiry.Value {
+			stale = append(stale, idOf(instance))
+		}
+	}
+	if stale == nil {
 		return nil
 	}
-	return failed("change the lifetime", s.await(ctx, visibilityPatience, func() error {
-		_, err := s.api.CreateTags(ctx, &ec2.CreateTagsInput{Resources: idsOf(stale), Tags: []types.Tag{expiry}})
-		return lagging(err)
+	return couldNot("change the lifetime", await(ctx, visibilityTimeout, func() error {
+		_, err := p.api.CreateTags(ctx, &ec2.CreateTagsInput{Resources: stale, Tags: []types.Tag{expiry}})
+		return retryIfNotFound(err)
 	}))
 }
 
-func (s *session) usesPrivateAddresses() bool { return *s.order.Private || s.order.jumps() }
-
-// awaitRunning starts the machines that are stopped, and brings each entry up to date.
-func (s *session) awaitRunning(ctx context.Context, machines []types.Instance) error {
+// awaitRunning starts the machines that are stopped, and waits until all run and have an address.
+// It replaces each entry of p.machines with EC2's latest description.
+func (p *plan) awaitRunning(ctx context.Context) error {
+	ids := idsOf(p.machines)
 	started := map[string]bool{}
-	return s.await(ctx, statePatience, func() (waiting error) {
-		current, err := describeInstances(ctx, s.api, filter("instance-id", idsOf(machines)...))
+	return await(ctx, stateTimeout, func() (notReady error) {
+		current, err := describeInstances(ctx, p.api, filter("instance-id", ids...))
 		if err != nil {
 			return err
 		}
-		for i, id := range idsOf(machines) {
-			name := fmt.Sprintf("%s (%s)", s.hostName(i+1), id)
+		for i, id := range ids {
+			name := fmt.Sprintf("%s (%s)", p.hostName(i+1), id)
 			at := slices.Index(idsOf(current), id)
 			if at < 0 {
-				waiting = notYetf("EC2 does not show %s", name)
+				notReady = retryablef("EC2 does not show %s", name)
 				continue
 			}
-			machines[i] = current[at]
-			switch state := stateOf(current[at]); {
-			case hasEnded(current[at]):
-				return fmt.Errorf("EC2 has terminated %s: %s", name, aws.ToString(cmp.Or(current[at].StateReason, &types.StateReason{}).Message))
-			case state == types.InstanceStateNameStopped && !started[id]:
-				s.say("start %s, which is stopped", name)
-				if _, err := s.api.StartInstances(ctx, &ec2.StartInstancesInput{InstanceIds: []string{id}}); err != nil {
-					return failed("start "+name, err)
+			instance := current[at]
+			p.machines[i] = instance
+			if hasEnded(instance) {
+				reason := cmp.Or(instance.StateReason, &types.StateReason{})
+				return fmt.Errorf("EC2 has terminated %s: %s", name, aws.ToString(reason.Message))
+			}
+			state := stateOf(instance)
+			if state == types.InstanceStateNameStopped && !started[id] {
+				p.say("start %s, which is stopped", name)
+				if _, err := p.api.StartInstances(ctx, &ec2.StartInstancesInput{InstanceIds: []string{id}}); err != nil {
+					return couldNot("start "+name, err)
 				}
 				started[id] = true
-				fallthrough
-			case state != types.InstanceStateNameRunning:
-				waiting = notYetf("%s is still %s", name, state)
-			case s.host(i+1, current[at]).Login.Destination == "":
-				waiting = notYetf("%s has no public address; give it one, or reach it with --jump", name)
+			}
+			if state != types.InstanceStateNameRunning {
+				notReady = retryablef("%s is still %s", name, state)
+			} else if p.loginAddress(instance) == "" {
+				notReady = retryablef("%s has no public address; give it one, or reach it with --jump", name)
 			}
 		}
-		return waiting
+		return notReady
 	})
 }
 
-func (s *session) host(index int, instance types.Instance) cluster.Host {
-	host := cluster.Host{Name: s.hostName(index), Address: aws.ToString(instance.PrivateIpAddress), Instance: idOf(instance), Type: string(instance.InstanceType)}
-	if host.Instance == "" {
-		return host
+func (s *session) loginAddress(instance types.Instance) string {
+	if *s.spec.Private || s.spec.hasJump() {
+		return aws.ToString(instance.PrivateIpAddress)
 	}
-	host.Login = cluster.Login{
-		Destination: aws.ToString(instance.PublicIpAddress), Port: sshPort, User: s.order.SSHUser, Jump: s.order.Jump,
-		IdentityFile: s.keyPath(), KnownHostsFile: s.knownHostsPath(host.Instance),
-	}
-	if s.usesPrivateAddresses() {
-		host.Login.Destination = host.Address
-	}
-	return host
+	return aws.ToString(instance.PublicIpAddress)
 }
 
-// prepare makes a machine that runs into a host.
-func (s *session) prepare(ctx context.Context, host *cluster.Host, decided *plan, stores int) error {
-	known, err := s.pinHostKeys(ctx, *host)
+// host is the record of an instance that has been launched.
+func (s *session) host(index int, instance types.Instance) cluster.Host {
+	return cluster.Host{
+		Name:     s.hostName(index),
+		Address:  aws.ToString(instance.PrivateIpAddress),
+		Instance: idOf(instance),
+		Type:     string(instance.InstanceType),
+		Login: cluster.Login{
+			Destination:  s.loginAddress(instance),
+			Port:         sshPort,
+			User:         s.spec.SSHUser,
+			Jump:         s.spec.Jump,
+			IdentityFile: s.keyPath(),
+			// Each instance has a file of its own, as EC2 gives the same address to one instance after another.
+			KnownHostsFile: s.sshFile("known_hosts." + idOf(instance)),
+		},
+	}
+}
+
+// prepare waits until a running machine accepts a login, and then mounts its instance stores.
+func (p *plan) prepare(ctx context.Context, host *cluster.Host, stores int) error {
+	pinned, err := p.pinHostKeys(ctx, *host)
 	if err != nil {
 		return err
 	}
 	// Only this first login may record a key, so the record never has a host that trusts whatever answers.
 	first := *host
-	first.Login.AcceptNewKey = !known
-	err = s.await(ctx, bootPatience, func() error {
-		_, err := s.run(ctx, first, remote.Command{Script: "true", Root: true})
+	first.Login.AcceptNewKey = !pinned
+	err = await(ctx, bootTimeout, func() error {
+		_, err := p.run(ctx, first, remote.Command{Script: "true", Root: true})
 		// sshd may answer before cloud-init has installed our key, or the right to use sudo.
 		if errors.Is(err, remote.ErrUnreachable) || errors.Is(err, remote.ErrLogin) || errors.Is(err, remote.ErrSudo) {
-			return notYet{err}
+			return retryable{err}
 		}
 		return err
 	})
 	switch {
 	case errors.Is(err, remote.ErrUnreachable):
-		return fmt.Errorf("%w\nSSH is open to %v only: check --operator-range, and that the subnet has a route to you", err, decided.operators)
+		return fmt.Errorf("%w\nSSH is open to %v only: check --operator-range, and that the subnet has a route to you", err, p.operators)
 	case errors.Is(err, remote.ErrLogin):
-		return fmt.Errorf("%w\nIf the image's user is not %s, name it with --ssh-user", err, s.order.SSHUser)
-	case err != nil || stores == 0:
+		return fmt.Errorf("%w\nIf the image's user is not %s, name it with --ssh-user", err, p.spec.SSHUser)
+	case err != nil:
 		return err
+	case stores == 0:
+		return nil
 	}
-	return s.mountStores(ctx, host, stores)
+	return p.mountStores(ctx, host, stores)
 }

@@ -19,17 +19,22 @@ func TestALaunchIsSafeAndTagged(t *testing.T) {
 	c := r.made("zk", cluster.ZooKeeper, 3, LaunchSpec{Lifetime: "2d", PlacementGroup: "spread"})
 	machine := r.byID(c.Hosts[1].Instance)
 	for name, want := range map[string]string{
-		"ImageId": r.all("ami", "date", "2026-06")[0].id, "InstanceType": "t3.medium", "Placement.GroupName": "spread", "MetadataOptions.HttpTokens": "required",
-		"BlockDeviceMapping.1.Ebs.Encrypted": "true", "BlockDeviceMapping.1.Ebs.VolumeType": "gp3", "BlockDeviceMapping.1.Ebs.VolumeSize": "30",
+		"ImageId": r.all("ami", "date", "2026-06")[0].id, "InstanceType": "t3.medium",
+		"Placement.GroupName": "spread", "MetadataOptions.HttpTokens": "required",
+		"BlockDeviceMapping.1.Ebs.Encrypted": "true", "BlockDeviceMapping.1.Ebs.VolumeType": "gp3",
+		"BlockDeviceMapping.1.Ebs.VolumeSize":          "30",
 		"BlockDeviceMapping.1.Ebs.DeleteOnTermination": "true", "TagSpecification.2.ResourceType": "volume",
 	} {
 		equal(t, name, machine.request.Get(name), want)
 	}
-	for key, want := range map[string]string{tagCluster: "zk", tagID: c.ID, tagRole: "zookeeper", tagOwner: "ops", tagExpires: "2026-05-03T10:00:00Z", tagIndex: "2"} {
+	for key, want := range map[string]string{
+		tagCluster: "zk", tagID: c.ID, tagRole: "zookeeper", tagOwner: "ops", tagExpires: "2026-05-03T10:00:00Z", tagIndex: "2",
+	} {
 		equal(t, key, machine.facts["tag:"+key], want)
 	}
 	host := c.Hosts[1]
-	equal(t, "host", []string{host.Name, host.Address, host.Login.Destination, host.Login.User}, []string{"zk-2", machine.facts["private"], machine.facts["public"], "admin"})
+	equal(t, "host", []string{host.Name, host.Address, host.Login.Destination, host.Login.User},
+		[]string{"zk-2", machine.facts["private"], machine.facts["public"], "admin"})
 
 	info, err := os.Stat(host.Login.IdentityFile)
 	check(t, err)
@@ -37,7 +42,8 @@ func TestALaunchIsSafeAndTagged(t *testing.T) {
 	text, _ := os.ReadFile(host.Login.IdentityFile)
 	key, err := ssh.ParsePrivateKey(text)
 	check(t, err)
-	equal(t, "the registered key", r.all("key")[0].request.Get("PublicKeyMaterial"), base64.StdEncoding.EncodeToString(ssh.MarshalAuthorizedKey(key.PublicKey())))
+	public := base64.StdEncoding.EncodeToString(ssh.MarshalAuthorizedKey(key.PublicKey()))
+	equal(t, "the registered key", r.all("key")[0].request.Get("PublicKeyMaterial"), public)
 
 	before := c.Hosts
 	r.calls = nil
@@ -49,9 +55,9 @@ func TestALaunchIsSafeAndTagged(t *testing.T) {
 func TestZones(t *testing.T) {
 	// The stub's zone a lacks every instance type.
 	for _, test := range []struct {
-		role  cluster.Role
-		order LaunchSpec
-		want  string
+		role cluster.Role
+		spec LaunchSpec
+		want string
 	}{
 		{cluster.ZooKeeper, LaunchSpec{}, "bcdbc"},
 		{cluster.ZooKeeper, LaunchSpec{PlacementGroup: "cluster"}, "bbbbb"},
@@ -61,7 +67,7 @@ func TestZones(t *testing.T) {
 		{cluster.Meta, LaunchSpec{}, "b"},
 	} {
 		r := newRig(t)
-		equal(t, fmt.Sprintf("%s %+v", test.role, test.order), r.zonesOf(r.made("c", test.role, 5, test.order)), test.want)
+		equal(t, fmt.Sprintf("%s %+v", test.role, test.spec), r.zonesOf(r.made("c", test.role, 5, test.spec)), test.want)
 	}
 }
 
@@ -108,7 +114,7 @@ func TestARerunAfterAnyFailureReusesTheMachines(t *testing.T) {
 			}
 			calls = len(r.calls)
 			equal(t, fmt.Sprint("running instances, all instances, groups, rules and keys after a failure of call ", failing),
-				[]int{len(r.all("i", "state", "running")), len(r.all("i")), len(r.all("sg")), len(r.all("sgr")), len(r.all("key"))}, []int{2, 2, 1, 2, 1})
+				append([]int{len(r.all("i", "state", "running"))}, r.resourceCounts()...), []int{2, 2, 1, 2, 1})
 		}
 	}
 }
@@ -179,7 +185,8 @@ func TestAMachineThatDiesAtLaunchIsReported(t *testing.T) {
 		}
 		return ""
 	}
-	mentions(t, r.tryNew(draft("zk", cluster.ZooKeeper, 1, LaunchSpec{}), LaunchSpec{}), "EC2 has terminated zk-1", "InvalidKMSKey", "helio destroy zk")
+	c := draft("zk", cluster.ZooKeeper, 1, LaunchSpec{})
+	mentions(t, r.tryNew(c, LaunchSpec{}), "EC2 has terminated zk-1", "InvalidKMSKey", "helio destroy zk")
 }
 
 func TestWhatIsAmissIsRefusedAndNothingChanges(t *testing.T) {
@@ -210,7 +217,8 @@ func TestNoLoginBeforeTheHostKeyIsKnown(t *testing.T) {
 	equal(t, "logins", len(r.logins), 0)
 
 	check(t, r.tryNew(c, LaunchSpec{AcceptNewHostKeys: new(true)}))
-	equal(t, "AcceptNewKey at the first login, and on record", []bool{r.logins[0].AcceptNewKey, c.Hosts[0].Login.AcceptNewKey}, []bool{true, false})
+	equal(t, "AcceptNewKey at the first login, and on record",
+		[]bool{r.logins[0].AcceptNewKey, c.Hosts[0].Login.AcceptNewKey}, []bool{true, false})
 }
 
 func TestAConsoleWithoutLatestOutput(t *testing.T) {
@@ -243,7 +251,8 @@ func TestPrivateMachines(t *testing.T) {
 	behind := r.made("behind", cluster.ZooKeeper, 1, LaunchSpec{Jump: "ops@bastion"})
 	equal(t, "jump", behind.Hosts[0].Login.Jump, "ops@bastion")
 	for _, host := range slices.Concat(routed.Hosts, behind.Hosts) {
-		equal(t, "public address and destination", []string{r.byID(host.Instance).facts["public"], host.Login.Destination}, []string{"", host.Address})
+		equal(t, "public address and destination",
+			[]string{r.byID(host.Instance).facts["public"], host.Login.Destination}, []string{"", host.Address})
 	}
 }
 
@@ -255,7 +264,8 @@ func TestOnlySolrGetsInstanceStores(t *testing.T) {
 		}
 		return "skipped /dev/nvme1n1 has a signature: xfs\nmounted /mnt/helio/store-1\nmounted $(reboot)\n", nil
 	}
-	equal(t, "Solr's disks", r.made("shop", cluster.Solr, 1, LaunchSpec{InstanceType: "i4i.8xlarge"}).Hosts[0].Disks, []string{"/mnt/helio/store-1"})
+	withStores := LaunchSpec{InstanceType: "i4i.8xlarge"}
+	equal(t, "Solr's disks", r.made("shop", cluster.Solr, 1, withStores).Hosts[0].Disks, []string{"/mnt/helio/store-1"})
 	mentions(t, &r.said, "shop-1 leaves an instance store alone", "xfs")
-	equal(t, "an ensemble's disks", r.made("zk", cluster.ZooKeeper, 1, LaunchSpec{InstanceType: "i4i.8xlarge"}).Hosts[0].Disks, nil)
+	equal(t, "an ensemble's disks", r.made("zk", cluster.ZooKeeper, 1, withStores).Hosts[0].Disks, nil)
 }

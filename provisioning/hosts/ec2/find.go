@@ -7,67 +7,100 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"helioscope/platform/cluster"
 )
 
-// resources is what carries a cluster's id.
+// resources is what EC2 has of one cluster.
 type resources struct {
-	// instances leaves out those that have ended, and ending has those that are about to.
-	instances, ending []types.Instance
-	// strays are in the cluster's record, and have lost its id.
-	strays []types.Instance
-	groups []types.SecurityGroup
-	keys   []types.KeyPairInfo
+	// instances leaves out those that are terminating or terminated.
+	instances   []types.Instance
+	terminating []types.Instance
+	// untagged are instances that are in the cluster's record, but no longer have the tag with its id.
+	untagged []types.Instance
+	groups   []types.SecurityGroup
+	keys     []types.KeyPairInfo
 }
 
-func (s *session) find(ctx context.Context) (found resources, err error) {
+func (p *Provider) openAndFind(ctx context.Context, c *cluster.Cluster) (*session, resources, error) {
+	s, err := p.open(ctx, c)
+	if err != nil {
+		return nil, resources{}, err
+	}
+	found, err := s.find(ctx)
+	return s, found, err
+}
+
+// find checks the tags of all that its filters return, so that nothing of another cluster's can ever be destroyed.
+func (s *session) find(ctx context.Context) (found resources, _ error) {
 	instances, err := describeInstances(ctx, s.api, s.ownFilter())
 	if err != nil {
 		return found, err
 	}
-	var unseen []string
+	// The search by tag may lag behind, so the recorded instances that it missed are asked for by id.
+	var missed []string
 	for _, host := range s.cluster.Hosts {
 		if host.Instance != "" && !slices.Contains(idsOf(instances), host.Instance) {
-			unseen = append(unseen, host.Instance)
+			missed = append(missed, host.Instance)
 		}
 	}
-	if unseen != nil {
-		// The search by tag may lag behind.
-		recorded, err := describeInstances(ctx, s.api, filter("instance-id", unseen...))
+	if missed != nil {
+		recorded, err := describeInstances(ctx, s.api, filter("instance-id", missed...))
 		if err != nil {
 			return found, err
 		}
 		instances = append(instances, recorded...)
 	}
 	for _, instance := range instances {
-		switch state := stateOf(instance); {
-		case state == types.InstanceStateNameTerminated:
+		switch {
+		case stateOf(instance) == types.InstanceStateNameTerminated:
 		case !s.owns(instance.Tags):
-			found.strays = append(found.strays, instance)
-		case state == types.InstanceStateNameShuttingDown:
-			found.ending = append(found.ending, instance)
+			found.untagged = append(found.untagged, instance)
+		case stateOf(instance) == types.InstanceStateNameShuttingDown:
+			found.terminating = append(found.terminating, instance)
 		default:
 			found.instances = append(found.instances, instance)
 		}
 	}
-	found.groups, err = s.describeGroups(ctx, s.ownFilter())
+	groups, err := s.describeGroups(ctx, s.ownFilter())
 	if err != nil {
 		return found, err
 	}
-	keys, err := s.api.DescribeKeyPairs(ctx, &ec2.DescribeKeyPairsInput{Filters: []types.Filter{s.ownFilter()}})
+	keys, err := s.api.DescribeKeyPairs(ctx, &ec2.DescribeKeyPairsInput{Filters: s.ownFilter()})
 	if err != nil {
-		return found, failed("list key pairs", err)
+		return found, couldNot("list key pairs", err)
 	}
 	found.keys = slices.DeleteFunc(keys.KeyPairs, func(key types.KeyPairInfo) bool { return !s.owns(key.Tags) })
-	found.groups = slices.DeleteFunc(found.groups, func(group types.SecurityGroup) bool { return !s.owns(group.Tags) })
+	found.groups = slices.DeleteFunc(groups, func(group types.SecurityGroup) bool { return !s.owns(group.Tags) })
 	return found, nil
 }
 
+// pageSize is within the bounds of every call that has pages.
+const pageSize int32 = 500
+
+// allPages joins the pages of a listing. The SDK's paginators would put the client into an interface: see session.api.
+func allPages[Item any](step string, readPage func(token *string) (items []Item, next *string, err error)) ([]Item, error) {
+	var all []Item
+	var token *string
+	for {
+		items, next, err := readPage(token)
+		if err != nil {
+			return nil, couldNot(step, err)
+		}
+		all = append(all, items...)
+		if aws.ToString(next) == "" {
+			return all, nil
+		}
+		token = next
+	}
+}
+
 // describeInstances takes filters and not ids, as one id that EC2 does not know would fail the whole call.
-func describeInstances(ctx context.Context, api *ec2.Client, filters ...types.Filter) ([]types.Instance, error) {
-	return allPages(func(token *string) (instances []types.Instance, _ *string, _ error) {
+func describeInstances(ctx context.Context, api *ec2.Client, filters []types.Filter) ([]types.Instance, error) {
+	return allPages("list instances", func(token *string) (instances []types.Instance, _ *string, _ error) {
 		page, err := api.DescribeInstances(ctx, &ec2.DescribeInstancesInput{Filters: filters, MaxResults: new(pageSize), NextToken: token})
 		if err != nil {
-			return nil, nil, failed("list instances", err)
+			return nil, nil, err
 		}
 		for _, reservation := range page.Reservations {
 			instances = append(instances, reservation.Instances...)
@@ -76,21 +109,25 @@ func describeInstances(ctx context.Context, api *ec2.Client, filters ...types.Fi
 	})
 }
 
-func (s *session) describeGroups(ctx context.Context, filters ...types.Filter) ([]types.SecurityGroup, error) {
-	return allPages(func(token *string) ([]types.SecurityGroup, *string, error) {
-		page, err := s.api.DescribeSecurityGroups(ctx, &ec2.DescribeSecurityGroupsInput{Filters: filters, MaxResults: new(pageSize), NextToken: token})
+func (s *session) describeGroups(ctx context.Context, filters []types.Filter) ([]types.SecurityGroup, error) {
+	return allPages("list security groups", func(token *string) ([]types.SecurityGroup, *string, error) {
+		page, err := s.api.DescribeSecurityGroups(ctx, &ec2.DescribeSecurityGroupsInput{
+			Filters: filters, MaxResults: new(pageSize), NextToken: token,
+		})
 		if err != nil {
-			return nil, nil, failed("list security groups", err)
+			return nil, nil, err
 		}
 		return page.SecurityGroups, page.NextToken, nil
 	})
 }
 
-func (s *session) describeRules(ctx context.Context, filters ...types.Filter) ([]types.SecurityGroupRule, error) {
-	return allPages(func(token *string) ([]types.SecurityGroupRule, *string, error) {
-		page, err := s.api.DescribeSecurityGroupRules(ctx, &ec2.DescribeSecurityGroupRulesInput{Filters: filters, MaxResults: new(pageSize), NextToken: token})
+func (s *session) describeRules(ctx context.Context, filters []types.Filter) ([]types.SecurityGroupRule, error) {
+	return allPages("list the rules of a security group", func(token *string) ([]types.SecurityGroupRule, *string, error) {
+		page, err := s.api.DescribeSecurityGroupRules(ctx, &ec2.DescribeSecurityGroupRulesInput{
+			Filters: filters, MaxResults: new(pageSize), NextToken: token,
+		})
 		if err != nil {
-			return nil, nil, failed("list the rules of a security group", err)
+			return nil, nil, err
 		}
 		return page.SecurityGroupRules, page.NextToken, nil
 	})

@@ -2,8 +2,6 @@ package ec2
 
 import (
 	"context"
-	"fmt"
-	"net/netip"
 	"slices"
 	"strings"
 
@@ -18,66 +16,75 @@ const (
 	sshPort          = 22
 	firstGatewayPort = 8443
 	lastGatewayPort  = 8446
-	// A peer reaches every service, and not sshd.
+	// A peer may reach the ports of every service, but not that of sshd.
 	firstServicePort = 1024
 	lastPort         = 65535
 
-	// ownSources is the tagAdmits of the rules for the members and the operator. It cannot be a cluster's id.
-	ownSources = "own"
+	// admitsOwn is the value of tagAdmits on the rules for the members and the operator. It is too short to be a cluster's id.
+	admitsOwn = "own"
 )
 
-// opening lets a range of addresses or a security group in.
-type opening struct {
-	protocol    string
-	first, last int32
-	source      string
+// ingress is the traffic that a rule lets in. Its source is a range of addresses or the id of a security group.
+type ingress struct {
+	protocol         string
+	fromPort, toPort int32
+	source           string
 }
 
+// rule is a rule that a security group should have. admits is the value of its tagAdmits.
 type rule struct {
-	opening
+	ingress
 	admits, description string
 }
 
-func isOwnRule(admits string) bool  { return admits == ownSources }
-func isPeerRule(admits string) bool { return admits != ownSources && admits != "" }
+func isOwnRule(admits string) bool  { return admits == admitsOwn }
+func isPeerRule(admits string) bool { return admits != admitsOwn && admits != "" }
 
-func (s *session) ensureGroup(ctx context.Context, decided *plan) (id string, _ error) {
-	if len(decided.groups) > 0 {
-		return aws.ToString(decided.groups[0].GroupId), nil
+// ensureGroup returns the id of the cluster's security group, and creates that if there is none.
+func (p *plan) ensureGroup(ctx context.Context) (string, error) {
+	if len(p.groups) > 0 {
+		return aws.ToString(p.groups[0].GroupId), nil
 	}
-	name := s.resourceName()
-	made, err := s.api.CreateSecurityGroup(ctx, &ec2.CreateSecurityGroupInput{
-		GroupName: &name, VpcId: &decided.vpc, Description: new("The Helioscope " + s.cluster.Role.Noun() + " " + s.cluster.Name),
-		TagSpecifications: []types.TagSpecification{s.tagged(types.ResourceTypeSecurityGroup, name)},
+	name := p.resourceName()
+	created, err := p.api.CreateSecurityGroup(ctx, &ec2.CreateSecurityGroupInput{
+		GroupName:         &name,
+		VpcId:             &p.vpc,
+		Description:       new("The Helioscope " + p.cluster.Role.Noun() + " " + p.cluster.Name),
+		TagSpecifications: []types.TagSpecification{p.tagsFor(types.ResourceTypeSecurityGroup, name)},
 	})
-	if err == nil {
-		return aws.ToString(made.GroupId), nil
+	if hasCode(err, "InvalidGroup.Duplicate") {
+		return p.awaitGroup(ctx)
 	}
-	if !hasCode(err, "InvalidGroup.Duplicate") {
-		return "", failed("create the security group", err)
+	if err != nil {
+		return "", couldNot("create the security group", err)
 	}
-	return s.awaitGroup(ctx)
+	return aws.ToString(created.GroupId), nil
 }
 
+// awaitGroup returns the id of the cluster's security group, once the search by tag shows it.
 func (s *session) awaitGroup(ctx context.Context) (id string, err error) {
-	err = s.await(ctx, visibilityPatience, func() error {
+	err = await(ctx, visibilityTimeout, func() error {
 		groups, err := s.describeGroups(ctx, s.ownFilter())
-		if err == nil && len(groups) == 0 {
-			return notYetf("no security group has the tag %s=%s; put it back on %s", tagID, s.cluster.ID, s.resourceName())
-		} else if err == nil {
-			id = aws.ToString(groups[0].GroupId)
+		if err != nil {
+			return err
 		}
-		return err
+		if len(groups) == 0 {
+			return retryablef("no security group has the tag %s=%s; put it back on %s", tagID, s.cluster.ID, s.resourceName())
+		}
+		id = aws.ToString(groups[0].GroupId)
+		return nil
 	})
 	return id, err
 }
 
-func (s *session) ownRules(group string, operators []netip.Prefix) []rule {
-	rules := []rule{{opening{"-1", -1, -1, group}, ownSources, "the members"}}
-	for _, operator := range operators {
-		rules = append(rules, rule{opening{"tcp", sshPort, sshPort, operator.String()}, ownSources, "SSH for the operator"})
-		if s.cluster.Role == cluster.Meta {
-			rules = append(rules, rule{opening{"tcp", firstGatewayPort, lastGatewayPort, operator.String()}, ownSources, "the gateway for the operator"})
+// ownRules let in the cluster's own members, on every protocol and port, and the operator.
+func (p *plan) ownRules(group string) []rule {
+	rules := []rule{{ingress{"-1", -1, -1, group}, admitsOwn, "the members"}}
+	for _, operator := range p.operators {
+		rules = append(rules, rule{ingress{"tcp", sshPort, sshPort, operator}, admitsOwn, "SSH for the operator"})
+		if p.cluster.Role == cluster.Meta {
+			gateway := ingress{"tcp", firstGatewayPort, lastGatewayPort, operator}
+			rules = append(rules, rule{gateway, admitsOwn, "the gateway for the operator"})
 		}
 	}
 	return rules
@@ -109,15 +116,13 @@ func (p *Provider) Admit(ctx context.Context, c *cluster.Cluster, peers []*clust
 	}
 	var rules []rule
 	for _, peer := range peers {
-		var sources []string
-		theirs, found := byCluster[peer.ID]
-		if found && aws.ToString(theirs.VpcId) == aws.ToString(byCluster[c.ID].VpcId) {
-			sources = []string{aws.ToString(theirs.GroupId)}
-		} else {
+		peerGroup, found := byCluster[peer.ID]
+		sources := []string{aws.ToString(peerGroup.GroupId)}
+		if !found || aws.ToString(peerGroup.VpcId) != aws.ToString(byCluster[c.ID].VpcId) {
 			sources = s.addressesOf(peer)
 		}
 		for _, source := range sources {
-			rules = append(rules, rule{opening{"tcp", firstServicePort, lastPort, source}, peer.ID, "the cluster " + peer.Name})
+			rules = append(rules, rule{ingress{"tcp", firstServicePort, lastPort, source}, peer.ID, "the cluster " + peer.Name})
 		}
 	}
 	return s.setRules(ctx, group, rules, isPeerRule)
@@ -126,62 +131,68 @@ func (p *Provider) Admit(ctx context.Context, c *cluster.Cluster, peers []*clust
 func (s *session) addressesOf(peer *cluster.Cluster) (ranges []string) {
 	for _, host := range peer.Hosts {
 		address, err := parseRange(host.Address)
-		if err == nil {
-			ranges = append(ranges, address.String())
-		} else {
-			s.say("warning: %s of %s has no IPv4 address on record; let it into the security group %s yourself", host.Name, peer.Name, s.resourceName())
+		if err != nil {
+			s.say("warning: %s of %s has no IPv4 address on record; let it into the security group %s yourself",
+				host.Name, peer.Name, s.resourceName())
+			continue
 		}
+		ranges = append(ranges, address.String())
 	}
 	return ranges
 }
 
-// setRules makes the group's rules of one kind the wanted ones. Rules that someone else has added stay.
-func (s *session) setRules(ctx context.Context, group string, wanted []rule, ofKind func(admits string) bool) error {
-	present, err := s.describeRules(ctx, filter("group-id", group))
+// setRules adds the wanted rules that a group lacks, and revokes its other rules of the same kind.
+// Rules that someone else has added have no tagAdmits, and so stay.
+func (s *session) setRules(ctx context.Context, group string, wanted []rule, isOfKind func(admits string) bool) error {
+	existing, err := s.describeRules(ctx, filter("group-id", group))
 	if err != nil {
 		return err
 	}
 	var unwanted []types.SecurityGroupRule
-	open := map[opening]bool{}
-	for _, has := range present {
-		if aws.ToBool(has.IsEgress) {
+	allowed := map[ingress]bool{}
+	for _, r := range existing {
+		if aws.ToBool(r.IsEgress) {
 			continue
 		}
-		opens := opening{aws.ToString(has.IpProtocol), aws.ToInt32(has.FromPort), aws.ToInt32(has.ToPort), aws.ToString(has.CidrIpv4)}
-		if has.ReferencedGroupInfo != nil {
-			opens.source = aws.ToString(has.ReferencedGroupInfo.GroupId)
+		traffic := ingress{aws.ToString(r.IpProtocol), aws.ToInt32(r.FromPort), aws.ToInt32(r.ToPort), aws.ToString(r.CidrIpv4)}
+		if r.ReferencedGroupInfo != nil {
+			traffic.source = aws.ToString(r.ReferencedGroupInfo.GroupId)
 		}
-		open[opens] = true
-		if ofKind(tagValue(has.Tags, tagAdmits)) && !slices.ContainsFunc(wanted, func(r rule) bool { return r.opening == opens }) {
-			unwanted = append(unwanted, has)
+		allowed[traffic] = true
+		isWanted := slices.ContainsFunc(wanted, func(w rule) bool { return w.ingress == traffic })
+		if !isWanted && isOfKind(tagValue(r.Tags, tagAdmits)) {
+			unwanted = append(unwanted, r)
 		}
 	}
 	for _, r := range wanted {
-		if open[r.opening] {
+		if allowed[r.ingress] {
 			continue
 		}
 		if err := s.authorize(ctx, group, r); err != nil {
 			return err
 		}
-		open[r.opening] = true
+		allowed[r.ingress] = true
 	}
 	return s.revoke(ctx, unwanted)
 }
 
-// authorize sends one rule at a time, as one that is there already would fail all that came with it.
+// authorize adds one rule. In a request with several, one that exists already would fail all the others.
 func (s *session) authorize(ctx context.Context, group string, r rule) error {
-	permission := types.IpPermission{IpProtocol: &r.protocol, FromPort: &r.first, ToPort: &r.last}
+	permission := types.IpPermission{IpProtocol: &r.protocol, FromPort: &r.fromPort, ToPort: &r.toPort}
 	if strings.HasPrefix(r.source, "sg-") {
 		permission.UserIdGroupPairs = []types.UserIdGroupPair{{GroupId: &r.source, Description: &r.description}}
 	} else {
 		permission.IpRanges = []types.IpRange{{CidrIp: &r.source, Description: &r.description}}
 	}
-	return failed(fmt.Sprintf("open %s to %s", s.cluster.Name, r.source), s.await(ctx, visibilityPatience, func() error {
+	return couldNot("open "+s.cluster.Name+" to "+r.source, await(ctx, visibilityTimeout, func() error {
 		_, err := s.api.AuthorizeSecurityGroupIngress(ctx, &ec2.AuthorizeSecurityGroupIngressInput{
-			GroupId: &group, IpPermissions: []types.IpPermission{permission},
-			TagSpecifications: []types.TagSpecification{{ResourceType: types.ResourceTypeSecurityGroupRule, Tags: []types.Tag{tag(tagAdmits, r.admits)}}},
+			GroupId:       &group,
+			IpPermissions: []types.IpPermission{permission},
+			TagSpecifications: []types.TagSpecification{
+				{ResourceType: types.ResourceTypeSecurityGroupRule, Tags: []types.Tag{tag(tagAdmits, r.admits)}},
+			},
 		})
-		return lagging(unless(err, "InvalidPermission.Duplicate"))
+		return retryIfNotFound(ignoreCodes(err, "InvalidPermission.Duplicate"))
 	}))
 }
 
@@ -190,8 +201,8 @@ func (s *session) revoke(ctx context.Context, rules []types.SecurityGroupRule) e
 		_, err := s.api.RevokeSecurityGroupIngress(ctx, &ec2.RevokeSecurityGroupIngressInput{
 			GroupId: r.GroupId, SecurityGroupRuleIds: []string{aws.ToString(r.SecurityGroupRuleId)},
 		})
-		if unless(err, "InvalidSecurityGroupRuleId.NotFound", "InvalidPermission.NotFound", "InvalidGroup.NotFound") != nil {
-			return failed("remove a rule of "+aws.ToString(r.GroupId), err)
+		if ignoreCodes(err, "InvalidSecurityGroupRuleId.NotFound", "InvalidPermission.NotFound", "InvalidGroup.NotFound") != nil {
+			return couldNot("remove a rule of "+aws.ToString(r.GroupId), err)
 		}
 	}
 	return nil

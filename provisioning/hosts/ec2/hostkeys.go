@@ -18,21 +18,18 @@ import (
 	"helioscope/platform/disk"
 )
 
-// knownHostsPath is one machine's, as EC2 gives an address to one machine after another.
-func (s *session) knownHostsPath(instance string) string { return s.sshFile("known_hosts." + instance) }
-
-// pinHostKeys files a machine's keys under its present address. The first time, they come from its console,
-// which EC2 vouches for. It reports false when the order leaves them to the first login.
-func (s *session) pinHostKeys(ctx context.Context, host cluster.Host) (known bool, _ error) {
+// pinHostKeys writes a machine's known_hosts file for its present address. The first time, the keys come from its console,
+// which EC2 vouches for. It returns false if the spec says to trust the key that the first login is offered.
+func (s *session) pinHostKeys(ctx context.Context, host cluster.Host) (pinned bool, _ error) {
 	recorded, err := os.ReadFile(host.Login.KnownHostsFile)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return false, err
 	}
 	keys := keysIn(recorded)
-	if len(keys) == 0 && aws.ToBool(s.order.AcceptNewHostKeys) {
-		return false, nil
-	}
 	if len(keys) == 0 {
+		if aws.ToBool(s.spec.AcceptNewHostKeys) {
+			return false, nil
+		}
 		keys, err = s.awaitConsoleKeys(ctx, host)
 		if err != nil {
 			return false, err
@@ -45,42 +42,42 @@ func (s *session) pinHostKeys(ctx context.Context, host cluster.Host) (known boo
 	return true, disk.Write(host.Login.KnownHostsFile, lines, 0o600)
 }
 
-func (s *session) awaitConsoleKeys(ctx context.Context, host cluster.Host) (keys []ssh.PublicKey, err error) {
+func (s *session) awaitConsoleKeys(ctx context.Context, host cluster.Host) (keys []ssh.PublicKey, _ error) {
 	// Only Nitro machines give the latest output. The others give what they kept soon after the boot.
 	latest := true
-	err = s.await(ctx, bootPatience, func() error {
+	err := await(ctx, bootTimeout, func() error {
 		answer, err := s.api.GetConsoleOutput(ctx, &ec2.GetConsoleOutputInput{InstanceId: &host.Instance, Latest: &latest})
 		if latest && hasCode(err, "UnsupportedOperation") {
 			latest = false
-			return notYet{err}
+			return retryable{err}
 		}
 		if err != nil {
-			return lagging(err)
+			return retryIfNotFound(err)
 		}
 		output, _ := base64.StdEncoding.DecodeString(aws.ToString(answer.Output))
 		keys = consoleKeys(output)
 		if len(keys) == 0 {
-			return notYetf("its console shows none, as cloud-init would print them; to trust the first that answers, add --accept-new-host-keys")
+			return retryablef("its console shows none, as cloud-init would print them; " +
+				"to trust the first that answers, add --accept-new-host-keys")
 		}
 		return nil
 	})
-	return keys, failed("verify the host keys of "+host.Name, err)
+	return keys, couldNot("verify the host keys of "+host.Name, err)
 }
 
-// consoleKeys reads cloud-init's last whole list. The console also shows keys that are not the host's.
+// consoleKeys reads cloud-init's last whole list of host keys. The console also shows keys that are not the host's.
 func consoleKeys(output []byte) []ssh.PublicKey {
-	const begin, end = "-----BEGIN SSH HOST KEY KEYS-----", "-----END SSH HOST KEY KEYS-----"
-	output = output[:max(bytes.LastIndex(output, []byte(end)), 0)]
-	start := bytes.LastIndex(output, []byte(begin))
-	if start >= 0 {
-		return keysIn(output[start:])
+	end := bytes.LastIndex(output, []byte("-----END SSH HOST KEY KEYS-----"))
+	begin := bytes.LastIndex(output[:max(end, 0)], []byte("-----BEGIN SSH HOST KEY KEYS-----"))
+	if begin < 0 {
+		return nil
 	}
-	return nil
+	return keysIn(output[begin:end])
 }
 
 var publicKey = regexp.MustCompile(`(?:ssh-ed25519|ssh-rsa|ecdsa-sha2-nistp\d+) [A-Za-z0-9+/]+=*`)
 
-// keysIn passes over what stands around a key, such as a host's name or the console's time stamps.
+// keysIn finds the public keys in a text, whatever stands around them, such as a host's name or the console's time stamps.
 func keysIn(text []byte) (keys []ssh.PublicKey) {
 	for _, found := range publicKey.FindAll(text, -1) {
 		key, _, _, _, err := ssh.ParseAuthorizedKey(found)

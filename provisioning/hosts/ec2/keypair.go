@@ -17,63 +17,66 @@ import (
 	"helioscope/platform/disk"
 )
 
-// sshFile is in a folder whose name no member can have.
+// sshFile is the path of a file in the cluster's .ssh folder. No member can have that name, so no member's folder is there.
 func (s *session) sshFile(name string) string {
 	return filepath.Join(s.home.ClusterDir(s.cluster.Name), ".ssh", name)
 }
 
 func (s *session) keyPath() string { return s.sshFile("id_ed25519") }
 
-// checkKey refuses to go on with machines that a new key would not open.
-func (s *session) checkKey(found resources) error {
-	if _, err := os.Stat(s.keyPath()); errors.Is(err, fs.ErrNotExist) && len(found.instances) > 0 {
-		return fmt.Errorf("%s, the key to the machines of %s, is missing; restore it from a backup, or run `helio destroy %[2]s`", s.keyPath(), s.cluster.Name)
-	}
-	return nil
+func (s *session) lacksKey() bool {
+	_, err := os.Stat(s.keyPath())
+	return errors.Is(err, fs.ErrNotExist)
 }
 
-// ensureKey makes the private key here. EC2 gets only the public one.
-func (s *session) ensureKey(ctx context.Context, registered []types.KeyPairInfo) error {
-	text, err := os.ReadFile(s.keyPath())
-	if errors.Is(err, fs.ErrNotExist) {
-		// Before the new key is written, so that an interruption never leaves the two apart.
-		if err := s.deleteKeys(ctx, registered); err != nil {
+// ensureKey generates the cluster's private key if this home has none, and registers the public key if EC2 has none.
+func (p *plan) ensureKey(ctx context.Context) error {
+	if p.lacksKey() {
+		// EC2's old key goes first, so that an interruption never leaves it with a key that does not match ours.
+		if err := p.deleteKeys(ctx, p.keys); err != nil {
 			return err
 		}
-		registered = nil
-		text, err = s.generateKey()
+		if err := p.generateKey(); err != nil {
+			return err
+		}
+		p.keys = nil
 	}
-	if err != nil || len(registered) > 0 {
+	encoded, err := os.ReadFile(p.keyPath())
+	if err != nil {
 		return err
 	}
-	key, err := ssh.ParsePrivateKey(text)
-	if err != nil {
-		return fmt.Errorf("%s is damaged (%w); restore it from a backup", s.keyPath(), err)
+	if len(p.keys) > 0 {
+		return nil
 	}
-	_, err = s.api.ImportKeyPair(ctx, &ec2.ImportKeyPairInput{
-		KeyName: new(s.resourceName()), PublicKeyMaterial: ssh.MarshalAuthorizedKey(key.PublicKey()),
-		TagSpecifications: []types.TagSpecification{s.tagged(types.ResourceTypeKeyPair, s.resourceName())},
+	key, err := ssh.ParsePrivateKey(encoded)
+	if err != nil {
+		return fmt.Errorf("%s is damaged (%w); restore it from a backup", p.keyPath(), err)
+	}
+	name := p.resourceName()
+	_, err = p.api.ImportKeyPair(ctx, &ec2.ImportKeyPairInput{
+		KeyName:           &name,
+		PublicKeyMaterial: ssh.MarshalAuthorizedKey(key.PublicKey()),
+		TagSpecifications: []types.TagSpecification{p.tagsFor(types.ResourceTypeKeyPair, name)},
 	})
-	return failed("register the key pair", unless(err, "InvalidKeyPair.Duplicate"))
+	return couldNot("register the key pair", ignoreCodes(err, "InvalidKeyPair.Duplicate"))
 }
 
-func (s *session) generateKey() ([]byte, error) {
+func (s *session) generateKey() error {
 	_, key, err := ed25519.GenerateKey(nil)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	block, err := ssh.MarshalPrivateKey(key, s.resourceName())
 	if err != nil {
-		return nil, err
+		return err
 	}
-	text := pem.EncodeToMemory(block)
-	return text, disk.Write(s.keyPath(), text, 0o600)
+	return disk.Write(s.keyPath(), pem.EncodeToMemory(block), 0o600)
 }
 
 func (s *session) deleteKeys(ctx context.Context, keys []types.KeyPairInfo) error {
 	for _, key := range keys {
 		if _, err := s.api.DeleteKeyPair(ctx, &ec2.DeleteKeyPairInput{KeyName: key.KeyName}); err != nil {
-			return failed("delete the key pair", err)
+			return couldNot("delete the key pair", err)
 		}
 	}
 	return nil

@@ -16,79 +16,115 @@ const maxReplacements = 50
 
 var errTokenSpent = errors.New("the machine of this client token has ended")
 
-// launch returns the one machine of an index. The client token is the same on every run,
-// so a launch whose answer was lost, or that the tags do not show yet, is not repeated.
-func (s *session) launch(ctx context.Context, spec *launchSpec, group string, index int) (types.Instance, error) {
-	request := s.launchRequest(spec, group, index)
-	for generation := range maxReplacements {
-		request.ClientToken = new(fmt.Sprintf("helio-%s-%d-%d", s.cluster.ID, index, generation))
-		instance, err := s.launchOnce(ctx, request)
-		if !errors.Is(err, errTokenSpent) {
-			return instance, failed("launch "+s.hostName(index), err)
+// launchMissing fills the empty entries of p.machines.
+func (p *plan) launchMissing(ctx context.Context, group string) (err error) {
+	if p.params == nil {
+		return nil
+	}
+	if err := p.ensureKey(ctx); err != nil {
+		return err
+	}
+	for i, instance := range p.machines {
+		if idOf(instance) != "" {
+			continue
+		}
+		p.say("%s", p.describeLaunch(i+1))
+		p.machines[i], err = p.launch(ctx, group, i+1)
+		if err != nil {
+			return err
 		}
 	}
-	return types.Instance{}, fmt.Errorf("%s has been terminated %d times; find out what ends it", s.hostName(index), maxReplacements)
+	return nil
 }
 
-func (s *session) launchOnce(ctx context.Context, request *ec2.RunInstancesInput) (types.Instance, error) {
-	var launched []types.Instance
-	err := s.await(ctx, visibilityPatience, func() error {
-		answer, err := s.api.RunInstances(ctx, request)
-		if err == nil {
-			launched = answer.Instances
+// launch returns the one machine of an index. The client token is the same on every run,
+// so a launch whose answer was lost, or that the tags do not show yet, is not repeated.
+func (p *plan) launch(ctx context.Context, group string, index int) (types.Instance, error) {
+	request := p.launchRequest(group, index)
+	for generation := range maxReplacements {
+		request.ClientToken = new(fmt.Sprintf("helio-%s-%d-%d", p.cluster.ID, index, generation))
+		launched, err := p.runInstance(ctx, request)
+		if errors.Is(err, errTokenSpent) || hasCode(err, "IdempotentInstanceTerminated") {
+			continue
 		}
-		return lagging(err)
+		if err != nil {
+			return types.Instance{}, couldNot("launch "+p.hostName(index), err)
+		}
+		if len(launched) > 0 && !hasEnded(launched[0]) {
+			return launched[0], nil
+		}
+	}
+	return types.Instance{}, fmt.Errorf("%s has been terminated %d times; find out what ends it", p.hostName(index), maxReplacements)
+}
+
+// runInstance returns the instance that has the request's client token, whether this call or an earlier one launched it.
+func (s *session) runInstance(ctx context.Context, request *ec2.RunInstancesInput) (launched []types.Instance, err error) {
+	err = await(ctx, visibilityTimeout, func() error {
+		answer, err := s.api.RunInstances(ctx, request)
+		if err != nil {
+			return retryIfNotFound(err)
+		}
+		launched = answer.Instances
+		return nil
 	})
 	if hasCode(err, "IdempotentParameterMismatch") {
-		// An earlier run asked with another image or lifetime. If its machine never shows, it is long gone.
-		err = s.await(ctx, visibilityPatience, func() (err error) {
+		// An earlier run used the token with another image or lifetime. If its machine never shows, that is long gone.
+		err = await(ctx, visibilityTimeout, func() (err error) {
 			launched, err = describeInstances(ctx, s.api, filter("client-token", *request.ClientToken))
 			if err == nil && len(launched) == 0 {
-				return notYet{errTokenSpent}
+				return retryable{errTokenSpent}
 			}
 			return err
 		})
 	}
-	switch {
-	case unless(err, "IdempotentInstanceTerminated") != nil:
-		return types.Instance{}, err
-	case len(launched) == 0 || hasEnded(launched[0]):
-		return types.Instance{}, errTokenSpent
-	}
-	return launched[0], nil
+	return launched, err
 }
 
-func (s *session) launchRequest(spec *launchSpec, group string, index int) *ec2.RunInstancesInput {
-	name, position := s.hostName(index), tag(tagIndex, strconv.Itoa(index))
+func (p *plan) launchRequest(group string, index int) *ec2.RunInstancesInput {
+	name := p.hostName(index)
+	indexTag := tag(tagIndex, strconv.Itoa(index))
+	image := p.params.image
 	request := &ec2.RunInstancesInput{
-		MinCount: aws.Int32(1), MaxCount: aws.Int32(1),
-		ImageId: spec.image.ImageId, InstanceType: types.InstanceType(s.order.InstanceType), KeyName: new(s.resourceName()),
+		MinCount:     aws.Int32(1),
+		MaxCount:     aws.Int32(1),
+		ImageId:      image.ImageId,
+		InstanceType: types.InstanceType(p.spec.InstanceType),
+		KeyName:      new(p.resourceName()),
 		MetadataOptions: &types.InstanceMetadataOptionsRequest{
-			HttpEndpoint: types.InstanceMetadataEndpointStateEnabled, HttpTokens: types.HttpTokensStateRequired, HttpPutResponseHopLimit: aws.Int32(1),
+			HttpEndpoint:            types.InstanceMetadataEndpointStateEnabled,
+			HttpTokens:              types.HttpTokensStateRequired,
+			HttpPutResponseHopLimit: aws.Int32(1),
 		},
 		NetworkInterfaces: []types.InstanceNetworkInterfaceSpecification{{
-			DeviceIndex: aws.Int32(0), SubnetId: spec.subnetOf(index).SubnetId, Groups: []string{group},
-			AssociatePublicIpAddress: new(!*s.order.Private), DeleteOnTermination: new(true),
+			DeviceIndex:              aws.Int32(0),
+			SubnetId:                 p.params.subnetOf(index).SubnetId,
+			Groups:                   []string{group},
+			AssociatePublicIpAddress: new(!*p.spec.Private),
+			DeleteOnTermination:      new(true),
 		}},
 		TagSpecifications: []types.TagSpecification{
-			s.tagged(types.ResourceTypeInstance, name, position, s.expiryTag()), s.tagged(types.ResourceTypeVolume, name, position),
+			p.tagsFor(types.ResourceTypeInstance, name, indexTag, p.expiryTag()),
+			p.tagsFor(types.ResourceTypeVolume, name, indexTag),
 		},
 	}
-	if s.order.InstanceProfile != "" {
-		request.IamInstanceProfile = &types.IamInstanceProfileSpecification{Name: &s.order.InstanceProfile}
+	if p.spec.InstanceProfile != "" {
+		request.IamInstanceProfile = &types.IamInstanceProfileSpecification{Name: &p.spec.InstanceProfile}
 	}
-	if s.order.PlacementGroup != "" {
-		request.Placement = &types.Placement{GroupName: &s.order.PlacementGroup}
+	if p.spec.PlacementGroup != "" {
+		request.Placement = &types.Placement{GroupName: &p.spec.PlacementGroup}
 	}
-	for _, mapping := range spec.image.BlockDeviceMappings {
+	for _, mapping := range image.BlockDeviceMappings {
 		if mapping.Ebs == nil {
 			continue
 		}
-		volume := &types.EbsBlockDevice{VolumeType: types.VolumeTypeGp3, VolumeSize: mapping.Ebs.VolumeSize, Encrypted: new(true), DeleteOnTermination: new(true)}
-		if aws.ToString(mapping.DeviceName) == aws.ToString(spec.image.RootDeviceName) {
-			volume.VolumeSize = &spec.volumeGiB
+		volume := &types.EbsBlockDevice{
+			VolumeType: types.VolumeTypeGp3, VolumeSize: mapping.Ebs.VolumeSize, Encrypted: new(true), DeleteOnTermination: new(true),
 		}
-		request.BlockDeviceMappings = append(request.BlockDeviceMappings, types.BlockDeviceMapping{DeviceName: mapping.DeviceName, Ebs: volume})
+		if aws.ToString(mapping.DeviceName) == aws.ToString(image.RootDeviceName) {
+			volume.VolumeSize = &p.params.volumeGiB
+		}
+		device := types.BlockDeviceMapping{DeviceName: mapping.DeviceName, Ebs: volume}
+		request.BlockDeviceMappings = append(request.BlockDeviceMappings, device)
 	}
 	return request
 }

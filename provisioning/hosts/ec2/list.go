@@ -3,8 +3,8 @@ package ec2
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -18,8 +18,8 @@ import (
 // listTimeout keeps a listing short when AWS cannot be reached.
 const listTimeout = 30 * time.Second
 
-// UsualRegion stands for the region of the user's AWS settings.
-const UsualRegion = ""
+// DefaultRegion stands for the region of the user's AWS settings.
+const DefaultRegion = ""
 
 // ClusterListing is a cluster as its machines and their tags show it.
 type ClusterListing struct {
@@ -31,69 +31,72 @@ type ClusterListing struct {
 	Started, Expires time.Time
 }
 
-// Recorded is what a cluster's record says of it, without asking AWS.
+// Recorded returns as much of a cluster's listing as its record has, without asking AWS.
 func Recorded(c *cluster.Cluster) ClusterListing {
-	seen := ClusterListing{ID: c.ID, Name: c.Name, Owner: c.Owner, Role: c.Role}
-	order, err := readOrder(c)
+	listing := ClusterListing{ID: c.ID, Name: c.Name, Owner: c.Owner, Role: c.Role}
+	spec, err := readSpec(c)
 	if err == nil && c.Provider == cluster.OnEC2 {
-		seen.Region, seen.Types, seen.Expires = order.Region, []string{order.InstanceType}, order.expiry(c.Created)
+		listing.Region = spec.Region
+		listing.Types = []string{spec.InstanceType}
+		listing.Expires = spec.expiry(c.Created)
 	}
-	return seen
+	return listing
 }
 
-// Lost stands in for the record of a cluster that this home does not have, so that it can be destroyed.
-func Lost(region, id string) (*cluster.Cluster, error) {
-	order := LaunchSpec{Region: region}
-	text, err := json.Marshal(order)
-	return &cluster.Cluster{Name: id, ID: id, Provider: cluster.OnEC2, LaunchSpec: text}, cmp.Or(err, checkID(id), order.Check())
-}
-
-// List shows every user's clusters in these regions. It returns what it has found even when a region fails.
-func (p *Provider) List(ctx context.Context, regions []string) (all []ClusterListing, failures error) {
+// List returns every user's clusters in these regions. When a region fails, it still returns those of the others.
+func List(ctx context.Context, regions []string) (all []ClusterListing, failures error) {
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
 	regions = slices.Compact(slices.Sorted(slices.Values(regions)))
-	listed := map[string]bool{}
+	asked := map[string]bool{}
 	for _, region := range regions {
-		settings, err := p.configure(ctx, region)
-		if listed[settings.Region] || errors.Is(err, errNoRegion) && len(regions) > 1 {
+		settings, err := loadSettings(ctx, region)
+		// DefaultRegion may be one of the others, and need not exist if there are others.
+		if asked[settings.Region] || errors.Is(err, errNoRegion) && len(regions) > 1 {
 			continue
 		}
-		var instances []types.Instance
-		listed[settings.Region] = true
-		if err == nil {
-			instances, err = describeInstances(ctx, ec2.NewFromConfig(settings), filter("tag-key", tagID))
+		asked[settings.Region] = true
+		if err != nil {
+			failures = errors.Join(failures, err)
+			continue
 		}
-		all, failures = append(all, sightings(settings.Region, instances)...), errors.Join(failures, err)
+		instances, err := describeInstances(ctx, ec2.NewFromConfig(settings), filter("tag-key", tagID))
+		failures = errors.Join(failures, err)
+		all = append(all, groupByCluster(settings.Region, instances)...)
 	}
 	slices.SortFunc(all, func(a, b ClusterListing) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
 	return all, failures
 }
 
-func sightings(region string, instances []types.Instance) (all []ClusterListing) {
-	places := map[string]int{}
+func groupByCluster(region string, instances []types.Instance) []ClusterListing {
+	byID := map[string]ClusterListing{}
 	for _, instance := range slices.DeleteFunc(instances, hasEnded) {
-		id := tagValue(instance.Tags, tagID)
-		_, met := places[id]
-		if !met {
-			expires, _ := time.Parse(time.RFC3339, tagValue(instance.Tags, tagExpires))
-			places[id], all = len(all), append(all, ClusterListing{
-				Region: region, ID: id, Name: tagValue(instance.Tags, tagCluster), Owner: tagValue(instance.Tags, tagOwner),
-				Role: cluster.Role(tagValue(instance.Tags, tagRole)), Expires: expires,
-			})
+		tags := instance.Tags
+		id := tagValue(tags, tagID)
+		listing, known := byID[id]
+		if !known {
+			listing = ClusterListing{
+				Region: region,
+				ID:     id,
+				Name:   tagValue(tags, tagCluster),
+				Owner:  tagValue(tags, tagOwner),
+				Role:   cluster.Role(tagValue(tags, tagRole)),
+			}
+			// The value "never" does not parse, and so leaves the zero time.
+			listing.Expires, _ = time.Parse(time.RFC3339, tagValue(tags, tagExpires))
 		}
-		seen := &all[places[id]]
-		seen.Machines++
-		if !slices.Contains(seen.Types, string(instance.InstanceType)) {
-			seen.Types = append(seen.Types, string(instance.InstanceType))
+		listing.Machines++
+		if !slices.Contains(listing.Types, string(instance.InstanceType)) {
+			listing.Types = append(listing.Types, string(instance.InstanceType))
 		}
-		started := aws.ToTime(instance.LaunchTime)
 		if stateOf(instance) == types.InstanceStateNameRunning {
-			seen.Running++
-			if seen.Started.IsZero() || started.Before(seen.Started) {
-				seen.Started = started
+			listing.Running++
+			started := aws.ToTime(instance.LaunchTime)
+			if listing.Started.IsZero() || started.Before(listing.Started) {
+				listing.Started = started
 			}
 		}
+		byID[id] = listing
 	}
-	return all
+	return slices.Collect(maps.Values(byID))
 }

@@ -23,13 +23,13 @@ func profileOf(instance types.Instance) string {
 	return arn[strings.LastIndex(arn, "/")+1:]
 }
 
-// lacksProfile is false if the order names no profile: one that was attached by hand then stays.
+// lacksProfile is false if the spec names no profile, so that one that was attached by hand stays.
 func (s *session) lacksProfile(instance types.Instance) bool {
-	return s.order.InstanceProfile != "" && !strings.EqualFold(profileOf(instance), s.order.InstanceProfile)
+	return s.spec.InstanceProfile != "" && !strings.EqualFold(profileOf(instance), s.spec.InstanceProfile)
 }
 
 func (s *session) describeAttach(index int, instance types.Instance) string {
-	step := fmt.Sprintf("give %s the instance profile %s", s.hostName(index), s.order.InstanceProfile)
+	step := fmt.Sprintf("give %s the instance profile %s", s.hostName(index), s.spec.InstanceProfile)
 	former := profileOf(instance)
 	if former != "" {
 		step += ", in place of " + former
@@ -37,26 +37,27 @@ func (s *session) describeAttach(index int, instance types.Instance) string {
 	return step
 }
 
-// attachProfiles gives the order's instance profile to the machines that were there before this command, and now run.
-func (s *session) attachProfiles(ctx context.Context, machines, earlier []types.Instance) error {
-	for i, instance := range machines {
-		if !slices.Contains(idsOf(earlier), idOf(instance)) || !s.lacksProfile(instance) {
+// attachProfiles gives the spec's instance profile to the machines that existed before this command. The others got it at launch.
+func (p *plan) attachProfiles(ctx context.Context) error {
+	for i, instance := range p.machines {
+		existed := slices.Contains(idsOf(p.instances), idOf(instance))
+		if !existed || !p.lacksProfile(instance) {
 			continue
 		}
-		step := s.describeAttach(i+1, instance)
-		s.say("%s", step)
-		if err := s.attachProfile(ctx, idOf(instance)); err != nil {
-			return failed(step, err)
+		step := p.describeAttach(i+1, instance)
+		p.say("%s", step)
+		if err := p.attachProfile(ctx, idOf(instance)); err != nil {
+			return couldNot(step, err)
 		}
 	}
 	return nil
 }
 
-// attachProfile gives the order's instance profile to a running machine, in place of any other.
+// attachProfile gives the spec's instance profile to a running machine, in place of any other.
 func (s *session) attachProfile(ctx context.Context, id string) error {
-	profile := &types.IamInstanceProfileSpecification{Name: &s.order.InstanceProfile}
+	profile := &types.IamInstanceProfileSpecification{Name: &s.spec.InstanceProfile}
 	found, err := s.api.DescribeIamInstanceProfileAssociations(ctx, &ec2.DescribeIamInstanceProfileAssociationsInput{
-		Filters: []types.Filter{filter("instance-id", id)},
+		Filters: filter("instance-id", id),
 	})
 	if err != nil {
 		return err
@@ -73,13 +74,9 @@ func (s *session) attachProfile(ctx context.Context, id string) error {
 	return err
 }
 
-// HostsWithoutRole implements lifecycle.WithRoles.
+// HostsWithoutRole names the hosts that have no instance profile.
 func (p *Provider) HostsWithoutRole(ctx context.Context, c *cluster.Cluster) ([]string, error) {
-	s, err := p.open(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	found, err := s.find(ctx)
+	_, found, err := p.openAndFind(ctx, c)
 	if err != nil {
 		return nil, err
 	}

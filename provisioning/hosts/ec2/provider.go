@@ -1,5 +1,5 @@
-// Package ec2 makes, finds and ends the machines of a cluster on Amazon EC2. Their services are the provider ssh's work.
-// Tags are the truth about what exists, so every step can be repeated after a failure.
+// Package ec2 launches, finds and terminates the machines of a cluster on Amazon EC2. The systemd runner runs their services.
+// Only tags say what exists, so every step can be repeated after a failure.
 package ec2
 
 import (
@@ -22,16 +22,18 @@ import (
 	"helioscope/provisioning/lifecycle"
 )
 
-// maxAttempts is how often the SDK sends a request that is throttled or fails on the way.
-const maxAttempts = 8
+// The SDK sends a request this often, and pauses up to this long, when it is throttled or the network fails.
+const (
+	maxAttempts = 8
+	maxBackoff  = 10 * time.Second
+)
 
 // Provider is the source of machines for clusters on EC2. It calls AWS only when one of its methods is called.
 type Provider struct {
 	home   cluster.Home
 	report *progress.Reporter
-	run    func(context.Context, cluster.Host, remote.Command) (string, error)
-	// pause is the time between two looks at something that is under way.
-	pause time.Duration
+	// run runs a command on a host, and returns its output.
+	run func(context.Context, cluster.Host, remote.Command) (string, error)
 }
 
 var _ interface {
@@ -43,32 +45,29 @@ var _ interface {
 
 // New returns a Provider that takes its credentials from where the AWS CLI does.
 func New(home cluster.Home, ssh *remote.Pool, report *progress.Reporter) *Provider {
-	return &Provider{home: home, report: report, pause: usualPause, run: func(ctx context.Context, host cluster.Host, command remote.Command) (string, error) {
+	run := func(ctx context.Context, host cluster.Host, command remote.Command) (string, error) {
 		return ssh.Host(host).Output(ctx, command)
-	}}
+	}
+	return &Provider{home, report, run}
 }
 
-// session is one cluster in its region.
+// session is a login to AWS for the work on one cluster.
 type session struct {
 	*Provider
 	// api must never get into an interface value, even inside a struct: the linker would keep every one of EC2's calls.
 	api     *ec2.Client
 	cluster *cluster.Cluster
-	order   LaunchSpec
+	spec    LaunchSpec
 }
 
 var errNoRegion = errors.New("no AWS region is chosen; give --region, or set AWS_REGION")
 
-// configure takes the region of the user's AWS settings, if given none.
-func (p *Provider) configure(ctx context.Context, region string) (aws.Config, error) {
-	settings, err := config.LoadDefaultConfig(ctx, config.WithRegion(region), config.WithRetryer(func() aws.Retryer {
-		return retry.NewStandard(func(o *retry.StandardOptions) {
-			// The SDK's own budget of retries runs out when many hosts are throttled at once.
-			o.MaxAttempts, o.MaxBackoff, o.RateLimiter = maxAttempts, 2*p.pause, ratelimit.None
-		})
-	}))
+// loadSettings reads the user's AWS settings and credentials. A region other than DefaultRegion replaces theirs.
+func loadSettings(ctx context.Context, region string) (aws.Config, error) {
+	settings, err := config.LoadDefaultConfig(ctx, config.WithRegion(region), config.WithRetryer(newRetryer))
 	if err != nil {
-		return settings, fmt.Errorf("read the AWS settings: %w; check AWS_PROFILE against `aws configure list-profiles`, and the file ~/.aws/config", err)
+		return settings, fmt.Errorf("read the AWS settings: %w; "+
+			"check AWS_PROFILE against `aws configure list-profiles`, and the file ~/.aws/config", err)
 	}
 	if settings.Region == "" {
 		return settings, errNoRegion
@@ -79,7 +78,16 @@ func (p *Provider) configure(ctx context.Context, region string) (aws.Config, er
 	return settings, nil
 }
 
-// An id has none of the wildcards of EC2's filters.
+func newRetryer() aws.Retryer {
+	return retry.NewStandard(func(o *retry.StandardOptions) {
+		o.MaxAttempts = maxAttempts
+		o.MaxBackoff = maxBackoff
+		// The SDK's own budget of retries runs out when many hosts are throttled at once.
+		o.RateLimiter = ratelimit.None
+	})
+}
+
+// validID allows none of the wildcards of EC2's filters, with which an id could match other clusters' resources.
 var validID = regexp.MustCompile(`^[a-zA-Z0-9-]{6,40}$`)
 
 func checkID(id string) error {
@@ -89,34 +97,36 @@ func checkID(id string) error {
 	return nil
 }
 
+// open logs in to AWS with the spec in the cluster's record.
 func (p *Provider) open(ctx context.Context, c *cluster.Cluster) (*session, error) {
-	order, err := readOrder(c)
+	spec, err := readSpec(c)
 	if err != nil {
 		return nil, err
 	}
-	return p.openWith(ctx, c, order)
+	return p.openWith(ctx, c, spec)
 }
 
-// openWith fills in the order's region and account, where it has none.
-func (p *Provider) openWith(ctx context.Context, c *cluster.Cluster, order LaunchSpec) (*session, error) {
+// openWith logs in to AWS, and fills in the spec's region and account if it has none yet.
+func (p *Provider) openWith(ctx context.Context, c *cluster.Cluster, spec LaunchSpec) (*session, error) {
 	if err := checkID(c.ID); err != nil {
 		return nil, err
 	}
-	settings, err := p.configure(ctx, order.Region)
+	settings, err := loadSettings(ctx, spec.Region)
 	if err != nil {
 		return nil, err
 	}
 	caller, err := sts.NewFromConfig(settings).GetCallerIdentity(ctx, nil)
 	if err != nil {
-		return nil, failed("log in to AWS", err)
+		return nil, couldNot("log in to AWS", err)
 	}
 	// In another account nothing is found: creating would make it all again, and destroying would forget what still runs.
 	account := aws.ToString(caller.Account)
-	if order.Account != "" && order.Account != account {
-		return nil, fmt.Errorf("%s is in the AWS account %s, and these credentials are for %s; set AWS_PROFILE to one for its account", c.Name, order.Account, account)
+	if spec.Account != "" && spec.Account != account {
+		return nil, fmt.Errorf("%s is in the AWS account %s, and these credentials are for %s; set AWS_PROFILE to one for its account",
+			c.Name, spec.Account, account)
 	}
-	order.Region, order.Account = settings.Region, account
-	return &session{Provider: p, api: ec2.NewFromConfig(settings), cluster: c, order: order}, nil
+	spec.Region, spec.Account = settings.Region, account
+	return &session{Provider: p, api: ec2.NewFromConfig(settings), cluster: c, spec: spec}, nil
 }
 
 func (s *session) say(format string, args ...any) {

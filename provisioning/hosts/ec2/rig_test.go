@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"golang.org/x/crypto/ssh"
@@ -39,7 +40,10 @@ var created = time.Date(2026, 5, 1, 10, 0, 0, 0, time.UTC)
 func newRig(t *testing.T) *rig {
 	r := &rig{stub: newStub(), t: t, onHost: func(remote.Command) (string, error) { return "", nil }}
 	r.console = consoleWith(testKey(1))
-	server := httptest.NewServer(r.stub)
+	server := httptest.NewUnstartedServer(r.stub)
+	// The reader of an idle connection would keep synctest's clock from moving.
+	server.Config.SetKeepAlivesEnabled(false)
+	server.Start()
 	t.Cleanup(server.Close)
 	for _, variable := range os.Environ() {
 		name, _, _ := strings.Cut(variable, "=")
@@ -50,11 +54,12 @@ func newRig(t *testing.T) *rig {
 	}
 	for name, value := range map[string]string{
 		"AWS_ENDPOINT_URL": server.URL, "AWS_EC2_METADATA_DISABLED": "true", "AWS_REGION": "eu-west-1",
-		"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_CONFIG_FILE": os.DevNull, "AWS_SHARED_CREDENTIALS_FILE": os.DevNull,
+		"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test",
+		"AWS_CONFIG_FILE": os.DevNull, "AWS_SHARED_CREDENTIALS_FILE": os.DevNull,
 	} {
 		t.Setenv(name, value)
 	}
-	r.Provider = &Provider{home: cluster.Home{Dir: t.TempDir()}, report: progress.New(&r.said), pause: time.Microsecond}
+	r.Provider = &Provider{home: cluster.Home{Dir: t.TempDir()}, report: progress.New(&r.said)}
 	r.run = func(_ context.Context, host cluster.Host, command remote.Command) (string, error) {
 		r.hostsMu.Lock()
 		defer r.hostsMu.Unlock()
@@ -76,21 +81,36 @@ func consoleWith(key string) string {
 const office = "203.0.113.0/24"
 
 // draft is a cluster as the command line first has it.
-func draft(name string, role cluster.Role, nodes int, order LaunchSpec) *cluster.Cluster {
-	if order.OperatorRanges == nil && order.Private == nil {
-		order.OperatorRanges = []string{office}
+func draft(name string, role cluster.Role, nodes int, spec LaunchSpec) *cluster.Cluster {
+	if spec.OperatorRanges == nil && spec.Private == nil {
+		spec.OperatorRanges = []string{office}
 	}
-	text, _ := json.Marshal(order)
-	return &cluster.Cluster{Name: name, ID: "id-of-" + name, Role: role, Provider: cluster.OnEC2, Nodes: nodes, NodesPerHost: 1, Owner: "ops", Created: created, LaunchSpec: text}
+	text, _ := json.Marshal(spec)
+	return &cluster.Cluster{
+		Name: name, ID: "id-of-" + name, Role: role, Provider: cluster.OnEC2, Nodes: nodes, NodesPerHost: 1,
+		Owner: "ops", Created: created, LaunchSpec: text,
+	}
+}
+
+// instantly runs a step on synctest's clock, where its pauses and timeouts take no time.
+func (r *rig) instantly(step func(context.Context) error) (err error) {
+	synctest.Test(r.t, func(t *testing.T) { err = step(t.Context()) })
+	return err
 }
 
 func (r *rig) amend(c *cluster.Cluster, changes LaunchSpec) error {
 	text, _ := json.Marshal(changes)
-	order, err := r.Amend(r.t.Context(), c, text)
-	if err == nil {
-		c.LaunchSpec = order
-	}
-	return err
+	return r.instantly(func(ctx context.Context) error {
+		spec, err := r.Amend(ctx, c, text)
+		if err == nil {
+			c.LaunchSpec = spec
+		}
+		return err
+	})
+}
+
+func (r *rig) destroy(c *cluster.Cluster) error {
+	return r.instantly(func(ctx context.Context) error { return r.Destroy(ctx, c) })
 }
 
 // tryNew does what `new` does.
@@ -98,16 +118,18 @@ func (r *rig) tryNew(c *cluster.Cluster, changes LaunchSpec) error {
 	if err := r.amend(c, changes); err != nil {
 		return err
 	}
-	hosts, err := r.Create(r.t.Context(), c)
-	if err == nil {
-		c.Hosts = hosts
-	}
-	return err
+	return r.instantly(func(ctx context.Context) error {
+		hosts, err := r.Create(ctx, c)
+		if err == nil {
+			c.Hosts = hosts
+		}
+		return err
+	})
 }
 
-func (r *rig) made(name string, role cluster.Role, nodes int, order LaunchSpec) *cluster.Cluster {
+func (r *rig) made(name string, role cluster.Role, nodes int, spec LaunchSpec) *cluster.Cluster {
 	r.t.Helper()
-	c := draft(name, role, nodes, order)
+	c := draft(name, role, nodes, spec)
 	check(r.t, r.tryNew(c, LaunchSpec{}))
 	return c
 }

@@ -2,196 +2,187 @@ package ec2
 
 import (
 	"cmp"
-	"context"
+	"encoding/json"
 	"fmt"
-	"slices"
-
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/ec2"
-	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+	"net/netip"
+	"regexp"
+	"strings"
+	"time"
 
 	"helioscope/platform/cluster"
+	"helioscope/platform/remote"
+	"helioscope/platform/timerange"
 )
 
-// launchSpec is an order with everything looked up that a launch needs.
-type launchSpec struct {
-	size      types.InstanceTypeInfo
-	image     types.Image
-	volumeGiB int32
-	subnets   []types.Subnet
+// LaunchSpec is what a cluster asks of EC2. In the spec of one command, a zero field is a flag that was not given.
+type LaunchSpec struct {
+	// Account is noted when the cluster is first recorded.
+	Account        string   `json:"account,omitempty"`
+	Region         string   `json:"region,omitempty"`
+	InstanceType   string   `json:"instance_type,omitempty"`
+	AMI            string   `json:"ami,omitempty"`
+	Subnets        []string `json:"subnets,omitempty"`
+	Zones          []string `json:"zones,omitempty"`
+	PlacementGroup string   `json:"placement_group,omitempty"`
+	VolumeGiB      int32    `json:"volume_gib,omitempty"`
+	// Private machines get no public address.
+	Private *bool `json:"private,omitempty"`
+
+	// The rest may change while the machines run.
+	Lifetime          string   `json:"lifetime,omitempty"`
+	SSHUser           string   `json:"ssh_user,omitempty"`
+	Jump              string   `json:"jump,omitempty"`
+	OperatorRanges    []string `json:"operator_ranges,omitempty"`
+	AcceptNewHostKeys *bool    `json:"accept_new_host_keys,omitempty"`
+	// InstanceProfile names the IAM instance profile whose role the machines get.
+	InstanceProfile string `json:"instance_profile,omitempty"`
 }
 
-// subnetOf depends on the index alone, as a client token keeps a launch from being repeated only within one zone.
-func (l *launchSpec) subnetOf(index int) types.Subnet { return l.subnets[(index-1)%len(l.subnets)] }
+// The sizes that a role's machines have unless the spec says otherwise.
+var (
+	DefaultInstanceType = map[cluster.Role]string{cluster.Meta: "m6i.xlarge", cluster.ZooKeeper: "t3.medium", cluster.Solr: "r6i.large"}
+	DefaultVolumeGiB    = map[cluster.Role]int32{cluster.Meta: 200, cluster.ZooKeeper: 20, cluster.Solr: 100}
+)
 
-func (s *session) specify(ctx context.Context) (_ *launchSpec, err error) {
-	var spec launchSpec
-	spec.size, err = s.describeType(ctx, s.order.InstanceType)
-	if err != nil {
-		return nil, err
+const (
+	// DefaultUser is the login of Debian's images, and so of ours.
+	DefaultUser = "admin"
+
+	// maxVolumeGiB is the size of the largest gp3 volume.
+	maxVolumeGiB = 64 << 10
+	// maxValues bounds each list in a spec. It keeps the operator's rules well within the 60 that a security group may have.
+	maxValues = 16
+	// minPrefixBits lets all of 10.0.0.0/8 in, while even maxValues such ranges are far from the whole internet.
+	minPrefixBits = 8
+
+	never = "never"
+)
+
+var (
+	validRegionOrZone   = regexp.MustCompile(`^[a-z]{2,4}(-[a-z0-9]{1,20}){2,6}$`)
+	validInstanceType   = regexp.MustCompile(`^[a-z0-9-]{1,30}\.[a-z0-9-]{1,30}$`)
+	validAMI            = regexp.MustCompile(`^ami-[0-9a-f]{8,17}$`)
+	validSubnet         = regexp.MustCompile(`^subnet-[0-9a-f]{8,17}$`)
+	validPlacementGroup = regexp.MustCompile(`^[ -~]{1,255}$`)
+	validProfile        = regexp.MustCompile(`^[\w+=,.@-]{1,128}$`)
+)
+
+// Check refuses the values that are wrong whatever the account has. Its errors name the flags.
+func (l LaunchSpec) Check() error {
+	if max(len(l.Subnets), len(l.Zones), len(l.OperatorRanges)) > maxValues {
+		return fmt.Errorf("--subnet, --zone and --operator-range take at most %d values each", maxValues)
 	}
-	spec.image, err = s.chooseImage(ctx)
-	if err != nil {
-		return nil, err
+	for _, field := range []struct {
+		flag, example string
+		valid         *regexp.Regexp
+		values        []string
+	}{
+		{"--region", "eu-west-1", validRegionOrZone, ifGiven(l.Region)},
+		{"--instance-type", "r6i.large", validInstanceType, ifGiven(l.InstanceType)},
+		{"--ami", "ami-0123456789abcdef0", validAMI, ifGiven(l.AMI)},
+		{"--placement-group", "search-rack", validPlacementGroup, ifGiven(l.PlacementGroup)},
+		{"--instance-profile", "solr-backups", validProfile, ifGiven(l.InstanceProfile)},
+		{"--subnet", "subnet-0123456789abcdef0", validSubnet, l.Subnets},
+		{"--zone", "eu-west-1a", validRegionOrZone, l.Zones},
+	} {
+		for _, value := range field.values {
+			if !field.valid.MatchString(value) {
+				return fmt.Errorf("%s takes a value such as %s, not %.100q", field.flag, field.example, value)
+			}
+		}
 	}
-	image, processor := aws.ToString(spec.image.ImageId), types.ArchitectureType(spec.image.Architecture)
-	if spec.size.ProcessorInfo != nil && !slices.Contains(spec.size.ProcessorInfo.SupportedArchitectures, processor) {
-		return nil, fmt.Errorf("%s is for %s, which %s does not run; give another --instance-type", image, processor, s.order.InstanceType)
+	if l.VolumeGiB < 0 || l.VolumeGiB > maxVolumeGiB {
+		return fmt.Errorf("--volume-size is from 1 to %d GiB", maxVolumeGiB)
 	}
-	root := slices.IndexFunc(spec.image.BlockDeviceMappings, func(mapping types.BlockDeviceMapping) bool {
-		return mapping.Ebs != nil && aws.ToString(mapping.DeviceName) == aws.ToString(spec.image.RootDeviceName)
-	})
-	if root < 0 {
-		return nil, fmt.Errorf("%s does not boot from an EBS volume, so that cannot be encrypted; give another --ami", image)
+	if err := remote.CheckLogin(cluster.Login{Destination: "host", User: l.SSHUser, Jump: l.Jump}); err != nil {
+		return fmt.Errorf("--ssh-user or --jump: %w", err)
 	}
-	least := aws.ToInt32(spec.image.BlockDeviceMappings[root].Ebs.VolumeSize)
-	spec.volumeGiB = cmp.Or(s.order.VolumeGiB, max(DefaultVolumeGiB[s.cluster.Role], least))
-	if spec.volumeGiB < least {
-		return nil, fmt.Errorf("%s needs a --volume-size of at least %d", image, least)
+	if _, err := parseRanges(l.OperatorRanges); err != nil {
+		return err
 	}
-	spec.subnets, err = s.chooseSubnets(ctx)
-	return &spec, err
+	_, err := l.lifetime()
+	return err
 }
 
-func (s *session) describeType(ctx context.Context, name string) (types.InstanceTypeInfo, error) {
-	answer, err := s.api.DescribeInstanceTypes(ctx, &ec2.DescribeInstanceTypesInput{InstanceTypes: []types.InstanceType{types.InstanceType(name)}})
-	if unless(err, "InvalidInstanceType", "InvalidInstanceType.NotFound") != nil {
-		return types.InstanceTypeInfo{}, failed("look up the instance type", err)
+func ifGiven(value string) []string {
+	if value == "" {
+		return nil
 	}
-	if err != nil || len(answer.InstanceTypes) == 0 {
-		return types.InstanceTypeInfo{}, fmt.Errorf("%s has no instance type %s; give another --instance-type", s.order.Region, name)
-	}
-	return answer.InstanceTypes[0], nil
+	return []string{value}
 }
 
-func (s *session) chooseImage(ctx context.Context) (types.Image, error) {
-	role := "fleet"
-	if s.cluster.Role == cluster.Meta {
-		role = "meta"
-	}
-	search := ec2.DescribeImagesInput{Owners: []string{"self"}, Filters: []types.Filter{filter("tag:"+tagImage, role)}, MaxResults: new(pageSize)}
-	none := fmt.Errorf("the account %s has no image in %s with the tag %s=%s; build one with Packer as docs/installing.md shows, or give --ami",
-		s.order.Account, s.order.Region, tagImage, role)
-	if s.order.AMI != "" {
-		search = ec2.DescribeImagesInput{ImageIds: []string{s.order.AMI}}
-		none = fmt.Errorf("the account %s can launch no image %s in %s; an --ami belongs to one region", s.order.Account, s.order.AMI, s.order.Region)
-	}
-	search.Filters = append(search.Filters, filter("state", string(types.ImageStateAvailable)))
-	images, err := allPages(func(token *string) ([]types.Image, *string, error) {
-		search.NextToken = token
-		page, err := s.api.DescribeImages(ctx, &search)
+// parseRanges returns IPv4 addresses or ranges in the form in which EC2 writes them.
+func parseRanges(texts []string) (ranges []string, _ error) {
+	for _, text := range texts {
+		prefix, err := parseRange(text)
 		if err != nil {
-			return nil, nil, failed("look for the image", unless(err, "InvalidAMIID.NotFound", "InvalidAMIID.Unavailable"))
+			return nil, err
 		}
-		return page.Images, page.NextToken, nil
-	})
-	if len(images) == 0 {
-		return types.Image{}, cmp.Or(err, none)
+		ranges = append(ranges, prefix.String())
 	}
-	return slices.MaxFunc(images, func(a, b types.Image) int {
-		return cmp.Or(cmp.Compare(aws.ToString(a.CreationDate), aws.ToString(b.CreationDate)), cmp.Compare(aws.ToString(a.ImageId), aws.ToString(b.ImageId)))
-	}), nil
+	return ranges, nil
 }
 
-// chooseSubnets returns those that the hosts take in turn.
-func (s *session) chooseSubnets(ctx context.Context) ([]types.Subnet, error) {
-	subnets, err := s.candidateSubnets(ctx)
-	if err != nil {
-		return nil, err
+// parseRange reads an IPv4 range, or an address as a range of one.
+func parseRange(text string) (netip.Prefix, error) {
+	cidr := text
+	if !strings.Contains(text, "/") {
+		cidr += "/32"
 	}
-	offerings, err := allPages(func(token *string) ([]types.InstanceTypeOffering, *string, error) {
-		page, err := s.api.DescribeInstanceTypeOfferings(ctx, &ec2.DescribeInstanceTypeOfferingsInput{
-			LocationType: types.LocationTypeAvailabilityZone, Filters: []types.Filter{filter("instance-type", s.order.InstanceType)}, NextToken: token,
-		})
-		if err != nil {
-			return nil, nil, failed("list the zones that have the instance type", err)
-		}
-		return page.InstanceTypeOfferings, page.NextToken, nil
-	})
-	if err != nil {
-		return nil, err
+	prefix, err := netip.ParsePrefix(cidr)
+	if err != nil || !prefix.Addr().Is4() {
+		return prefix, fmt.Errorf("--operator-range takes an IPv4 address or range such as 203.0.113.0/24, not %.100q", text)
 	}
-	lacksType := func(subnet types.Subnet) bool {
-		return !slices.ContainsFunc(offerings, func(offering types.InstanceTypeOffering) bool {
-			return aws.ToString(offering.Location) == zoneOf(subnet)
-		})
+	prefix = prefix.Masked()
+	if prefix.Bits() < minPrefixBits || prefix.Addr().IsUnspecified() {
+		return prefix, fmt.Errorf("--operator-range %s is not one operator's; give your own address or network, no wider than /%d",
+			text, minPrefixBits)
 	}
-	named := len(s.order.Subnets)+len(s.order.Zones) > 0
-	at := slices.IndexFunc(subnets, lacksType)
-	if named && at >= 0 {
-		return nil, fmt.Errorf("%s has no %s; give another --zone, --subnet or --instance-type", zoneOf(subnets[at]), s.order.InstanceType)
-	}
-	subnets = slices.DeleteFunc(subnets, lacksType)
-	if len(subnets) == 0 {
-		return nil, fmt.Errorf("%s has no default subnet in a zone with %s; give --subnet", s.order.Region, s.order.InstanceType)
-	}
-	oneZone, err := s.placementNeedsOneZone(ctx)
-	if err != nil {
-		return nil, err
-	}
-	// An ensemble should outlive a zone. Solr nodes stay together, as traffic between zones is paid for.
-	if !named && (oneZone || s.cluster.Role != cluster.ZooKeeper) {
-		return subnets[:1], nil
-	}
-	for _, subnet := range subnets {
-		if oneZone && zoneOf(subnet) != zoneOf(subnets[0]) {
-			return nil, fmt.Errorf("the placement group %s packs its machines into one zone; give one --zone or --subnet", s.order.PlacementGroup)
-		}
-	}
-	return subnets, nil
+	return prefix, nil
 }
 
-func zoneOf(subnet types.Subnet) string { return aws.ToString(subnet.AvailabilityZone) }
-
-// candidateSubnets are the order's own or the default VPC's, within the order's zones.
-func (s *session) candidateSubnets(ctx context.Context) ([]types.Subnet, error) {
-	search, kind := filter("default-for-az", "true"), "default subnet"
-	if len(s.order.Subnets) > 0 {
-		search, kind = filter("subnet-id", s.order.Subnets...), "subnet among those given"
+// lifetime is 0 for a cluster that is never overdue.
+func (l LaunchSpec) lifetime() (time.Duration, error) {
+	if l.Lifetime == "" || l.Lifetime == never {
+		return 0, nil
 	}
-	subnets, err := allPages(func(token *string) ([]types.Subnet, *string, error) {
-		page, err := s.api.DescribeSubnets(ctx, &ec2.DescribeSubnetsInput{Filters: []types.Filter{search}, NextToken: token})
-		if err != nil {
-			return nil, nil, failed("list subnets", err)
-		}
-		return page.Subnets, page.NextToken, nil
-	})
-	if err != nil {
-		return nil, err
+	lifetime, err := timerange.ParseDuration(l.Lifetime)
+	if err != nil || lifetime == 0 {
+		return 0, fmt.Errorf("--lifetime takes a time such as 12h or 30d, or %s, not %.100q", never, l.Lifetime)
 	}
-	slices.SortFunc(subnets, func(a, b types.Subnet) int {
-		return cmp.Or(cmp.Compare(zoneOf(a), zoneOf(b)), cmp.Compare(aws.ToString(a.SubnetId), aws.ToString(b.SubnetId)))
-	})
-	for _, id := range s.order.Subnets {
-		if !slices.ContainsFunc(subnets, func(subnet types.Subnet) bool { return aws.ToString(subnet.SubnetId) == id }) {
-			return nil, fmt.Errorf("the account %s has no %s in %s; check --subnet and --region", s.order.Account, id, s.order.Region)
-		}
-	}
-	for _, zone := range s.order.Zones {
-		if !slices.ContainsFunc(subnets, func(subnet types.Subnet) bool { return zoneOf(subnet) == zone }) {
-			return nil, fmt.Errorf("%s has no %s in the zone %s; check --zone, --subnet and --region", s.order.Region, kind, zone)
-		}
-	}
-	for _, subnet := range subnets {
-		if aws.ToString(subnet.VpcId) != aws.ToString(subnets[0].VpcId) {
-			return nil, fmt.Errorf("%s and %s are in different VPCs; give the subnets of one", aws.ToString(subnets[0].SubnetId), aws.ToString(subnet.SubnetId))
-		}
-	}
-	return slices.DeleteFunc(subnets, func(subnet types.Subnet) bool {
-		return len(s.order.Zones) > 0 && !slices.Contains(s.order.Zones, zoneOf(subnet))
-	}), nil
+	return lifetime, nil
 }
 
-func (s *session) placementNeedsOneZone(ctx context.Context) (bool, error) {
-	if s.order.PlacementGroup == "" {
-		return false, nil
+// expiry is the zero time for a cluster that is never overdue.
+func (l LaunchSpec) expiry(created time.Time) time.Time {
+	lifetime, _ := l.lifetime()
+	if lifetime == 0 {
+		return time.Time{}
 	}
-	answer, err := s.api.DescribePlacementGroups(ctx, &ec2.DescribePlacementGroupsInput{GroupNames: []string{s.order.PlacementGroup}})
-	if unless(err, "InvalidPlacementGroup.Unknown") != nil {
-		return false, failed("look up the placement group", err)
+	return created.Add(lifetime).UTC().Truncate(time.Second)
+}
+
+func (l LaunchSpec) hasJump() bool { return l.Jump != "" && l.Jump != "none" }
+
+// readSpec returns the spec in a cluster's record, with any changes laid over it, and with the defaults filled in.
+func readSpec(c *cluster.Cluster, changes ...cluster.LaunchSpec) (spec LaunchSpec, _ error) {
+	if err := spec.decode(append([]cluster.LaunchSpec{c.LaunchSpec}, changes...)); err != nil {
+		return spec, fmt.Errorf("the order in the cluster.json of %s is damaged (%w); correct it, or restore it from a backup", c.Name, err)
 	}
-	if err != nil || len(answer.PlacementGroups) == 0 {
-		return false, fmt.Errorf("%s has no placement group %q; make it with `aws ec2 create-placement-group`", s.order.Region, s.order.PlacementGroup)
+	spec.InstanceType = cmp.Or(spec.InstanceType, DefaultInstanceType[c.Role])
+	spec.SSHUser = cmp.Or(spec.SSHUser, DefaultUser)
+	spec.Private = cmp.Or(spec.Private, new(spec.hasJump()))
+	return spec, nil
+}
+
+func (l *LaunchSpec) decode(layers []cluster.LaunchSpec) error {
+	for _, layer := range layers {
+		if len(layer) == 0 {
+			continue
+		}
+		if err := json.Unmarshal(layer, l); err != nil {
+			return err
+		}
 	}
-	return answer.PlacementGroups[0].Strategy == types.PlacementStrategyCluster, nil
+	return l.Check()
 }

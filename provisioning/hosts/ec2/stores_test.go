@@ -123,8 +123,10 @@ func TestOnlyABlankInstanceStoreIsFormatted(t *testing.T) {
 		fill        func(m *machineDisks, device string)
 	}{
 		"a blank EBS volume": {ebsVolume, "", func(*machineDisks, string) {}},
-		"a file system":      {instanceStore, "has a signature: ext2", func(m *machineDisks, device string) { m.must("mkfs.ext2", "-q", "-L", "helio-store-x", device) }},
-		"swap":               {instanceStore, "has a signature: swap", func(m *machineDisks, device string) { m.must("mkswap", device) }},
+		"a file system": {instanceStore, "has a signature: ext2", func(m *machineDisks, device string) {
+			m.must("mkfs.ext2", "-q", "-L", "helio-store-x", device)
+		}},
+		"swap": {instanceStore, "has a signature: swap", func(m *machineDisks, device string) { m.must("mkswap", device) }},
 		"a partition table": {instanceStore, "has a signature: dos", func(m *machineDisks, device string) {
 			m.write(device, 446, binary.LittleEndian.AppendUint64([]byte{0, 0, 0, 0, 0x83, 0, 0, 0}, 4096<<32|2048))
 			m.write(device, 510, []byte{0x55, 0xaa})

@@ -16,11 +16,11 @@ import (
 // stub answers as EC2 does where moto does not: it honours client tokens, has placement groups and a console,
 // gives pages of two, throttles, holds on to a group that is in use, and is slow to show what it has made.
 type stub struct {
-	mu      sync.Mutex
-	account string
-	things  []*thing
-	calls   []url.Values
-	// clock counts all calls, and lag is how many pass before a new thing is known.
+	mu        sync.Mutex
+	account   string
+	resources []*resource
+	calls     []url.Values
+	// clock counts all calls, and lag is how many pass before a new resource is known.
 	clock, lag int
 	// unindexed keeps instances out of a search by tag.
 	unindexed bool
@@ -29,8 +29,8 @@ type stub struct {
 	console      string
 }
 
-// thing is any resource. Its facts have the names of the filters that match them.
-type thing struct {
+// resource is anything that EC2 keeps. Its facts have the names of the filters that match them.
+type resource struct {
 	kind, id  string
 	facts     map[string]string
 	knownFrom int
@@ -42,35 +42,37 @@ func newStub() *stub {
 	for _, zone := range []string{"d", "c", "b", "a"} {
 		s.add("subnet", "availability-zone", "eu-west-1"+zone, "default-for-az", "true", "vpc-id", "vpc-default")
 	}
-	for _, image := range [][]string{{"fleet", "2026-01"}, {"meta", "2026-09"}, {"fleet", "2026-02"}, {"fleet", "2026-06"}, {"fleet", "2026-03"}} {
+	images := [][]string{{"fleet", "2026-01"}, {"meta", "2026-09"}, {"fleet", "2026-02"}, {"fleet", "2026-06"}, {"fleet", "2026-03"}}
+	for _, image := range images {
 		s.add("ami", "tag:helio:image", image[0], "date", image[1], "state", "available", "owner", "self")
 	}
 	s.add("ami", "tag:helio:image", "fleet", "date", "2026-12", "state", "available", "owner", "stranger")
 	return s
 }
 
-func (s *stub) add(kind string, facts ...string) *thing {
-	t := &thing{kind: kind, id: fmt.Sprintf("%s-%08x", kind, len(s.things)), facts: map[string]string{}}
+func (s *stub) add(kind string, facts ...string) *resource {
+	t := &resource{kind: kind, id: fmt.Sprintf("%s-%08x", kind, len(s.resources)), facts: map[string]string{}}
 	for pair := range slices.Chunk(facts, 2) {
 		t.facts[pair[0]] = pair[1]
 	}
 	t.facts[map[string]string{"i": "instance-id", "subnet": "subnet-id"}[kind]] = t.id
-	s.things = append(s.things, t)
+	s.resources = append(s.resources, t)
 	return t
 }
 
-func (s *stub) create(call url.Values, kind string, facts ...string) *thing {
+func (s *stub) create(call url.Values, kind string, facts ...string) *resource {
 	t := s.add(kind, facts...)
 	t.knownFrom, t.request = s.clock+s.lag, call
 	for i := 1; call.Has(fmt.Sprintf("TagSpecification.1.Tag.%d.Key", i)); i++ {
-		t.facts["tag:"+call.Get(fmt.Sprintf("TagSpecification.1.Tag.%d.Key", i))] = call.Get(fmt.Sprintf("TagSpecification.1.Tag.%d.Value", i))
+		tag := fmt.Sprint("TagSpecification.1.Tag.", i)
+		t.facts["tag:"+call.Get(tag+".Key")] = call.Get(tag + ".Value")
 	}
 	return t
 }
 
-// all lists the things of a kind that have these facts, and have not ended.
-func (s *stub) all(kind string, facts ...string) []*thing {
-	return slices.DeleteFunc(slices.Clone(s.things), func(t *thing) bool {
+// all lists the resources of a kind that have these facts, and have not ended.
+func (s *stub) all(kind string, facts ...string) []*resource {
+	return slices.DeleteFunc(slices.Clone(s.resources), func(t *resource) bool {
 		for pair := range slices.Chunk(facts, 2) {
 			if t.facts[pair[0]] != pair[1] {
 				return true
@@ -80,12 +82,12 @@ func (s *stub) all(kind string, facts ...string) []*thing {
 	})
 }
 
-func (s *stub) byID(id string) *thing {
-	return s.things[slices.IndexFunc(s.things, func(t *thing) bool { return t.id == id })]
+func (s *stub) byID(id string) *resource {
+	return s.resources[slices.IndexFunc(s.resources, func(t *resource) bool { return t.id == id })]
 }
 
-func (s *stub) known(things ...*thing) bool {
-	return len(things) > 0 && things[0].kind != "" && things[0].knownFrom <= s.clock
+func (s *stub) known(resources ...*resource) bool {
+	return len(resources) > 0 && resources[0].kind != "" && resources[0].knownFrom <= s.clock
 }
 
 func (s *stub) changes() (actions []string) {
@@ -105,7 +107,7 @@ func numbered(call url.Values, prefix string) (values []string) {
 	return values
 }
 
-func (t *thing) matches(call url.Values) bool {
+func (t *resource) matches(call url.Values) bool {
 	for i := 1; call.Has(fmt.Sprintf("Filter.%d.Name", i)); i++ {
 		name, values := call.Get(fmt.Sprintf("Filter.%d.Name", i)), numbered(call, fmt.Sprintf("Filter.%d.Value", i))
 		if name == "tag-key" && t.facts["tag:"+values[0]] != "" {
@@ -132,7 +134,7 @@ func elements(pairs ...string) (xml string) {
 	return xml
 }
 
-func (t *thing) xml() string {
+func (t *resource) xml() string {
 	f, tags := t.facts, ""
 	for name, value := range f {
 		key, isTag := strings.CutPrefix(name, "tag:")
@@ -148,8 +150,8 @@ func (t *thing) xml() string {
 			"blockDeviceMapping/item", elements("deviceName", "/dev/xvda", "ebs/volumeSize", "30")),
 		"sg":  elements("groupId", t.id, "groupName", f["name"]),
 		"key": elements("keyName", f["name"]),
-		"sgr": elements("securityGroupRuleId", t.id, "groupId", f["group-id"], "ipProtocol", f["protocol"], "fromPort", f["first"], "toPort", f["last"],
-			"cidrIpv4", f["range"], "referencedGroupInfo/groupId", f["peer"]),
+		"sgr": elements("securityGroupRuleId", t.id, "groupId", f["group-id"], "ipProtocol", f["protocol"],
+			"fromPort", f["first"], "toPort", f["last"], "cidrIpv4", f["range"], "referencedGroupInfo/groupId", f["peer"]),
 	}[t.kind]
 }
 
@@ -157,7 +159,8 @@ func (s *stub) describe(call url.Values, kind, set, item string) string {
 	if kind == "i" && s.unindexed && strings.HasPrefix(call.Get("Filter.1.Name"), "tag:") {
 		return ""
 	}
-	found := slices.DeleteFunc(slices.Clone(s.things), func(t *thing) bool { return t.kind != kind || !s.known(t) || !t.matches(call) })
+	isHidden := func(t *resource) bool { return t.kind != kind || !s.known(t) || !t.matches(call) }
+	found := slices.DeleteFunc(slices.Clone(s.resources), isHidden)
 	skip, _ := strconv.Atoi(call.Get("NextToken"))
 	items, next := "", ""
 	found = found[min(skip, len(found)):]
@@ -222,7 +225,8 @@ func (s *stub) answer(call url.Values) (xml, code string) {
 	case "DescribeInstanceTypes":
 		return describeStubType(call.Get("InstanceType.1"))
 	case "DescribeInstanceTypeOfferings":
-		return elements("instanceTypeOfferingSet", elements("item/location", "eu-west-1b", "item/location", "eu-west-1c", "item/location", "eu-west-1d")), ""
+		zones := elements("item/location", "eu-west-1b", "item/location", "eu-west-1c", "item/location", "eu-west-1d")
+		return elements("instanceTypeOfferingSet", zones), ""
 	case "DescribePlacementGroups":
 		name := call.Get("GroupName.1")
 		if name == "cluster" || name == "spread" {
@@ -268,12 +272,13 @@ func describeStubType(name string) (xml, code string) {
 	case "i4i.8xlarge":
 		stores = elements("nvmeSupport", "required", "disks/item/count", "2")
 	}
-	return elements("instanceTypeSet/item", elements("processorInfo/supportedArchitectures/item", processor, "instanceStorageInfo", stores)), ""
+	item := elements("processorInfo/supportedArchitectures/item", processor, "instanceStorageInfo", stores)
+	return elements("instanceTypeSet/item", item), ""
 }
 
 func (s *stub) runInstance(call url.Values) (xml, code string) {
 	subnet, group := s.byID(call.Get("NetworkInterface.1.SubnetId")), s.byID(call.Get("NetworkInterface.1.SecurityGroupId.1"))
-	for _, t := range s.things {
+	for _, t := range s.resources {
 		if t.facts["client-token"] == call.Get("ClientToken") && t.facts["availability-zone"] == subnet.facts["availability-zone"] {
 			if t.request.Encode() != call.Encode() {
 				return "", "IdempotentParameterMismatch"
@@ -284,11 +289,11 @@ func (s *stub) runInstance(call url.Values) (xml, code string) {
 	if !s.known(s.all("key", "name", call.Get("KeyName"))...) {
 		return "", "InvalidKeyPair.NotFound"
 	}
-	t := s.create(call, "i", "state", "pending", "client-token", call.Get("ClientToken"), "type", call.Get("InstanceType"), "instance.group-id", group.id,
-		"availability-zone", subnet.facts["availability-zone"], "vpc-id", subnet.facts["vpc-id"], "private", fmt.Sprint("192.0.2.", len(s.things)),
-		"launched", fmt.Sprintf("2026-05-01T10:%02d:00Z", len(s.all("i"))))
+	t := s.create(call, "i", "state", "pending", "client-token", call.Get("ClientToken"), "type", call.Get("InstanceType"),
+		"instance.group-id", group.id, "availability-zone", subnet.facts["availability-zone"], "vpc-id", subnet.facts["vpc-id"],
+		"private", fmt.Sprint("192.0.2.", len(s.resources)), "launched", fmt.Sprintf("2026-05-01T10:%02d:00Z", len(s.all("i"))))
 	if call.Get("NetworkInterface.1.AssociatePublicIpAddress") == "true" {
-		t.facts["public"] = fmt.Sprint("198.51.100.", len(s.things))
+		t.facts["public"] = fmt.Sprint("198.51.100.", len(s.resources))
 	}
 	return elements("instancesSet/item", t.xml()), ""
 }
@@ -307,7 +312,8 @@ func (s *stub) changeGroup(call url.Values) (xml, code string) {
 	case "AuthorizeSecurityGroupIngress":
 		get := func(name string) string { return call.Get("IpPermissions.1." + name) }
 		facts := []string{
-			"group-id", group, "protocol", get("IpProtocol"), "first", get("FromPort"), "last", get("ToPort"), "range", get("IpRanges.1.CidrIp"), "peer", get("Groups.1.GroupId"),
+			"group-id", group, "protocol", get("IpProtocol"), "first", get("FromPort"), "last", get("ToPort"),
+			"range", get("IpRanges.1.CidrIp"), "peer", get("Groups.1.GroupId"),
 		}
 		if len(s.all("sgr", facts...)) > 0 {
 			return "", "InvalidPermission.Duplicate"
@@ -316,7 +322,8 @@ func (s *stub) changeGroup(call url.Values) (xml, code string) {
 	case "RevokeSecurityGroupIngress":
 		s.byID(call.Get("SecurityGroupRuleId.1")).kind = ""
 	case "DeleteSecurityGroup":
-		if len(s.all("i", "instance.group-id", group)) > 0 || len(s.all("sgr", "peer", group)) > len(s.all("sgr", "peer", group, "group-id", group)) {
+		othersRefer := len(s.all("sgr", "peer", group)) > len(s.all("sgr", "peer", group, "group-id", group))
+		if othersRefer || len(s.all("i", "instance.group-id", group)) > 0 {
 			return "", "DependencyViolation"
 		}
 		for _, gone := range append(s.all("sgr", "group-id", group), s.byID(group)) {

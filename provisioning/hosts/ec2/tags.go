@@ -14,7 +14,7 @@ const (
 	tagOwner   = "helio:owner"
 	tagExpires = "helio:expires"
 	tagIndex   = "helio:index"
-	// tagAdmits marks a security group's rule as ours. Its value is ownSources, or the id of a peer.
+	// tagAdmits marks a security group's rule as ours. Its value is admitsOwn, or the id of a peer.
 	tagAdmits = "helio:admits"
 	// tagImage is set by provisioning/packer.
 	tagImage = "helio:image"
@@ -31,12 +31,13 @@ func tagValue(tags []types.Tag, key string) string {
 	return ""
 }
 
-func filter(name string, values ...string) types.Filter {
-	return types.Filter{Name: &name, Values: values}
+// filter is the Filters of a request for the resources that have any of these values.
+func filter(name string, values ...string) []types.Filter {
+	return []types.Filter{{Name: &name, Values: values}}
 }
 
-// tagged is for the call that creates a resource, so that none is ever without its tags.
-func (s *session) tagged(kind types.ResourceType, name string, more ...types.Tag) types.TagSpecification {
+// tagsFor returns the tags to give in the very call that creates a resource, so that none is ever without them.
+func (s *session) tagsFor(kind types.ResourceType, name string, more ...types.Tag) types.TagSpecification {
 	c := s.cluster
 	return types.TagSpecification{ResourceType: kind, Tags: append([]types.Tag{
 		tag("Name", name), tag(tagCluster, c.Name), tag(tagID, c.ID), tag(tagRole, string(c.Role)), tag(tagOwner, c.Owner),
@@ -44,13 +45,13 @@ func (s *session) tagged(kind types.ResourceType, name string, more ...types.Tag
 }
 
 func (s *session) expiryTag() types.Tag {
-	expiry := s.order.expiry(s.cluster.Created)
-	if !expiry.IsZero() {
-		return tag(tagExpires, expiry.Format(time.RFC3339))
+	expiry := s.spec.expiry(s.cluster.Created)
+	if expiry.IsZero() {
+		return tag(tagExpires, never)
 	}
-	return tag(tagExpires, never)
+	return tag(tagExpires, expiry.Format(time.RFC3339))
 }
 
-func (s *session) ownFilter() types.Filter { return filter("tag:"+tagID, s.cluster.ID) }
+func (s *session) ownFilter() []types.Filter { return filter("tag:"+tagID, s.cluster.ID) }
 
 func (s *session) owns(tags []types.Tag) bool { return tagValue(tags, tagID) == s.cluster.ID }

@@ -18,7 +18,7 @@ import (
 	"helioscope/platform/yamlfile"
 )
 
-// These also bound what YAML's aliases can multiply.
+// The limits also keep a small file from expanding without bound through YAML's aliases.
 const maxHosts, maxDisks = 10000, 64
 
 // reader reads one inventory. Its errors start with a line number.
@@ -26,7 +26,8 @@ type reader struct {
 	dir      string
 	defaults cluster.Host
 	clusters map[string][]cluster.Host
-	hosts    int
+	// hostCount is the number of hosts in all the clusters.
+	hostCount int
 }
 
 func readInventory(file string, content []byte) (map[string][]cluster.Host, error) {
@@ -46,37 +47,39 @@ func readInventory(file string, content []byte) (map[string][]cluster.Host, erro
 	return r.clusters, nil
 }
 
-func resolved(node *yaml.Node) *yaml.Node { return cmp.Or(node.Alias, node) }
+func resolveAlias(node *yaml.Node) *yaml.Node { return cmp.Or(node.Alias, node) }
 
-func at(node *yaml.Node, err error) error {
+// atLine puts a node's line number before an error. It returns nil for nil.
+func atLine(node *yaml.Node, err error) error {
 	if err == nil {
 		return nil
 	}
 	return fmt.Errorf("%d: %w", node.Line, err)
 }
 
+// eachPair reads the keys and values of a mapping in order, and refuses a key that is repeated.
 func eachPair(node *yaml.Node, read func(key, value *yaml.Node) error) error {
 	if node.Tag == "!!null" {
 		return nil
 	}
 	if node.Kind != yaml.MappingNode {
-		return at(node, errors.New(`expected "key: value", with a space after the colon`))
+		return atLine(node, errors.New(`expected "key: value", with a space after the colon`))
 	}
 	lineOf := map[string]int{}
 	for pair := range slices.Chunk(node.Content, 2) {
 		first, repeated := lineOf[pair[0].Value]
 		if repeated {
-			return at(pair[0], fmt.Errorf("%.100q is already given on line %d; keep one of the two", pair[0].Value, first))
+			return atLine(pair[0], fmt.Errorf("%.100q is already given on line %d; keep one of the two", pair[0].Value, first))
 		}
 		lineOf[pair[0].Value] = pair[0].Line
-		if err := read(pair[0], resolved(pair[1])); err != nil {
+		if err := read(pair[0], resolveAlias(pair[1])); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// itemsOf takes one item for a list of one.
+// itemsOf returns the items of a list. A single value counts as a list of one.
 func itemsOf(node *yaml.Node) []*yaml.Node {
 	if node.Kind == yaml.SequenceNode || node.Tag == "!!null" {
 		return node.Content
@@ -84,10 +87,12 @@ func itemsOf(node *yaml.Node) []*yaml.Node {
 	return []*yaml.Node{node}
 }
 
+// readSection reads a section of the file if it is the wanted one.
 func (r *reader) readSection(wanted string, key, value *yaml.Node) error {
 	switch {
 	case key.Value != "defaults" && key.Value != "clusters":
-		return at(key, fmt.Errorf(`there is no section %.100q; put a cluster's name under "clusters:", and common values under "defaults:"`, key.Value))
+		return atLine(key, fmt.Errorf(`there is no section %.100q; `+
+			`put a cluster's name under "clusters:", and common values under "defaults:"`, key.Value))
 	case key.Value != wanted:
 		return nil
 	case wanted == "clusters":
@@ -95,34 +100,34 @@ func (r *reader) readSection(wanted string, key, value *yaml.Node) error {
 	}
 	return eachPair(value, func(key, value *yaml.Node) error {
 		if slices.Contains([]string{"host", "name", "address"}, key.Value) {
-			return at(key, fmt.Errorf("%s differs from host to host, so it has no default", key.Value))
+			return atLine(key, fmt.Errorf("%s differs from host to host, so it has no default", key.Value))
 		}
-		return at(key, r.set(&r.defaults, key.Value, value))
+		return atLine(key, r.set(&r.defaults, key.Value, value))
 	})
 }
 
 func (r *reader) readCluster(key, value *yaml.Node) error {
 	name := key.Value
 	if err := cluster.CheckName(name); err != nil {
-		return at(key, err)
+		return atLine(key, err)
 	}
 	_, repeated := r.clusters[name]
 	if repeated {
-		return at(key, fmt.Errorf("%s is listed twice; keep one of the two", name))
+		return atLine(key, fmt.Errorf("%s is listed twice; keep one of the two", name))
 	}
 	r.clusters[name] = nil
 	seen := map[string]bool{}
 	for _, item := range itemsOf(value) {
-		r.hosts++
-		if r.hosts > maxHosts {
-			return at(item, fmt.Errorf("an inventory lists at most %d hosts; split it", maxHosts))
+		r.hostCount++
+		if r.hostCount > maxHosts {
+			return atLine(item, fmt.Errorf("an inventory lists at most %d hosts; split it", maxHosts))
 		}
-		host, err := r.readHost(resolved(item))
+		host, err := r.readHost(resolveAlias(item))
 		if err != nil {
 			return err
 		}
 		if seen[host.Name] {
-			return at(item, fmt.Errorf("%s has two hosts named %s; list each once, or give each a \"name:\" of its own", name, host.Name))
+			return atLine(item, fmt.Errorf(`%s has two hosts named %s; list each once, or give each a "name:" of its own`, name, host.Name))
 		}
 		seen[host.Name] = true
 		r.clusters[name] = append(r.clusters[name], host)
@@ -133,15 +138,18 @@ func (r *reader) readCluster(key, value *yaml.Node) error {
 func (r *reader) readHost(node *yaml.Node) (host cluster.Host, err error) {
 	host = r.defaults
 	if node.Kind == yaml.MappingNode {
-		err = eachPair(node, func(key, value *yaml.Node) error { return at(key, r.set(&host, key.Value, value)) })
+		err = eachPair(node, func(key, value *yaml.Node) error { return atLine(key, r.set(&host, key.Value, value)) })
 	} else {
-		err = at(node, r.set(&host, "host", node))
+		err = atLine(node, r.set(&host, "host", node))
 	}
-	if err == nil && host.Login.Destination == "" {
-		err = at(node, errors.New(`this entry lacks "host:", the name or address to log in to`))
+	if err != nil {
+		return host, err
+	}
+	if host.Login.Destination == "" {
+		return host, atLine(node, errors.New(`this entry lacks "host:", the name or address to log in to`))
 	}
 	host.Name = cmp.Or(host.Name, host.Login.Destination)
-	return host, err
+	return host, nil
 }
 
 func (r *reader) set(host *cluster.Host, key string, node *yaml.Node) error {
@@ -151,10 +159,14 @@ func (r *reader) set(host *cluster.Host, key string, node *yaml.Node) error {
 	if node.Kind != yaml.ScalarNode || node.Tag == "!!null" {
 		return fmt.Errorf("%.100s takes one value", key)
 	}
-	switch login, text := &host.Login, strings.TrimSpace(node.Value); key {
+	login := &host.Login
+	text := strings.TrimSpace(node.Value)
+	switch key {
 	case "host":
 		given, err := remote.ParseDestination(text)
-		login.Destination, login.User, login.Port = given.Destination, cmp.Or(given.User, login.User), cmp.Or(given.Port, login.Port)
+		login.Destination = given.Destination
+		login.User = cmp.Or(given.User, login.User)
+		login.Port = cmp.Or(given.Port, login.Port)
 		return err
 	case "name":
 		host.Name = text
@@ -180,7 +192,8 @@ func (r *reader) set(host *cluster.Host, key string, node *yaml.Node) error {
 	case "known_hosts":
 		login.KnownHostsFile = r.localPath(text)
 	default:
-		return fmt.Errorf("there is no key %.100q; a host has host, name, address, disks, user, port, identity_file, jump, ssh_config and known_hosts", key)
+		return fmt.Errorf("there is no key %.100q; "+
+			"a host has host, name, address, disks, user, port, identity_file, jump, ssh_config and known_hosts", key)
 	}
 	return nil
 }
@@ -191,7 +204,7 @@ func setDisks(host *cluster.Host, items []*yaml.Node) error {
 	}
 	host.Disks = nil
 	for _, item := range items {
-		disk := path.Clean(resolved(item).Value)
+		disk := path.Clean(resolveAlias(item).Value)
 		if err := cluster.CheckHostFolder(disk); err != nil {
 			return err
 		}
@@ -200,7 +213,7 @@ func setDisks(host *cluster.Host, items []*yaml.Node) error {
 	return nil
 }
 
-// localPath reads a path from the inventory's own folder, as the record outlives the working directory.
+// localPath resolves a relative path against the inventory's folder, as later commands may run in another directory.
 func (r *reader) localPath(text string) string {
 	rest, found := strings.CutPrefix(text, "~/")
 	if found {

@@ -33,7 +33,8 @@ defaults:
 
 func TestAnInventoryReadsTheSameHoweverItIsSaved(t *testing.T) {
 	plain := func(destination, user string, port int) cluster.Host {
-		return cluster.Host{Name: destination, Disks: []string{"/data"}, Login: cluster.Login{Destination: destination, User: user, Port: port, IdentityFile: "/site/keys/all"}}
+		login := cluster.Login{Destination: destination, User: user, Port: port, IdentityFile: "/site/keys/all"}
+		return cluster.Host{Name: destination, Disks: []string{"/data"}, Login: login}
 	}
 	three := []cluster.Host{plain("a", "admin", 0), plain("b", "root", 0), plain("fd00::3", "admin", 2222)}
 	want := map[string][]cluster.Host{"meta": {plain("watch", "admin", 0)}, "zk": three, "twin": three, "shop": {{
@@ -98,7 +99,8 @@ func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 func TestAClusterThatIsNotListedIsShownHowToBe(t *testing.T) {
 	path := t.TempDir() + "/inventory.yaml"
 	for _, want := range []string{"there is no " + path, "(it has [meta, shop, twin, zk])"} {
-		if _, err := Hosts(path, "books"); !errors.Is(err, ErrNotListed) || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "  books: [") {
+		_, err := Hosts(path, "books")
+		if !errors.Is(err, ErrNotListed) || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "  books: [") {
 			t.Errorf("got %v, want %s", err, want)
 		}
 		if err := os.WriteFile(path, []byte(sample), 0o600); err != nil {

@@ -22,16 +22,21 @@ func Hosts(path, name string) ([]cluster.Host, error) {
 	example := fmt.Sprintf("clusters:\n  %s: [host1, admin@host2, host3:2222]", name)
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%w for %s, as there is no %s; give --inventory, or write that file like this:\n%s", ErrNotListed, name, path, example)
-	} else if err != nil {
+		return nil, fmt.Errorf("%w for %s, as there is no %s; give --inventory, or write that file like this:\n%s",
+			ErrNotListed, name, path, example)
+	}
+	if err != nil {
 		return nil, err
 	}
 	listed, err := readInventory(path, content)
-	if err == nil && len(listed[name]) == 0 {
+	if err != nil {
+		return nil, err
+	}
+	if len(listed[name]) == 0 {
 		others := strings.Join(slices.Sorted(maps.Keys(listed)), ", ")
 		return nil, fmt.Errorf("%w for %s in %s (it has [%.200s]); add them like this:\n%s", ErrNotListed, name, path, others, example)
 	}
-	return listed[name], err
+	return listed[name], nil
 }
 
 // Machines implements lifecycle.Machines.

@@ -12,10 +12,11 @@ import (
 )
 
 func TestCheckNamesTheFlag(t *testing.T) {
-	for flag, orders := range map[string][]LaunchSpec{
+	from := func(ranges ...string) LaunchSpec { return LaunchSpec{OperatorRanges: ranges} }
+	for flag, specs := range map[string][]LaunchSpec{
 		"--operator-range": {
-			{OperatorRanges: []string{"0.0.0.0/0"}}, {OperatorRanges: []string{"8.8.8.8/0"}}, {OperatorRanges: []string{"128.0.0.0/1"}}, {OperatorRanges: []string{"0.0.0.0"}},
-			{OperatorRanges: []string{"::/0"}}, {OperatorRanges: []string{"::ffff:0:0/96"}}, {OperatorRanges: []string{""}}, {OperatorRanges: strings.Fields(strings.Repeat(office+" ", 17))},
+			from("0.0.0.0/0"), from("8.8.8.8/0"), from("128.0.0.0/1"), from("0.0.0.0"),
+			from("::/0"), from("::ffff:0:0/96"), from("::1"), from(""), from(strings.Fields(strings.Repeat(office+" ", 17))...),
 		},
 		"--region":          {{Region: "eu-west-1.example.com/"}, {Region: "EU"}},
 		"--instance-type":   {{InstanceType: "r6i.*"}},
@@ -28,11 +29,14 @@ func TestCheckNamesTheFlag(t *testing.T) {
 		"--ssh-user":        {{SSHUser: "a;b"}},
 		"--jump":            {{Jump: "-oProxyCommand=x"}},
 	} {
-		for _, order := range orders {
-			mentions(t, order.Check(), flag)
+		for _, spec := range specs {
+			mentions(t, spec.Check(), flag)
 		}
 	}
-	check(t, LaunchSpec{Region: "us-gov-west-1", Zones: []string{"us-west-2-lax-1a"}, InstanceType: "u-6tb1.metal", Lifetime: "1w2d", OperatorRanges: []string{"10.0.0.0/8", "192.0.2.7"}}.Check())
+	check(t, LaunchSpec{
+		Region: "us-gov-west-1", Zones: []string{"us-west-2-lax-1a"}, InstanceType: "u-6tb1.metal", Lifetime: "1w2d",
+		OperatorRanges: []string{"10.0.0.0/8", "192.0.2.7"},
+	}.Check())
 }
 
 func TestARangeThatIsTakenIsNarrowAndAsEC2WritesIt(t *testing.T) {
@@ -46,10 +50,10 @@ func TestARangeThatIsTakenIsNarrowAndAsEC2WritesIt(t *testing.T) {
 	})
 }
 
-func TestAnOrderThatCannotBeMetIsRefused(t *testing.T) {
+func TestASpecThatCannotBeMetIsRefused(t *testing.T) {
 	r := newRig(t)
 	elsewhere := r.add("subnet", "availability-zone", "eu-west-1b", "vpc-id", "vpc-other").id
-	for want, order := range map[string]LaunchSpec{
+	for want, spec := range map[string]LaunchSpec{
 		"give --operator-range with the public":      {OperatorRanges: []string{}},
 		"give --operator-range with the jump host's": {OperatorRanges: []string{}, Jump: "bastion"},
 		"has no instance type r6i.lrage":             {InstanceType: "r6i.lrage"},
@@ -63,7 +67,7 @@ func TestAnOrderThatCannotBeMetIsRefused(t *testing.T) {
 		`no placement group "rack"`:                  {PlacementGroup: "rack"},
 		"packs its machines into one zone":           {PlacementGroup: "cluster", Zones: []string{"eu-west-1b", "eu-west-1c"}},
 	} {
-		mentions(t, r.amend(draft("zk", cluster.ZooKeeper, 3, order), LaunchSpec{}), want)
+		mentions(t, r.amend(draft("zk", cluster.ZooKeeper, 3, spec), LaunchSpec{}), want)
 	}
 	r.all("ami", "tag:helio:image", "meta")[0].kind = ""
 	mentions(t, r.amend(draft("meta", cluster.Meta, 1, LaunchSpec{}), LaunchSpec{}), "helio:image=meta", "Packer")
@@ -72,7 +76,7 @@ func TestAnOrderThatCannotBeMetIsRefused(t *testing.T) {
 	equal(t, "changes", r.changes(), nil)
 }
 
-func TestAnOrderIsFixedOnceItHasAMachine(t *testing.T) {
+func TestASpecIsFixedOnceItHasAMachine(t *testing.T) {
 	r := newRig(t)
 	r.refuse = func(call url.Values) string {
 		return map[string]string{"t3.medium": "InsufficientInstanceCapacity"}[call.Get("InstanceType")]
