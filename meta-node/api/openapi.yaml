@@ -148,7 +148,7 @@ paths:
             A file, whose name includes each damaged part that it lacks. If the store fails midway the connection breaks,
             so that a partial file is never taken for a whole one.
           content:
-            application/x-ndjson: { schema: { $ref: "#/components/schemas/Event" } }
+            application/x-ndjson: { schema: { $ref: "#/components/schemas/LogEvent" } }
             text/csv: { schema: { type: string } }
         default: { $ref: "#/components/responses/Failure" }
 
@@ -468,7 +468,7 @@ components:
 
     # Logs
 
-    Event:
+    LogEvent:
       type: object
       description: One log event. Any key that is not listed is an extra field, whose value can be any JSON.
       required: [event_timestamp, id]
@@ -527,7 +527,7 @@ components:
       type: object
       required: [events]
       properties:
-        events: { type: array, items: { $ref: "#/components/schemas/Event" } }
+        events: { type: array, items: { $ref: "#/components/schemas/LogEvent" } }
         next: { type: string, description: "The cursor of the next page, if there is one." }
         since: { $ref: "#/components/schemas/Time" }
         until: { $ref: "#/components/schemas/Time" }
@@ -593,14 +593,14 @@ components:
       description: Both lists have the oldest first.
       required: [before, event, after]
       properties:
-        before: { type: array, items: { $ref: "#/components/schemas/Event" } }
-        event: { $ref: "#/components/schemas/Event" }
-        after: { type: array, items: { $ref: "#/components/schemas/Event" } }
+        before: { type: array, items: { $ref: "#/components/schemas/LogEvent" } }
+        event: { $ref: "#/components/schemas/LogEvent" }
+        after: { type: array, items: { $ref: "#/components/schemas/LogEvent" } }
         unread: { $ref: "#/components/schemas/Unread" }
     TailLine:
       type: object
       properties:
-        events: { type: array, items: { $ref: "#/components/schemas/Event" } }
+        events: { type: array, items: { $ref: "#/components/schemas/LogEvent" } }
         skipped: { type: integer, description: How many events `most` has left out. `skipped_span` covers their own times. }
         skipped_span: { $ref: "#/components/schemas/Range" }
         resume: { $ref: "#/components/schemas/Time" }
@@ -863,7 +863,7 @@ components:
         slowest: { $ref: "#/components/schemas/TraceStep" }
         outside_ms: { type: integer, description: The time that no shard accounts for. }
         verdict: { type: string }
-        events: { type: array, items: { $ref: "#/components/schemas/Event" }, description: The other lines that it caused. }
+        events: { type: array, items: { $ref: "#/components/schemas/LogEvent" }, description: The other lines that it caused. }
 
     # The diagnosis
 

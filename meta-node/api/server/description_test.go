@@ -220,13 +220,13 @@ func TestTheDescribedListsAreTheCodesOwn(t *testing.T) {
 	jsonTypes := map[event.FieldType][]string{
 		event.ValueType: {"string"}, event.WordsType: {"string"}, event.NumberType: {"number", "integer"}, event.FlagType: {"boolean"},
 	}
-	properties := propertiesOf(schemas["Event"].Value)
+	properties := propertiesOf(schemas["LogEvent"].Value)
 	delete(properties, event.TimeField)
 	var counted []string
 	for _, field := range event.NamedFields {
 		property := properties[field.Name]
 		if property == nil || !slices.ContainsFunc(jsonTypes[field.Type], property.Value.Type.Is) {
-			t.Errorf("Event lacks %s as a %s", field.Name, field.Type)
+			t.Errorf("LogEvent lacks %s as a %s", field.Name, field.Type)
 		}
 		delete(properties, field.Name)
 		if field.Has(event.Counted) {

@@ -3,6 +3,8 @@ import { useEffect, useReducer } from "preact/hooks";
 /** New values for parameters of the address. Undefined, or an empty list, removes one. */
 export type Changes = Record<string, string | string[] | undefined>;
 
+export type Params = Changes | URLSearchParams;
+
 export function currentParams(): URLSearchParams {
   return new URLSearchParams(location.search);
 }
@@ -16,17 +18,20 @@ export function changed(params: URLSearchParams, changes: Changes): URLSearchPar
   return result;
 }
 
-/** An address of the console, in the time zone of this one. */
-export function linkTo(path: string, params: Changes | URLSearchParams = {}): string {
+export function asSearchParams(params: Params): URLSearchParams {
+  return params instanceof URLSearchParams ? params : changed(new URLSearchParams(), params);
+}
+
+/** An address of the console that keeps the current time zone. */
+export function linkTo(path: string, params: Params = {}): string {
   const url = new URL(path, location.origin);
-  const added = params instanceof URLSearchParams ? params : changed(new URLSearchParams(), params);
-  for (const [name, value] of added) url.searchParams.append(name, value);
+  for (const [name, value] of asSearchParams(params)) url.searchParams.append(name, value);
   const zone = currentParams().get("tz");
   if (zone) url.searchParams.set("tz", zone);
   return url.pathname + url.search;
 }
 
-/** This address, with changes. */
+/** The current address, with changes to its parameters. */
 export function here(changes: Changes): string {
   const params = changed(currentParams(), changes);
   return params.size === 0 ? location.pathname : `${location.pathname}?${params.toString()}`;
@@ -35,23 +40,26 @@ export function here(changes: Changes): string {
 /** "replace" is for a step too small for the Back button, such as opening a row. */
 export function navigate(href: string, how: "push" | "replace" = "push"): void {
   const from = location.pathname;
-  history[how === "replace" || href === from + location.search ? "replaceState" : "pushState"](null, "", href);
+  if (how === "replace" || href === from + location.search) history.replaceState(null, "", href);
+  else history.pushState(null, "", href);
   dispatchEvent(new Event("popstate"));
   if (location.pathname !== from) scrollTo(0, 0);
 }
 
-const drawnHere = /^\/(overview|diagnose|queries|trace|dashboards(\/[^/]*)?)?$/;
+/** The paths whose pages this script draws. The server renders the others. */
+const pagePaths = /^\/(overview|diagnose|queries|trace|dashboards(\/[^/]*)?)?$/;
 
 function followLink(event: MouseEvent): void {
   const link = event.target instanceof Element ? event.target.closest("a") : null;
-  const isPlain = !event.defaultPrevented && event.button === 0 && !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
-  if (isPlain && link?.origin === location.origin && drawnHere.test(link.pathname) && drawnHere.test(location.pathname)) {
+  const hasModifier = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+  const isPlain = !event.defaultPrevented && event.button === 0 && !hasModifier;
+  if (isPlain && link?.origin === location.origin && pagePaths.test(link.pathname) && pagePaths.test(location.pathname)) {
     event.preventDefault();
     navigate(link.pathname + link.search);
   }
 }
 
-/** Draws the caller again when the address changes, and follows links without loading the page anew. */
+/** Draws the caller again when the address changes, and follows links without reloading the page. */
 export function useAddress(): void {
   const [, redraw] = useReducer<number, unknown>((count) => count + 1, 0);
   useEffect(() => {

@@ -1,65 +1,59 @@
-import { type Changes, changed } from "./address";
+import { asSearchParams, type Params } from "./address";
+import { capitalized } from "./figures";
+import type { Failure as FailureReply, paths } from "./openapi";
 import { noteUnread } from "./unread";
 
-export interface LogEvent {
-  id: string;
-  event_timestamp: string;
-  level?: string;
-  cluster?: string;
-  host?: string;
-  node?: string;
-  collection?: string;
-  logger?: string;
-  rid?: string;
-  trace_id?: string;
-  fingerprint?: string;
-  pattern?: string;
-  message?: string;
-  stack?: string;
-  [field: string]: unknown;
-}
+/** A route of the API's description, without its prefix. */
+type Route = keyof paths extends `/api/v1/${infer Rest}` ? Rest : never;
 
-export type Service = "console" | "store" | "prometheus" | "cluster_exporter";
+type JsonReply<Body> = { get: { responses: { 200: { content: { "application/json": Body } } } } };
+
+type ReplyOf<R extends Route> = paths[`/api/v1/${R}`] extends JsonReply<infer Body> ? Body : never;
+
+export type Service = "console" | NonNullable<FailureReply["down"]>;
 
 export class Failure extends Error {
   /** The service that does not answer. */
   down?: Service;
   /** Where the query cannot be read, from 1. */
   column?: number;
-  /** Whether the same request may do better later. */
-  mayPass = true;
-}
-
-export function sentence(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  /** Whether the same request may succeed later. */
+  retryable = true;
 }
 
 export function failureOf(error: unknown): Failure {
-  return error instanceof Failure ? error : new Failure(sentence(error instanceof Error ? error.message : String(error)));
+  return error instanceof Failure ? error : new Failure(capitalized(error instanceof Error ? error.message : String(error)));
 }
 
-type Params = Changes | URLSearchParams;
-
-export function apiAddress(path: string, params: Params): string {
-  return `/api/v1/${path}?${(params instanceof URLSearchParams ? params : changed(new URLSearchParams(), params)).toString()}`;
+/** A parameter that the route names in braces, such as {uid}, goes into the path. */
+export function apiAddress(route: Route, params: Params): string {
+  const query = new URLSearchParams(asSearchParams(params));
+  const path = route.replace(/\{(\w+)\}/, (_match, name: string) => {
+    const value = query.get(name) ?? "";
+    query.delete(name);
+    return value;
+  });
+  return `/api/v1/${path}?${query.toString()}`;
 }
 
-/** Returns the answer if it is a good one, and else throws a Failure. */
-export async function call(path: string, params: Params, init: RequestInit): Promise<Response> {
-  const response = await fetch(apiAddress(path, params), init).catch(() => undefined);
+/** Returns a successful response, or throws a Failure. */
+export async function call(route: Route, params: Params, init: RequestInit): Promise<Response> {
+  const response = await fetch(apiAddress(route, params), init).catch(() => undefined);
   if (response?.ok) {
     noteUnread(response);
     return response;
   }
-  const told = (await response?.json().catch(() => undefined)) as { error?: string; down?: Service; column?: number } | undefined;
-  if (!response || (!told && response.status >= 500)) throw Object.assign(new Failure("Run “helio status” on the meta node."), { down: "console" });
-  throw Object.assign(new Failure(sentence(told?.error ?? `The console answered with status ${response.status}. Load the page again.`)), {
-    down: told?.down,
-    column: told?.column,
-    mayPass: response.status === 503,
-  });
+  const body = (await response?.json().catch(() => undefined)) as FailureReply | undefined;
+  // A server error without our JSON comes from a proxy that cannot reach the console.
+  if (!response || (!body && response.status >= 500)) {
+    throw Object.assign(new Failure("Run “helio status” on the meta node."), { down: "console" });
+  }
+  const message = body?.error ?? `The console answered with status ${response.status}. Load the page again.`;
+  throw Object.assign(new Failure(capitalized(message)), { down: body?.down, column: body?.column, retryable: response.status === 503 });
 }
 
-export async function get<Reply>(path: string, params: Params, signal?: AbortSignal): Promise<Reply> {
-  return (await (await call(path, params, { signal })).json()) as Reply;
+/** Reads a route. The type of its reply comes from the API's description. */
+export async function get<R extends Route>(route: R, params: Params, signal?: AbortSignal): Promise<ReplyOf<R>> {
+  const response = await call(route, params, { signal });
+  return (await response.json()) as ReplyOf<R>;
 }

@@ -9,19 +9,28 @@ export function shortCount(value: number): string {
   return value < 10_000 ? count(value) : compact.format(value);
 }
 
+/** Such as "1 event" or "2 events". */
 export function counted(value: number, thing: string): string {
   return `${count(value)} ${thing}${value === 1 ? "" : "s"}`;
 }
 
-const timeUnits: [from: number, ms: number, name: string][] = [[3_600_000, 3_600_000, "h"], [120_000, 60_000, "min"], [1000, 1000, "s"]];
+const timeUnits: [fromMs: number, unitMs: number, name: string][] = [
+  [3_600_000, 3_600_000, "h"],
+  [120_000, 60_000, "min"],
+  [1000, 1000, "s"],
+];
 
 export function millis(ms: number): string {
-  const [, worth, name] = timeUnits.find(([from]) => ms >= from) ?? [0, 1, "ms"];
-  return `${Number((ms / worth).toFixed(ms < 10 || worth > 1 ? 1 : 0))} ${name}`;
+  const [, unitMs, name] = timeUnits.find(([fromMs]) => ms >= fromMs) ?? [0, 1, "ms"];
+  return `${Number((ms / unitMs).toFixed(ms < 10 || unitMs > 1 ? 1 : 0))} ${name}`;
 }
 
 export function percent(share: number): string {
   return `${(100 * share).toFixed(share > 0 && share < 0.095 ? 1 : 0)}%`;
+}
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** A Java class without its package. */

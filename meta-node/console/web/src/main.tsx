@@ -1,7 +1,7 @@
 import { render } from "preact";
 import "uplot/dist/uPlot.min.css";
 import "./style.css";
-import "./parts/parts.css";
+import "./widgets/widgets.css";
 import "./shell/shell.css";
 import "./logs/logs.css";
 import "./overview/overview.css";

@@ -24,27 +24,35 @@ export function isAge(end: string): boolean {
   return /^\d{1,5}[smhdw]$/.test(end);
 }
 
-function momentOf(end: string, now: number): number {
+function resolveEnd(end: string, now: number): number {
   return isAge(end) ? now - parseInt(end) * (unitMs[end.slice(-1)] ?? NaN) : readTime(end, "UTC");
 }
 
-/** The ends as they stand now. An open start is NaN. */
-export function momentsOf({ since, until }: Range): [from: number, to: number] {
+/** Resolves ages against the present time. An open start is NaN, and an open end is now. */
+export function resolveRange({ since, until }: Range): [from: number, to: number] {
   const now = Date.now();
-  return [momentOf(since, now), until === "" ? now : momentOf(until, now)];
+  return [resolveEnd(since, now), until === "" ? now : resolveEnd(until, now)];
 }
 
 /** Moves each end by a share of the range's length, but not past now. */
 export function moved(range: Range, startBy: number, endBy: number): Range {
-  const [from, to] = momentsOf(range);
-  const [length, now] = [to - from, Date.now()];
+  const [from, to] = resolveRange(range);
+  const length = to - from;
   if (Number.isNaN(length)) return range;
-  const over = Math.max(to + endBy * length - now, 0);
-  return { since: isoOf(Math.max(from + startBy * length - over, 0)), until: isoOf(to + endBy * length - over) };
+  const pastNow = Math.max(to + endBy * length - Date.now(), 0);
+  return { since: isoOf(Math.max(from + startBy * length - pastNow, 0)), until: isoOf(to + endBy * length - pastNow) };
 }
 
 export function around(time: string, ms: number): Range {
   return { since: isoOf(Date.parse(time) - ms), until: isoOf(Date.parse(time) + ms) };
+}
+
+/** Reads one end as a person typed it, in the zone that is shown. It is undefined if the text is neither an age nor a time. */
+export function readEnd(text: string): string | undefined {
+  const end = text.trim().replace(/^now$/, "");
+  if (end === "" || isAge(end)) return end;
+  const ms = readTime(text, "shown");
+  return Number.isNaN(ms) ? undefined : isoOf(ms);
 }
 
 export function showEnd(end: string): string {
@@ -59,7 +67,7 @@ export function showRange({ since, until }: Range): string {
   return `${from || "The start"} to ${(sameDay ? to.slice(11) : to) || "now"}`;
 }
 
-/** The range of an address, which has it as the logs do, or in Grafana's words as a dashboard does. */
+/** Reads an address's range: `since` and `until`, or Grafana's `from` and `to`, which the dashboards use. */
 export function rangeOf(params: URLSearchParams): Range | undefined {
   if (params.has("since") || params.has("until")) return { since: params.get("since") ?? "", until: params.get("until") ?? "" };
   const from = params.get("from");
@@ -70,12 +78,12 @@ function fromGrafana(time: string): string {
   return /^\d{9,14}$/.test(time) ? isoOf(Number(time)) : time.replace(/^now$|^now-(?=\d+[smhdw]$)/, "");
 }
 
-export function inGrafanasWords({ since, until }: Range): { from: string; to: string } {
+export function grafanaParams({ since, until }: Range): { from: string; to: string } {
   const word = (end: string): string => (isAge(end) ? `now-${end}` : end || "now");
   return { from: word(since), to: word(until) };
 }
 
-/** The parameters of the logs and the queries for a range. */
-export function inParams({ since, until }: Range): { since: string; until?: string } {
+/** A range as parameters of an address or of the API. An empty `since` is kept, as it means all time. */
+export function rangeParams({ since, until }: Range): { since: string; until?: string } {
   return { since, until: until || undefined };
 }

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-/** By key, such as "j", or by "g" and a key, such as "g o". */
+/** Actions by key, such as "j", or by "g" and a key, such as "g o". */
 type Shortcuts = Record<string, (() => void) | undefined>;
 
 const active = new Set<{ current: Shortcuts }>();
@@ -12,7 +12,7 @@ addEventListener("keydown", (event) => {
   if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
   if (field) {
     if (event.key !== "Escape") return;
-    // Or else the browser would empty a search box.
+    // By default, Escape would empty a search box.
     event.preventDefault();
     field.blur();
     return;

@@ -14,7 +14,7 @@ export function setTheme(theme: Theme): void {
   try {
     localStorage.setItem(storageKey, theme);
   } catch {
-    // A browser that keeps nothing has the theme for this visit.
+    // Without storage, the theme lasts only for this visit.
   }
 }
 
@@ -23,14 +23,15 @@ export function restoreTheme(): void {
   try {
     document.documentElement.dataset.theme = localStorage.getItem(storageKey) ?? "auto";
   } catch {
-    // As above.
+    // Without storage, the theme follows the system.
   }
 }
 
-const probe = document.head.appendChild(document.createElement("meta"));
+let probe: HTMLElement | undefined;
 
-/** One of the style sheet's colours. A canvas cannot read them itself. */
+/** Resolves one of the style sheet's colours, as a canvas cannot use CSS variables. */
 export function themeColour(name: string): string {
+  probe ??= document.head.appendChild(document.createElement("meta"));
   probe.style.color = `var(--${name})`;
   return getComputedStyle(probe).color;
 }

@@ -15,7 +15,7 @@ function offsetFormat(timeZone: string): Intl.DateTimeFormat | undefined {
 
 let known = { search: "", zone: "UTC" };
 
-/** The zone of every time that is shown: the address's `tz` if the browser knows it, and else UTC. */
+/** The zone of every time that is shown: the address's `tz` if the browser knows it, or else UTC. */
 export function zone(): string {
   if (known.search !== location.search) {
     const name = currentParams().get("tz") ?? "";
@@ -44,13 +44,14 @@ const writtenTime = /^(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?))
 
 /**
  * Reads a date, with or without a time. `unzoned` is the zone of one that names none. It gives NaN for other text,
- * and for a time that never was: a day past the month's end, or an hour that the zone's clocks skipped.
+ * and for a time that does not exist: a day past the month's end, or an hour that the zone's clocks skipped.
  */
 export function readTime(text: string, unzoned: "shown" | "UTC"): number {
   const [, date, clock = "00:00", offset] = writtenTime.exec(text.trim()) ?? [];
   if (!date || !isDay(date)) return NaN;
   const written = Date.parse(`${date}T${clock.replace(",", ".")}${offset ?? "Z"}`);
   if (offset || unzoned === "UTC" || Number.isNaN(written)) return written;
+  // The offset is looked up twice, as the first guess may be on the other side of a change of the clocks.
   const ms = written - offsetAt(written - offsetAt(written));
   if (ms + offsetAt(ms) === written) return ms;
   // Where the clocks skip midnight, the day starts when they do.
@@ -64,7 +65,7 @@ function isDay(date: string): boolean {
 }
 
 /** Says why readTime refuses a text that has the form of a time. */
-export function faultOfTime(text: string): string | undefined {
+export function explainBadTime(text: string): string | undefined {
   const [, date, clock = ""] = writtenTime.exec(text.trim()) ?? [];
   if (!date || !Number.isNaN(readTime(text, "shown"))) return undefined;
   if (!isDay(date)) return `There is no day ${date}. Check the month and the day, in that order.`;

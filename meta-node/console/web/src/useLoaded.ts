@@ -2,7 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { type Failure, failureOf } from "./api";
 
 export interface Loaded<Value> {
-  /** While it is loading, this is the value of the key before. */
+  /** While it is loading, this is the value for the previous key. */
   value?: Value;
   error?: Failure;
   loading: boolean;
@@ -11,8 +11,8 @@ export interface Loaded<Value> {
 const retryMs = 3000;
 
 /**
- * Loads a value whenever `key` changes, again after a failure that may pass, and again after `refreshMs`, while the
- * tab is visible. An undefined key loads nothing. A failure removes the last value, so that it never passes for current.
+ * Loads a value whenever `key` changes, again after a retryable failure, and again after `refreshMs`, while the
+ * tab is visible. An undefined key loads nothing. A failure removes the last value, so that it is never taken for a current one.
  */
 export function useLoaded<Value>(
   load: (signal: AbortSignal) => Promise<Value>,
@@ -24,7 +24,7 @@ export function useLoaded<Value>(
     const abort = new AbortController();
     let timer: number | undefined;
     const later = (ms: number | undefined): void => {
-      if (ms !== undefined) timer = setTimeout(() => (document.hidden ? later(Math.min(ms, 1000)) : void run()), ms);
+      if (ms !== undefined) timer = window.setTimeout(() => (document.hidden ? later(Math.min(ms, 1000)) : void run()), ms);
     };
     const run = async (): Promise<void> => {
       const result = await load(abort.signal).then(
@@ -33,7 +33,7 @@ export function useLoaded<Value>(
       );
       if (abort.signal.aborted) return;
       setState({ ...result, key });
-      if ("error" in result) later(result.error.mayPass ? retryMs : undefined);
+      if ("error" in result) later(result.error.retryable ? retryMs : undefined);
       else later(typeof refreshMs === "function" ? refreshMs(result.value) : refreshMs);
     };
     if (key !== undefined) void run();

@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
-import { inZone, maintain, type OnDrag, reportDrag, timeAxis, valueAxis } from "../parts/axes";
+import type { BoardData, Series } from "../openapi";
 import { themeColour } from "../theme";
 import { showSecond, zone } from "../time";
-import { type BoardData, type Field, fieldOf, legendOf, type Mark, marksOf, type Panel, type Series } from "./board";
+import { dragCursor, inZone, keepFitted, type OnDrag, reportDrag, timeAxis, valueAxis } from "../widgets/axes";
+import { type Field, fieldOf, legendOf, type Mark, marksOf, type Panel } from "./board";
 import { format, ticksFor } from "./format";
 import { palette } from "./palette";
 
@@ -21,7 +22,8 @@ function linesOf(panel: Panel, series: Series[], points: number): Line[] {
   const present = series.filter(({ values }) => values.some((value) => value !== null));
   const colourFor = palette(present.map((one) => legendOf(panel, one)));
   const lines: Line[] = present.map((one) => {
-    const [name, field] = [legendOf(panel, one), fieldOf(panel, one.ref_id)];
+    const name = legendOf(panel, one);
+    const field = fieldOf(panel, one.ref_id);
     return { name, colour: field.color?.fixedColor ?? colourFor(name), dash: field["custom.lineStyle"]?.dash, values: one.values };
   });
   const { thresholds, custom } = panel.fieldConfig?.defaults ?? {};
@@ -78,6 +80,7 @@ export function Chart({ panel, series, data, onDrag }: Props): VNode {
     if (!element) return;
     const ticks = ticksOf(field, drawn);
     const labels = ticks.map((tick) => (tick === 0 ? "0" : format(tick, field.unit)));
+    const labelWidth = Math.max(40, 12 + 6.4 * Math.max(...labels.map((label) => label.length)));
     // The first line is drawn last, so that it is on top where lines coincide.
     const layers = drawn.toReversed();
     const plot = new uPlot(
@@ -87,11 +90,12 @@ export function Chart({ panel, series, data, onDrag }: Props): VNode {
         ...inZone,
         padding: [10, 18, 0, 0],
         legend: { show: false },
-        cursor: { y: false, points: { show: false }, drag: { x: true, setScale: false }, sync: { key: "board", filters: { pub: (type) => !/down|up|click/.test(type) } } },
+        // The charts of a board share the pointer, but not its drags.
+        cursor: { ...dragCursor, sync: { key: "board", filters: { pub: (type) => !/down|up|click/.test(type) } } },
         scales: { y: { range: [ticks[0] ?? 0, ticks.at(-1) ?? 1] } },
         axes: [
           { ...timeAxis, space: 64 },
-          { ...valueAxis, gap: 8, size: Math.max(40, 12 + 6.4 * Math.max(...labels.map((label) => label.length))), splits: ticks, values: labels },
+          { ...valueAxis, gap: 8, size: labelWidth, splits: ticks, values: labels },
         ],
         series: [
           {},
@@ -111,7 +115,7 @@ export function Chart({ panel, series, data, onDrag }: Props): VNode {
       [times, ...layers.map(({ values }) => values)],
       element,
     );
-    return maintain(plot, element);
+    return keepFitted(plot, element);
   }, [series, alone, zone()]);
 
   const hoveredTime = hovered === null ? undefined : times[hovered];

@@ -1,12 +1,18 @@
 import type { VNode } from "preact";
 import { here, linkTo, navigate } from "../address";
-import { RangePicker } from "../parts/RangePicker";
-import { inGrafanasWords, rangeOf } from "../range";
-import type { Board, BoardData } from "./board";
+import type { BoardData } from "../openapi";
+import { grafanaParams, rangeOf } from "../range";
+import { RangePicker } from "../widgets/RangePicker";
+import type { Board } from "./board";
 import { VariablePicker } from "./VariablePicker";
 import { chosen } from "./variables";
 
-export const refreshChoices = new Map([["10s", 10_000], ["30s", 30_000], ["1m", 60_000], ["5m", 300_000]]);
+export const refreshChoices = new Map([
+  ["10s", 10_000],
+  ["30s", 30_000],
+  ["1m", 60_000],
+  ["5m", 300_000],
+]);
 
 interface Props {
   board: Board;
@@ -20,19 +26,21 @@ export function Controls({ board, data, view, refreshing }: Props): VNode {
   const queries = board.panels.flatMap((panel) => panel.targets ?? []);
   return (
     <div class="controls">
-      {board.templating.list.filter(({ type }) => type === "query").map(({ name, label }) => (
-        <VariablePicker
-          label={label ?? name}
-          choices={data?.variables.find((variable) => variable.name === name)?.choices ?? []}
-          values={chosen(view, name)}
-          used={queries.some(({ expr }) => expr.includes(`$${name}`))}
-          onChange={(values) => navigate(here({ [`var-${name}`]: values }))}
-        />
-      ))}
+      {board.templating.list
+        .filter(({ type }) => type === "query")
+        .map(({ name, label }) => (
+          <VariablePicker
+            label={label ?? name}
+            choices={data?.variables.find((variable) => variable.name === name)?.choices ?? []}
+            values={chosen(view, name)}
+            used={queries.some(({ expr }) => expr.includes(`$${name}`))}
+            onChange={(values) => navigate(here({ [`var-${name}`]: values }))}
+          />
+        ))}
       <nav aria-label="Logs of this view">
         {board.links.map(({ title, url }) => url && <a href={linkTo(url.replace("${console:raw}", ""), view)}>{title}</a>)}
       </nav>
-      <RangePicker bounded range={rangeOf(view) ?? { since: "", until: "" }} onChange={(range) => navigate(here(inGrafanasWords(range)))} />
+      <RangePicker bounded range={rangeOf(view) ?? { since: "", until: "" }} onChange={(range) => navigate(here(grafanaParams(range)))} />
       <select
         class="control"
         aria-label="Refresh"
@@ -41,7 +49,9 @@ export function Controls({ board, data, view, refreshing }: Props): VNode {
         onChange={(event) => navigate(here({ refresh: event.currentTarget.value }))}
       >
         <option value="off">Paused</option>
-        {[...refreshChoices.keys()].map((every) => <option value={every}>Every {every}</option>)}
+        {[...refreshChoices.keys()].map((every) => (
+          <option value={every}>Every {every}</option>
+        ))}
       </select>
     </div>
   );

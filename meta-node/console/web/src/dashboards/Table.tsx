@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
-import { colourOf, fieldOf, type Panel, type Series } from "./board";
+import type { Series } from "../openapi";
+import { colourOf, fieldOf, type Panel } from "./board";
 import { format } from "./format";
 
 interface Row {
@@ -21,7 +22,10 @@ function merge(series: Series[], labels: string[]): Row[] {
 
 export function Table({ panel, series }: { panel: Panel; series: Series[] }): VNode {
   const order = panel.transformations?.find(({ options }) => options.indexByName)?.options.indexByName ?? {};
-  const labels = Object.entries(order).filter(([name]) => !name.startsWith("Value #")).sort(([, a], [, b]) => a - b).map(([name]) => name);
+  const labels = Object.entries(order)
+    .filter(([name]) => !name.startsWith("Value #"))
+    .sort(([, a], [, b]) => a - b)
+    .map(([name]) => name);
   const columns = (panel.targets ?? []).map(({ refId }) => ({ refId, field: fieldOf(panel, refId) }));
   const sortBy = columns.find(({ field }) => field.displayName === panel.options?.sortBy?.[0]?.displayName)?.refId ?? "";
   const rows = merge(series, labels).sort((a, b) => (b.values[sortBy] ?? 0) - (a.values[sortBy] ?? 0));
@@ -30,14 +34,20 @@ export function Table({ panel, series }: { panel: Panel; series: Series[] }): VN
       <table>
         <thead>
           <tr>
-            {labels.map((label) => <th class="name">{label.replace("_", " ")}</th>)}
-            {columns.map(({ field }) => <th>{field.displayName}</th>)}
+            {labels.map((label) => (
+              <th class="name">{label.replace("_", " ")}</th>
+            ))}
+            {columns.map(({ field }) => (
+              <th>{field.displayName}</th>
+            ))}
           </tr>
         </thead>
         <tbody>
           {rows.map((row) => (
             <tr>
-              {labels.map((label) => <td class="name">{row.labels[label]}</td>)}
+              {labels.map((label) => (
+                <td class="name">{row.labels[label]}</td>
+              ))}
               {columns.map(({ refId, field }) => {
                 const value = row.values[refId];
                 return <td class={`in-${typeof value === "number" ? colourOf(field, value) : "text"}`}>{format(value, field.unit)}</td>;

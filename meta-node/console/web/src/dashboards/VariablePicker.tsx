@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { useDismiss } from "../parts/useDismiss";
+import { toggled } from "../lists";
+import { useDismiss } from "../widgets/useDismiss";
 
-const filterFrom = 10;
+const minChoicesForFilter = 10;
 
 interface Props {
   label: string;
@@ -26,15 +27,26 @@ export function VariablePicker({ label, choices, values, used, onChange }: Props
         <span class="dim">{label}</span> {values.length > 2 ? `${values.length} chosen` : values.join(", ") || "All"}
       </summary>
       <div class="popup">
-        {(listed.length >= filterFrom || filter) && <input class="control" type="search" aria-label="Filter" placeholder="Filter" value={filter} onInput={(event) => setFilter(event.currentTarget.value)} />}
+        {(listed.length >= minChoicesForFilter || filter) && (
+          <input
+            class="control"
+            type="search"
+            aria-label="Filter"
+            placeholder="Filter"
+            value={filter}
+            onInput={(event) => setFilter(event.currentTarget.value)}
+          />
+        )}
         <label>
           <input type="checkbox" checked={values.length === 0} disabled={values.length === 0} onChange={() => onChange([])} /> All
         </label>
-        {listed.filter((value) => value.toLowerCase().includes(filter.toLowerCase())).map((value) => (
-          <label key={value}>
-            <input type="checkbox" checked={values.includes(value)} onChange={() => onChange(values.includes(value) ? values.filter((other) => other !== value) : [...values, value])} /> {value}
-          </label>
-        ))}
+        {listed
+          .filter((value) => value.toLowerCase().includes(filter.toLowerCase()))
+          .map((value) => (
+            <label key={value}>
+              <input type="checkbox" checked={values.includes(value)} onChange={() => onChange(toggled(values, value))} /> {value}
+            </label>
+          ))}
       </div>
     </details>
   );

@@ -1,4 +1,6 @@
-/** The part of Grafana's dashboard JSON that the viewer reads. */
+import type { BoardData, Series } from "../openapi";
+
+/** The subset of Grafana's dashboard JSON that the viewer reads. */
 export interface Board {
   title: string;
   time: { from: string; to: string };
@@ -23,6 +25,8 @@ export interface Panel {
   transformations?: { options: { indexByName?: Record<string, number> } }[];
 }
 
+type Mapping = { type: "special"; options: { result: { text: string } } } | { type: "value"; options: Record<string, { text: string }> };
+
 export interface Field {
   displayName?: string;
   unit?: string;
@@ -30,21 +34,9 @@ export interface Field {
   max?: number;
   color?: { fixedColor?: string };
   thresholds?: { steps: { value: number | null; color: string }[] };
-  mappings?: ({ type: "special"; options: { result: { text: string } } } | { type: "value"; options: Record<string, { text: string }> })[];
+  mappings?: Mapping[];
   custom?: { axisSoftMax?: number; thresholdsStyle?: { mode: string } };
   "custom.lineStyle"?: { dash: number[] };
-}
-
-/** What the console's API answers for a board. */
-export interface BoardData {
-  start_ms: number;
-  step_ms: number;
-  /** How long after an event a rate can still show it. */
-  rate_lag_ms: number;
-  points: number;
-  variables: { name: string; choices: string[] | null }[];
-  panels: Record<number, { series: Series[]; error?: string }>;
-  marks: { series: Series[] };
 }
 
 /** A load test, with the first and last time of the window at which it ran. */
@@ -61,12 +53,6 @@ export function marksOf(data: BoardData): Mark[] {
     fromMs: timeOf(values.findIndex((value) => value !== null)),
     toMs: timeOf(values.findLastIndex((value) => value !== null)),
   }));
-}
-
-export interface Series {
-  ref_id: string;
-  labels: Record<string, string>;
-  values: (number | null)[];
 }
 
 /** The settings of one query's values. A table's overrides name the query's column. */

@@ -2,19 +2,19 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { currentParams, here, navigate, useTitle } from "../address";
 import { apiAddress, get } from "../api";
-import { Menu } from "../parts/Menu";
-import { RangePicker } from "../parts/RangePicker";
-import { Empty, Failed, Loading } from "../parts/States";
-import { inParams, type Range, rangeOf } from "../range";
+import type { Diagnosis } from "../openapi";
+import { type Range, rangeOf, rangeParams } from "../range";
 import { useShortcuts } from "../shortcuts";
 import { zone } from "../time";
 import { useLoaded } from "../useLoaded";
-import type { Diagnosis } from "./diagnosis";
+import { Menu } from "../widgets/Menu";
+import { RangePicker } from "../widgets/RangePicker";
+import { Empty, Failed, Loading } from "../widgets/States";
 import { Facts, FindingCard } from "./FindingCard";
 import { Timeline } from "./Timeline";
 
-function showRange(range: Range): void {
-  navigate(here({ from: undefined, to: undefined, ...inParams(range) }));
+function goToRange(range: Range): void {
+  navigate(here({ from: undefined, to: undefined, ...rangeParams(range) }));
 }
 
 export function Diagnose(): VNode {
@@ -23,40 +23,77 @@ export function Diagnose(): VNode {
   const cluster = currentParams().get("cluster") ?? "";
   const [run, setRun] = useState(0);
   useShortcuts({ r: () => setRun(run + 1) });
-  const params = { ...inParams(range), cluster };
-  const { value, error, loading } = useLoaded((signal) => get<Diagnosis>("diagnose", params, signal), JSON.stringify([params, run]));
+  const params = { ...rangeParams(range), cluster };
+  const { value, error, loading } = useLoaded((signal) => get("diagnose", params, signal), JSON.stringify([params, run]));
   const clusters = [...new Set([cluster, ...(value?.clusters ?? [])])].filter((name) => name !== "");
   const report = (format: string, label: string): VNode => (
-    <a href={apiAddress("diagnose/report", { cluster, since: value?.since, until: value?.until, format, tz: zone() })} download>{label}</a>
+    <a href={apiAddress("diagnose/report", { cluster, since: value?.since, until: value?.until, format, tz: zone() })} download>
+      {label}
+    </a>
   );
   return (
     <>
       <div class="toolbar">
-        <select class="control" aria-label="Cluster" value={cluster} onChange={({ currentTarget }) => navigate(here({ cluster: currentTarget.value || undefined }))}>
+        <select
+          class="control"
+          aria-label="Cluster"
+          value={cluster}
+          onChange={({ currentTarget }) => navigate(here({ cluster: currentTarget.value || undefined }))}
+        >
           <option value="">All clusters</option>
-          {clusters.map((name) => <option key={name} value={name}>{name}</option>)}
+          {clusters.map((name) => (
+            <option key={name} value={name}>
+              {name}
+            </option>
+          ))}
         </select>
-        <RangePicker range={range} bounded onChange={showRange} />
-        <button class="control primary" onClick={() => setRun(run + 1)}>Diagnose</button>
-        {value && <span class="hint"><Menu label="Report">{report("html", "HTML")}{report("md", "Markdown")}</Menu></span>}
+        <RangePicker range={range} bounded onChange={goToRange} />
+        <button class="control primary" onClick={() => setRun(run + 1)}>
+          Diagnose
+        </button>
+        {value && (
+          <span class="hint">
+            <Menu label="Report">
+              {report("html", "HTML")}
+              {report("md", "Markdown")}
+            </Menu>
+          </span>
+        )}
       </div>
-      {error && <section class="card"><Failed error={error} /></section>}
-      {!error && !value && <section class="card"><Loading what="logs and metrics" lines={16} /></section>}
-      {value && <div class="stacked" aria-busy={loading}><Report diagnosis={value} /></div>}
+      {error && (
+        <section class="card">
+          <Failed error={error} />
+        </section>
+      )}
+      {!error && !value && (
+        <section class="card">
+          <Loading what="logs and metrics" lines={16} />
+        </section>
+      )}
+      {value && (
+        <div class="stacked" aria-busy={loading}>
+          <Report diagnosis={value} />
+        </div>
+      )}
     </>
   );
 }
 
 const maxUnfolded = 3;
 
-/** It stands first, as it bears on all that follows. A long list is folded, so that the findings stay in view. */
+/** Lists the data that was missing. A long list is folded, so that the findings below it stay in view. */
 function Lacks({ lacks }: { lacks: string[] }): VNode {
   const lines = lacks.map((text) => <p>{text}</p>);
   const folded = lines.slice(maxUnfolded);
   return (
     <section class="card banner warn" aria-label="Data that was lacking">
       {lines.slice(0, maxUnfolded)}
-      {folded.length > 0 && <details><summary class="link">{folded.length} more</summary>{folded}</details>}
+      {folded.length > 0 && (
+        <details>
+          <summary class="link">{folded.length} more</summary>
+          {folded}
+        </details>
+      )}
     </section>
   );
 }
@@ -67,19 +104,25 @@ function Report({ diagnosis }: { diagnosis: Diagnosis }): VNode {
   return (
     <>
       {lacks.length > 0 && <Lacks lacks={lacks} />}
-      <Timeline diagnosis={diagnosis} onDrag={showRange} />
+      <Timeline diagnosis={diagnosis} onDrag={goToRange} />
       {first ?? (
         <section class="card">
           <Empty title="No cause was found">
             <p class="dim">
-              {unexplained.length > 0 ? "There was trouble, but the evidence fits no known cause well enough to name it." : "Nothing in this time range looks like an incident."}
-              {" "}To see one on a local cluster, run <code>helio drill random</code>.
+              {unexplained.length > 0
+                ? "There was trouble, but the evidence fits no known cause well enough to name it."
+                : "Nothing in this time range looks like an incident."}{" "}
+              To see one on a local cluster, run <code>helio drill random</code>.
             </p>
           </Empty>
         </section>
       )}
       {rest}
-      {unexplained.length > 0 && <section class="card finding"><Facts title="Not explained" facts={unexplained} /></section>}
+      {unexplained.length > 0 && (
+        <section class="card finding">
+          <Facts title="Not explained" facts={unexplained} />
+        </section>
+      )}
     </>
   );
 }

@@ -1,22 +1,30 @@
 import type { VNode } from "preact";
 import { linkTo } from "../address";
+import type { Fact, Finding } from "../openapi";
 import { showRange } from "../range";
 import { showSecond } from "../time";
-import type { Fact, Finding } from "./diagnosis";
 
 export function FindingCard({ finding, rank }: { finding: Finding; rank: number }): VNode {
   const where = [finding.cluster, finding.collection, finding.node ?? finding.host].filter(Boolean).join(" · ");
+  const advice = finding.advice.split(/`(helio [a-z ]+)`/).map((piece, i) => (i % 2 === 1 ? <code>{piece}</code> : piece));
   return (
     <section class="card finding" id={`finding-${rank}`} aria-label={finding.cause}>
       <header>
-        <h2>{rank}. {finding.title}</h2>
+        <h2>
+          {rank}. {finding.title}
+        </h2>
         <span class="tag error">{finding.cause}</span>
-        <span class="dim hint">{where} · {finding.times > 1 && `${finding.times} times, `}{showRange(finding)}</span>
+        <span class="dim hint">
+          {where} · {finding.times > 1 && `${finding.times} times, `}
+          {showRange(finding)}
+        </span>
       </header>
       <div class="pair">
         <div>
           <p class="verdict">{finding.summary}</p>
-          <p class="fix"><strong>Fix.</strong> {finding.advice.split(/`(helio [a-z ]+)`/).map((part, i) => (i % 2 === 1 ? <code>{part}</code> : part))}</p>
+          <p class="fix">
+            <strong>Fix.</strong> {advice}
+          </p>
           {finding.symptoms && <Facts title="Symptoms" facts={finding.symptoms} />}
         </div>
         <Facts title="Evidence" facts={finding.evidence} />
@@ -37,8 +45,15 @@ export function Facts({ title, facts }: { title: string; facts: Fact[] }): VNode
       <ol>
         {facts.map(({ text, time, quote, link }) => (
           <li>
-            {time && <time class="dim" title={showSecond(time)}>{showSecond(time).slice(11)}</time>}
-            <div>{text}{quote && <pre title={quote}>{quote}</pre>}</div>
+            {time && (
+              <time class="dim" title={showSecond(time)}>
+                {showSecond(time).slice(11)}
+              </time>
+            )}
+            <div>
+              {text}
+              {quote && <pre title={quote}>{quote}</pre>}
+            </div>
             {link && <a href={linkTo(link)}>{destination(link)}</a>}
           </li>
         ))}

@@ -2,20 +2,34 @@ import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { linkTo } from "../address";
 import { count, millis, shortCount, shortNode } from "../figures";
+import type { Diagnosis, Mark } from "../openapi";
 import type { Range } from "../range";
 import { isoOf, showSecond } from "../time";
-import type { Diagnosis } from "./diagnosis";
 
 const ticks = 8;
 /** A shorter drag, as a share of the width, is a click. */
-const leastDrag = 0.005;
+const minDrag = 0.005;
+
+/** CSS variables that place an element on a track. */
+type Position = Record<string, number>;
+
+/** `from` and `to` are shares of the track's width. */
+function between(from: number, to: number): Position {
+  return { "--from": Math.max(from, 0), "--share": to - Math.max(from, 0) };
+}
+
+function titleOf(mark: Mark): string {
+  const node = mark.node ? `${shortNode(mark.node)}: ` : "";
+  const others = mark.count > 1 ? ` (one of ${count(mark.count)})` : "";
+  return `${showSecond(mark.time ?? mark.until).slice(11)} ${node}${mark.text}${others}`;
+}
 
 export function Timeline({ diagnosis: { timeline, findings }, onDrag }: { diagnosis: Diagnosis; onDrag: (range: Range) => void }): VNode {
-  const [start, steps] = [Date.parse(timeline.start), timeline.queries.length];
+  const start = Date.parse(timeline.start ?? "");
+  const steps = timeline.queries.length;
   const length = steps * timeline.step_ms;
   const [drag, setDrag] = useState<[number, number]>();
-  const between = (from: number, to: number): Record<string, number> => ({ "--from": Math.max(from, 0), "--share": to - Math.max(from, 0) });
-  const place = (from: string, to: string): Record<string, number> => between((Date.parse(from) - start) / length, (Date.parse(to) - start) / length);
+  const place = (from: string, to: string): Position => between((Date.parse(from) - start) / length, (Date.parse(to) - start) / length);
   const clock = (step: number): string => showSecond(start + step * timeline.step_ms).slice(length > 86_400_000 ? 5 : 11);
   const shareAt = ({ currentTarget, clientX }: PointerEvent): number => {
     const track = (currentTarget as HTMLElement).querySelector(".track")?.getBoundingClientRect();
@@ -23,13 +37,23 @@ export function Timeline({ diagnosis: { timeline, findings }, onDrag }: { diagno
   };
   const drop = (): void => {
     setDrag(undefined);
-    if (drag && Math.abs(drag[1] - drag[0]) > leastDrag) onDrag({ since: isoOf(start + Math.min(...drag) * length), until: isoOf(start + Math.max(...drag) * length) });
+    if (!drag || Math.abs(drag[1] - drag[0]) <= minDrag) return;
+    onDrag({ since: isoOf(start + Math.min(...drag) * length), until: isoOf(start + Math.max(...drag) * length) });
   };
   const bars = (name: string, tone: string, values: number[], format: (value: number) => string): VNode => {
-    const most = Math.max(...values);
+    const highest = Math.max(...values);
     return (
-      <Row name={name} note={most > 0 ? format(most) : ""} tall={most > 0}>
-        {values.map((value, i) => value > 0 && <i class={tone} title={`${clock(i)} ${format(value)}`} style={{ ...between(i / steps, (i + 0.85) / steps), "--tall": value / most }} />)}
+      <Row name={name} note={highest > 0 ? format(highest) : ""} tall={highest > 0}>
+        {values.map(
+          (value, i) =>
+            value > 0 && (
+              <i
+                class={tone}
+                title={`${clock(i)} ${format(value)}`}
+                style={{ ...between(i / steps, (i + 0.85) / steps), "--tall": value / highest }}
+              />
+            ),
+        )}
       </Row>
     );
   };
@@ -44,7 +68,14 @@ export function Timeline({ diagnosis: { timeline, findings }, onDrag }: { diagno
     >
       <Row name="Findings">
         {findings.map(({ since, until, title }, i) => (
-          <button class="error" title={title} style={place(since, until)} onClick={() => document.getElementById(`finding-${i + 1}`)?.scrollIntoView()}>{i + 1}</button>
+          <button
+            class="error"
+            title={title}
+            style={place(since, until)}
+            onClick={() => document.getElementById(`finding-${i + 1}`)?.scrollIntoView()}
+          >
+            {i + 1}
+          </button>
         ))}
       </Row>
       {bars("Queries", "info", timeline.queries, shortCount)}
@@ -54,15 +85,31 @@ export function Timeline({ diagnosis: { timeline, findings }, onDrag }: { diagno
       {timeline.lanes.map(({ name, marks }) => (
         <Row name={name}>
           {marks.map((mark) => {
-            const title = `${showSecond(mark.time).slice(11)} ${mark.node ? `${shortNode(mark.node)}: ` : ""}${mark.text}${mark.count > 1 ? ` (one of ${count(mark.count)})` : ""}`;
-            return <a class={mark.tone} href={mark.link && linkTo(mark.link)} title={title} aria-label={title} tabIndex={-1} draggable={false} style={place(mark.time, mark.until)} />;
+            const title = titleOf(mark);
+            return (
+              <a
+                class={mark.tone}
+                href={mark.link && linkTo(mark.link)}
+                title={title}
+                aria-label={title}
+                tabIndex={-1}
+                draggable={false}
+                style={place(mark.time ?? mark.until, mark.until)}
+              />
+            );
           })}
         </Row>
       ))}
       <Row name="">
-        {Array.from({ length: ticks }, (_, i) => Math.floor((i * steps) / ticks)).map((step) => <time style={between(step / steps, 1)}>{clock(step)}</time>)}
+        {Array.from({ length: ticks }, (_, i) => Math.floor((i * steps) / ticks)).map((step) => (
+          <time style={between(step / steps, 1)}>{clock(step)}</time>
+        ))}
       </Row>
-      {drag && <div class="dragged"><i style={between(Math.min(...drag), Math.max(...drag))} /></div>}
+      {drag && (
+        <div class="dragged">
+          <i style={between(Math.min(...drag), Math.max(...drag))} />
+        </div>
+      )}
     </section>
   );
 }

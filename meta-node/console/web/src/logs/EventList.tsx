@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { currentParams, navigate } from "../address";
-import type { LogEvent } from "../api";
-import { Icon } from "../parts/Icon";
+import type { LogEvent } from "../openapi";
 import { useShortcuts } from "../shortcuts";
 import { zone } from "../time";
+import { Icon } from "../widgets/Icon";
 import { EventRow } from "./EventRow";
 import { wordsOf } from "./highlight";
 import { aroundLink, toggleIn, traceLinkOf } from "./view";
@@ -25,7 +25,7 @@ export function useOpenRows(): OpenRows {
 
 interface Props extends OpenRows {
   events: LogEvent[];
-  /** Its words are marked. */
+  /** The query, whose words are highlighted. */
   q?: string;
   /** The id of the event that the others are about. */
   subject?: string;
@@ -49,18 +49,33 @@ export function EventList({ events, q = "", subject, open, onToggle }: Props): V
   return (
     <div class="events">
       <div class="cells headings">
-        <span class="time" title={zone()}>Time ({zone()})</span>
+        <span class="time" title={zone()}>
+          Time ({zone()})
+        </span>
         <span class="level">Level</span>
         <span class="node">Node</span>
         <span class="collection">Collection</span>
         {columns.map((field) => (
-          <span class="extra">{field} <button class="icon" aria-label={`Remove the column ${field}`} onClick={() => toggleIn("column", field)}><Icon name="close" /></button></span>
+          <span class="extra">
+            {field}{" "}
+            <button class="icon" aria-label={`Remove the column ${field}`} onClick={() => toggleIn("column", field)}>
+              <Icon name="close" />
+            </button>
+          </span>
         ))}
         <span class="message">Message</span>
       </div>
       <ol onKeyDown={onKeyDown}>
         {events.map((event) => (
-          <EventRow key={event.id} event={event} columns={columns} words={words} isSubject={event.id === subject} open={open.includes(event.id)} onToggle={onToggle} />
+          <EventRow
+            key={event.id}
+            event={event}
+            columns={columns}
+            words={words}
+            isSubject={event.id === subject}
+            open={open.includes(event.id)}
+            onToggle={onToggle}
+          />
         ))}
       </ol>
     </div>
@@ -69,7 +84,8 @@ export function EventList({ events, q = "", subject, open, onToggle }: Props): V
 
 function moveFocus(step: number): void {
   const from = document.activeElement?.closest(".events li");
-  const to = from ? (step > 0 ? from.nextElementSibling : from.previousElementSibling) : document.querySelector(".events li");
+  const neighbour = step > 0 ? from?.nextElementSibling : from?.previousElementSibling;
+  const to = from ? neighbour : document.querySelector(".events li");
   const row = to?.querySelector<HTMLElement>(".row");
   row?.focus({ preventScroll: true });
   row?.scrollIntoView({ block: "nearest" });

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { LogEvent } from "../api";
 import { shortClass, shortNode } from "../figures";
+import type { LogEvent } from "../openapi";
 import { showTime, zone } from "../time";
 import { EventDetails, textOf } from "./EventDetails";
 import { highlighted } from "./highlight";
@@ -18,7 +18,7 @@ interface Props {
   onToggle: (id: string) => void;
 }
 
-export function writerOf(event: LogEvent): string {
+export function nodeOf(event: LogEvent): string {
   return shortNode(event.node ?? event.host ?? textOf(event.file));
 }
 
@@ -30,19 +30,24 @@ export function EventRow({ event, columns, words, isSubject, open, onToggle }: P
       <>
         <time class="time dim">{showTime(event.event_timestamp)}</time>
         <span class="level">{event.level}</span>
-        <span class="node dim">{writerOf(event)}</span>
+        <span class="node dim">{nodeOf(event)}</span>
         <span class="collection dim">{event.collection}</span>
-        {columns.map((field) => <span class="extra">{textOf(event[field]).slice(0, previewLength)}</span>)}
+        {columns.map((field) => (
+          <span class="extra">{textOf(event[field]).slice(0, previewLength)}</span>
+        ))}
         <span class="message">
-          {typeof event.qtime === "number" && event.qtime >= 1000 && <span class="tag warn">{(event.qtime / 1000).toFixed(1)} s</span>}
-          {highlighted((event.message ?? "").slice(0, previewLength), words)} {thrown && <span class="thrown">{highlighted(thrown, words)}</span>}
+          {event.qtime !== undefined && event.qtime >= 1000 && <span class="tag warn">{(event.qtime / 1000).toFixed(1)} s</span>}
+          {highlighted((event.message ?? "").slice(0, previewLength), words)}{" "}
+          {thrown && <span class="thrown">{highlighted(thrown, words)}</span>}
         </span>
       </>
     );
   }, [event, words, zone(), columns.join("\n")]);
   return (
     <li class={`${bandOf(event.level)}${open ? " open" : ""}`} data-id={event.id} aria-current={isSubject}>
-      <button class="cells row" aria-expanded={open} onClick={() => onToggle(event.id)}>{cells}</button>
+      <button class="cells row" aria-expanded={open} onClick={() => onToggle(event.id)}>
+        {cells}
+      </button>
       {open && <EventDetails event={event} words={words} />}
     </li>
   );

@@ -1,18 +1,12 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { get, type LogEvent } from "../api";
+import { get } from "../api";
 import { counted } from "../figures";
-import { Empty, Failed, Loading } from "../parts/States";
+import type { Page } from "../openapi";
 import { useLoaded } from "../useLoaded";
+import { Empty, Failed, Loading } from "../widgets/States";
 import { EventList, useOpenRows } from "./EventList";
 import { paramsOf, rescoped, type Scope } from "./view";
-
-export interface Page {
-  events: LogEvent[];
-  next?: string;
-  since?: string;
-  hints?: string[];
-}
 
 export function Events({ scope, first }: { scope: Scope; first?: Page }): VNode {
   const [older, setOlder] = useState<{ after?: Page; pages: Page[] }>({ pages: [] });
@@ -22,14 +16,15 @@ export function Events({ scope, first }: { scope: Scope; first?: Page }): VNode 
   const last = pages.at(-1);
   const cursor = last === wanted ? last?.next : undefined;
   const more = useLoaded(async (signal) => {
-    // The first page's start, as an age has moved on since.
-    const page = await get<Page>("logs/search", { ...paramsOf(scope), since: first?.since, cursor, limit: "200" }, signal);
+    // An age such as 15m would mean a later time by now, so this uses the start of the first page.
+    const page = await get("logs/search", { ...paramsOf(scope), since: first?.since, cursor, limit: "200" }, signal);
     setOlder({ after: first, pages: [...pages.slice(1), page] });
   }, cursor);
 
   const foot = useRef<HTMLParagraphElement>(null);
   useEffect(() => {
-    const observer = new IntersectionObserver((seen) => seen.some(({ isIntersecting }) => isIntersecting) && setWanted(last), { rootMargin: "600px" });
+    const loadIfNear: IntersectionObserverCallback = (seen) => seen.some(({ isIntersecting }) => isIntersecting) && setWanted(last);
+    const observer = new IntersectionObserver(loadIfNear, { rootMargin: "600px" });
     if (foot.current) observer.observe(foot.current);
     return () => observer.disconnect();
   }, [last]);
@@ -41,7 +36,9 @@ export function Events({ scope, first }: { scope: Scope; first?: Page }): VNode 
     <>
       <EventList events={events} q={scope.q} {...rows} />
       {more.error && <Failed error={more.error} />}
-      <p ref={foot} class="foot">{last?.next ? "Reading older events…" : `That is all: ${counted(events.length, "event")}`}</p>
+      <p ref={foot} class="foot">
+        {last?.next ? "Reading older events…" : `That is all: ${counted(events.length, "event")}`}
+      </p>
     </>
   );
 }
@@ -52,11 +49,27 @@ export function NothingFound({ scope, hints }: { scope: Scope; hints?: string[] 
   return (
     <Empty title={hasRange || isNarrowed ? `No events match${hasRange ? " in this time range" : ""}` : "The store has no events yet"}>
       {hints && <p>{hints.join(" ")}</p>}
-      {isNarrowed && !hints && <p class="dim">Words match whole. For a part of one, add a star, as in <code>*Exception</code>.</p>}
-      {!hasRange && !isNarrowed && <p class="dim">Attach a cluster with <code>helio attach</code>, or bring files with <code>helio logs import</code>.</p>}
+      {isNarrowed && !hints && (
+        <p class="dim">
+          Words match whole. For a part of one, add a star, as in <code>*Exception</code>.
+        </p>
+      )}
+      {!hasRange && !isNarrowed && (
+        <p class="dim">
+          Attach a cluster with <code>helio attach</code>, or bring files with <code>helio logs import</code>.
+        </p>
+      )}
       <p class="actions">
-        {hasRange && <a class="control" href={rescoped({ since: "", until: "" })}>Search all time</a>}
-        {scope.filter.length > 0 && <a class="control" href={rescoped({ filter: [] })}>Remove the filters</a>}
+        {hasRange && (
+          <a class="control" href={rescoped({ since: "", until: "" })}>
+            Search all time
+          </a>
+        )}
+        {scope.filter.length > 0 && (
+          <a class="control" href={rescoped({ filter: [] })}>
+            Remove the filters
+          </a>
+        )}
       </p>
     </Empty>
   );

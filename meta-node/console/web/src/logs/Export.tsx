@@ -1,17 +1,23 @@
 import type { VNode } from "preact";
 import { apiAddress } from "../api";
 import { count, counted } from "../figures";
-import { Menu } from "../parts/Menu";
+import { Menu } from "../widgets/Menu";
 import { paramsOf, type Scope } from "./view";
 
-const mostExported = 1_000_000;
+const maxExported = 1_000_000;
 
 export function Export({ scope, total }: { scope: Scope; total?: number }): VNode {
-  const link = (format: string, label: string): VNode => <a href={apiAddress("logs/export", { ...paramsOf(scope), format })} download>{label}</a>;
+  const link = (format: string, label: string): VNode => (
+    <a href={apiAddress("logs/export", { ...paramsOf(scope), format })} download>
+      {label}
+    </a>
+  );
   return (
     <Menu label="Export">
-      {total !== undefined && total > mostExported ? (
-        <p class="dim">An export takes {count(mostExported)} events. Narrow the search, or use <code>helio logs search --limit</code>.</p>
+      {total !== undefined && total > maxExported ? (
+        <p class="dim">
+          An export takes {count(maxExported)} events. Narrow the search, or use <code>helio logs search --limit</code>.
+        </p>
       ) : (
         <>
           <p class="dim">{total === undefined ? "All that match" : counted(total, "event")}, with times in UTC</p>

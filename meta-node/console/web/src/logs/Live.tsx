@@ -1,34 +1,48 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { counted } from "../figures";
-import { Empty, Loading } from "../parts/States";
 import { showRange } from "../range";
 import { useShortcuts } from "../shortcuts";
 import { isoOf } from "../time";
+import { Empty, Loading } from "../widgets/States";
 import { EventList, useOpenRows } from "./EventList";
-import { type Absent, maxRows, type Tail, useTail } from "./useTail";
+import { maxRows, type Omitted, type Tail } from "./tail";
+import { useTail } from "./useTail";
 import { rescoped, type Scope } from "./view";
 
 export function Live({ scope }: { scope: Scope }): VNode {
-  const [held, setHeld] = useState<Tail>();
-  const [tail, forgetMissed] = useTail(scope, held !== undefined);
+  const [paused, setPaused] = useState<Tail>();
+  const [tail, forgetMissed] = useTail(scope, paused !== undefined);
   const rows = useOpenRows();
-  const toggle = (): void => setHeld(held ? undefined : tail);
+  const toggle = (): void => setPaused(paused ? undefined : tail);
   useShortcuts({ p: toggle });
-  const { events, missed, displaced } = held ?? tail;
-  const waiting = held ? tail.arrived - held.arrived : 0;
+  const { events, missed, displaced } = paused ?? tail;
+  const waiting = paused ? tail.arrived - paused.arrived : 0;
+  const followingTone = tail.trouble ? "warn" : "good";
   const pausedText = `Paused, ${counted(waiting, "new event")}${waiting > maxRows ? `, of which ${maxRows} are kept` : ""}`;
   return (
     <>
       <p class="beside-tabs">
-        <span class={`dot ${held ? "other" : tail.trouble ? "warn" : "good"}`}>{held ? pausedText : "Following, the last to arrive first"}</span>
-        <button class="control" title="p" onClick={toggle}>{held ? "Resume" : "Pause"}</button>
+        <span class={`dot ${paused ? "other" : followingTone}`}>{paused ? pausedText : "Following, the last to arrive first"}</span>
+        <button class="control" title="p" onClick={toggle}>
+          {paused ? "Resume" : "Pause"}
+        </button>
       </p>
-      {tail.trouble && <p class="banner warn" role="alert">The tail is waiting, and will take up where it stopped. {tail.trouble}</p>}
+      {tail.trouble && (
+        <p class="banner warn" role="alert">
+          The tail is waiting, and will take up where it stopped. {tail.trouble}
+        </p>
+      )}
       {missed && (
         <p class="banner warn missed">
-          <span>Live skipped {counted(missed.count, "event")}, as it shows {maxRows} at a time. <SearchLink absent={missed} /></span>
-          {!held && <button class="link" onClick={forgetMissed}>Dismiss</button>}
+          <span>
+            Live skipped {counted(missed.count, "event")}, as it shows {maxRows} at a time. <SearchLink omitted={missed} />
+          </span>
+          {!paused && (
+            <button class="link" onClick={forgetMissed}>
+              Dismiss
+            </button>
+          )}
         </p>
       )}
       {!events && !tail.trouble && <Loading what="events" lines={12} />}
@@ -40,20 +54,28 @@ export function Live({ scope }: { scope: Scope }): VNode {
           open={rows.open}
           onToggle={(id) => {
             // A row that someone is reading must not move.
-            setHeld(held ?? tail);
+            setPaused(paused ?? tail);
             rows.onToggle(id);
           }}
         />
       )}
-      {displaced && <p class="foot">{counted(displaced.count, "earlier event")} made room for these. <SearchLink absent={displaced} /></p>}
+      {displaced && (
+        <p class="foot">
+          {counted(displaced.count, "earlier event")} made room for these. <SearchLink omitted={displaced} />
+        </p>
+      )}
     </>
   );
 }
 
 /** A link to the search's events in the time that some events span. */
-function SearchLink({ absent }: { absent: Absent }): VNode {
+function SearchLink({ omitted }: { omitted: Omitted }): VNode {
   // A wrong clock can give a time that a range cannot have. That end stays open.
   const end = (ms: number): string => (ms >= 0 && ms < Date.UTC(9999, 0) ? isoOf(ms) : "");
-  const range = { since: end(absent.fromMs), until: end(absent.toMs) };
-  return <><a href={rescoped(range, { tab: undefined })}>Show them</a> <span class="dim">({showRange(range)})</span></>;
+  const range = { since: end(omitted.fromMs), until: end(omitted.toMs) };
+  return (
+    <>
+      <a href={rescoped(range, { tab: undefined })}>Show them</a> <span class="dim">({showRange(range)})</span>
+    </>
+  );
 }

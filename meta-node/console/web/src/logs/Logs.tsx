@@ -5,10 +5,10 @@ import { get } from "../api";
 import { useShortcuts } from "../shortcuts";
 import { useLoaded } from "../useLoaded";
 import { Around } from "./Around";
-import { Events, type Page } from "./Events";
+import { Events } from "./Events";
 import { Export } from "./Export";
 import { Gaps } from "./Gaps";
-import { type Counts, Histogram } from "./Histogram";
+import { Histogram } from "./Histogram";
 import { Live } from "./Live";
 import { Patterns } from "./Patterns";
 import { Saved } from "./Saved";
@@ -17,11 +17,16 @@ import { SearchFailed } from "./SearchFailed";
 import { Sidebar } from "./Sidebar";
 import { currentScope, paramsOf } from "./view";
 
-const tabs = [["events", "Events"], ["patterns", "Patterns"], ["live", "Live"]] as const;
-const againMs = 3000;
+const tabs = [
+  ["events", "Events"],
+  ["patterns", "Patterns"],
+  ["live", "Live"],
+] as const;
+const refreshMs = 3000;
 
 export function Logs(): VNode {
-  const [params, scope] = [currentParams(), currentScope()];
+  const params = currentParams();
+  const scope = currentScope();
   const [run, setRun] = useState(0);
   const tab = tabs.find(([name]) => name === params.get("tab"))?.[0] ?? "events";
   const isLive = tab === "live";
@@ -29,10 +34,18 @@ export function Logs(): VNode {
   useTitle(scope.q.slice(0, 60) || "Logs");
 
   // Rows hold still while someone reads them. Only a search that has found nothing goes on looking.
-  const whileEmpty = (found: number): number | undefined => (found === 0 && scope.until === "" ? againMs : undefined);
-  const page = useLoaded((signal) => get<Page>("logs/search", paramsOf(scope), signal), search, ({ events }) => whileEmpty(events.length));
-  const counts = useLoaded((signal) => get<Counts>("logs/histogram", paramsOf(scope), signal), search, ({ total }) => (isLive ? 2 * againMs : whileEmpty(total)));
-  // What is beside the rows waits for them, and leaves them the store.
+  const whileEmpty = (found: number): number | undefined => (found === 0 && scope.until === "" ? refreshMs : undefined);
+  const page = useLoaded(
+    (signal) => get("logs/search", paramsOf(scope), signal),
+    search,
+    ({ events }) => whileEmpty(events.length),
+  );
+  const counts = useLoaded(
+    (signal) => get("logs/histogram", paramsOf(scope), signal),
+    search,
+    ({ total }) => (isLive ? 2 * refreshMs : whileEmpty(total)),
+  );
+  // The sidebar, the patterns and the ledger load after the rows, so that they do not compete with them for the store.
   const afterRows = page.value && !page.loading && !counts.loading ? `${search} ${page.value.events.length > 0}` : undefined;
 
   // An export has both lines of a slow request, which the histogram counts once.
@@ -40,9 +53,10 @@ export function Logs(): VNode {
 
   const tabLink = (name: string): string => here({ tab: name === "events" ? undefined : name, open: undefined });
   useShortcuts(Object.fromEntries(tabs.map(([name], i) => [String(i + 1), () => navigate(tabLink(name))])));
-  const [aroundID, aroundTime] = [params.get("around"), params.get("at")];
+  const aroundID = params.get("around");
+  const aroundTime = params.get("at");
   // A tail outlasts a restart of the store, and says so itself.
-  const error = isLive && page.error?.mayPass ? undefined : page.error;
+  const error = isLive && page.error?.retryable ? undefined : page.error;
 
   return (
     <>
@@ -58,7 +72,11 @@ export function Logs(): VNode {
           </>
         )}
       />
-      {error && <section class="card"><SearchFailed error={error} q={scope.q} /></section>}
+      {error && (
+        <section class="card">
+          <SearchFailed error={error} q={scope.q} />
+        </section>
+      )}
       {!error && (
         <div class="workspace">
           <Sidebar scope={scope} search={afterRows} />
@@ -66,7 +84,11 @@ export function Logs(): VNode {
             <Gaps scope={scope} search={afterRows} />
             <Histogram counts={counts} atLeast={page.value?.events.length ?? 0} />
             <nav class="tabs" aria-label="Views of the events">
-              {tabs.map(([name, title]) => <a href={tabLink(name)} aria-current={name === tab && "page"}>{title}</a>)}
+              {tabs.map(([name, title]) => (
+                <a href={tabLink(name)} aria-current={name === tab && "page"}>
+                  {title}
+                </a>
+              ))}
             </nav>
             {tab === "events" && <Events scope={scope} first={page.value} />}
             {tab === "patterns" && <Patterns scope={scope} search={afterRows} />}

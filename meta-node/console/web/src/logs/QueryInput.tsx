@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { get, type LogEvent } from "../api";
+import { get } from "../api";
+import type { LogEvent } from "../openapi";
 import { useShortcuts } from "../shortcuts";
 import { useLoaded } from "../useLoaded";
-import { type Field, suggest, type Suggestion } from "./completion";
+import { suggest, type Suggestion } from "./completion";
 
 interface Props {
   text: string;
@@ -15,7 +16,7 @@ interface Props {
 
 export function QueryInput({ text, seen, invalid, onInput, onSubmit }: Props): VNode {
   const input = useRef<HTMLInputElement>(null);
-  const fields = useLoaded((signal) => get<{ fields: Field[] }>("logs/fields", {}, signal), "once").value?.fields;
+  const fields = useLoaded((signal) => get("logs/fields", {}, signal), "once").value?.fields;
   /** The text before the caret, while someone is typing. */
   const [before, setBefore] = useState<string>();
   const [chosen, setChosen] = useState(-1);
@@ -35,17 +36,22 @@ export function QueryInput({ text, seen, invalid, onInput, onSubmit }: Props): V
     complete(suggestion.before);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.isComposing) return;
     const taken = { Enter: offered[chosen], Tab: event.shiftKey ? undefined : offered[Math.max(chosen, 0)] }[event.key];
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (event.isComposing) return;
+    // The arrows cycle through the suggestions and -1, which stands for none.
+    const choices = offered.length + 1;
     if (taken) take(taken);
-    else if (step && offered.length > 0) setChosen(((chosen + 1 + step + offered.length + 1) % (offered.length + 1)) - 1);
+    else if (step && offered.length > 0) setChosen(((chosen + 1 + step + choices) % choices) - 1);
     else if (event.key === "Escape" && offered.length > 0) complete(undefined);
     else if (event.key === "ArrowDown") document.querySelector<HTMLElement>(".row")?.focus();
     else if (event.key === "Enter") {
       complete(undefined);
       onSubmit();
-    } else return /^(Arrow|Home|End)/.test(event.key) ? complete(undefined) : undefined;
+    } else {
+      if (/^(Arrow|Home|End)/.test(event.key)) complete(undefined);
+      return;
+    }
     event.preventDefault();
   };
 

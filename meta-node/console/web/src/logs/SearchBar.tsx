@@ -1,9 +1,10 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Failure, LogEvent } from "../api";
-import { Icon } from "../parts/Icon";
-import { RangePicker } from "../parts/RangePicker";
+import type { Failure } from "../api";
+import type { LogEvent } from "../openapi";
 import { useShortcuts } from "../shortcuts";
+import { Icon } from "../widgets/Icon";
+import { RangePicker } from "../widgets/RangePicker";
 import { QueryInput } from "./QueryInput";
 import { opposite, rescope, type Scope } from "./view";
 
@@ -22,24 +23,35 @@ export function SearchBar({ scope, seen = [], error, onAgain, controls }: Props)
   useLayoutEffect(() => setQ(scope.q), [scope.q]);
   const search = (): void => (q.trim() === scope.q ? onAgain() : rescope({ q: q.trim() }));
   useShortcuts({ r: search });
-  const replace = (term: string, ...others: string[]) => (): void => rescope({ filter: scope.filter.flatMap((kept) => (kept === term ? others : [kept])) });
+  const replace = (term: string, ...others: string[]): void =>
+    rescope({ filter: scope.filter.flatMap((kept) => (kept === term ? others : [kept])) });
   return (
     <>
       <div class="toolbar" role="search">
         <QueryInput text={q} seen={seen} invalid={error?.column !== undefined} onInput={setQ} onSubmit={search} />
         <RangePicker range={scope} onChange={(range) => rescope({ ...range, q: q.trim() })} />
-        <button class="control primary" onClick={search}>Search</button>
+        <button class="control primary" onClick={search}>
+          Search
+        </button>
         {controls(q.trim())}
       </div>
       {scope.filter.length > 0 && (
         <div class="chips" role="group" aria-label="Filters">
           {scope.filter.map((term) => (
             <span key={term} class={term.startsWith("-") ? "chip excluded" : "chip"}>
-              <button title={`${term}\nClick for the opposite`} onClick={replace(term, opposite(term))}>{term.replace(/^-/, "NOT ")}</button>
-              <button class="icon" aria-label={`Remove ${term}`} onClick={replace(term)}><Icon name="close" /></button>
+              <button title={`${term}\nClick for the opposite`} onClick={() => replace(term, opposite(term))}>
+                {term.replace(/^-/, "NOT ")}
+              </button>
+              <button class="icon" aria-label={`Remove ${term}`} onClick={() => replace(term)}>
+                <Icon name="close" />
+              </button>
             </span>
           ))}
-          {scope.filter.length > 1 && <button class="link" onClick={() => rescope({ filter: [] })}>Clear</button>}
+          {scope.filter.length > 1 && (
+            <button class="link" onClick={() => rescope({ filter: [] })}>
+              Clear
+            </button>
+          )}
         </div>
       )}
     </>

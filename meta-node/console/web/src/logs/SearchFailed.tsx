@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Failure } from "../api";
-import { Failed } from "../parts/States";
+import { Failed } from "../widgets/States";
 
 const shownAround = 60;
 
@@ -12,9 +12,15 @@ export function SearchFailed({ error, q }: { error: Failure; q: string }): VNode
   const [, term = "", after = ""] = /^(\S*)(.*)$/s.exec(characters.slice(at, at + shownAround).join("")) ?? [];
   return (
     <div class="state failed">
-      <pre class="culprit">{characters.slice(Math.max(at - shownAround, 0), at).join("")}<mark>{term}</mark>{after}</pre>
+      <pre class="culprit">
+        {characters.slice(Math.max(at - shownAround, 0), at).join("")}
+        <mark>{term}</mark>
+        {after}
+      </pre>
       <p role="alert">{error.message}</p>
-      <p class="dim">Press <kbd>?</kbd> outside the search box for the syntax.</p>
+      <p class="dim">
+        Press <kbd>?</kbd> outside the search box for the syntax.
+      </p>
     </div>
   );
 }

@@ -13,7 +13,13 @@ export function Stack({ text, words }: { text: string; words?: RegExp }): VNode 
     if (runs.at(-1)?.isFrames !== isFrames) runs.push({ isFrames, lines: [] });
     runs.at(-1)?.lines.push(line);
   }
-  return <pre class="stack">{runs.map(({ isFrames, lines }) => (isFrames ? <Frames lines={lines} words={words} /> : <div>{highlighted(lines.join("\n"), words)}</div>))}</pre>;
+  return (
+    <pre class="stack">
+      {runs.map(({ isFrames, lines }) =>
+        isFrames ? <Frames lines={lines} words={words} /> : <div>{highlighted(lines.join("\n"), words)}</div>,
+      )}
+    </pre>
+  );
 }
 
 function Frames({ lines, words }: { lines: string[]; words?: RegExp }): VNode {
@@ -21,7 +27,11 @@ function Frames({ lines, words }: { lines: string[]; words?: RegExp }): VNode {
   return (
     <div class="dim">
       {highlighted((unfolded ? lines : lines.slice(0, framesShown)).join("\n"), words)}
-      {!unfolded && <button class="link" onClick={() => setUnfolded(true)}>{lines.length - framesShown} more frames</button>}
+      {!unfolded && (
+        <button class="link" onClick={() => setUnfolded(true)}>
+          {lines.length - framesShown} more frames
+        </button>
+      )}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { type Changes, currentParams, here, linkTo, navigate } from "../address";
-import type { LogEvent } from "../api";
-import { around, inParams, type Range, rangeOf } from "../range";
+import { toggled } from "../lists";
+import type { LogEvent } from "../openapi";
+import { around, type Range, rangeOf, rangeParams } from "../range";
 
 /** Which events are meant. The logs and the queries both have one in their address. */
 export interface Scope extends Range {
@@ -15,10 +16,10 @@ export function currentScope(): Scope {
 }
 
 export function paramsOf(scope: Scope): Changes {
-  return { q: scope.q || undefined, filter: scope.filter, ...inParams(scope) };
+  return { q: scope.q || undefined, filter: scope.filter, ...rangeParams(scope) };
 }
 
-/** This page with another scope. The rows that were open need not be in it. */
+/** The address of this page with another scope. It closes the open rows, which may not be in the new results. */
 export function rescoped(changes: Partial<Scope>, others: Changes = {}): string {
   return here({ ...paramsOf({ ...currentScope(), ...changes }), open: undefined, around: undefined, at: undefined, ...others });
 }
@@ -31,7 +32,7 @@ export function opposite(term: string): string {
   return term.startsWith("-") ? term.slice(1) : `-${term}`;
 }
 
-/** The filters with more terms, each in the place of its opposite. */
+/** The current filters with more terms. A term replaces its opposite. */
 export function filtersWith(...terms: string[]): string[] {
   return [...currentScope().filter.filter((term) => !terms.includes(term) && !terms.includes(opposite(term))), ...terms];
 }
@@ -42,8 +43,7 @@ export function addFilter(term: string): void {
 
 /** Adds a value to a parameter of the address that holds a list, or takes it out. */
 export function toggleIn(name: "open" | "column", value: string): void {
-  const values = currentParams().getAll(name);
-  navigate(here({ [name]: values.includes(value) ? values.filter((other) => other !== value) : [...values, value] }), "replace");
+  navigate(here({ [name]: toggled(currentParams().getAll(name), value) }), "replace");
 }
 
 export function quoted(value: string): string {
@@ -57,7 +57,7 @@ export function termFor(field: string, value: string | number | boolean): string
 
 export function aroundLink(event: LogEvent): string {
   const params = { around: event.id, at: event.event_timestamp };
-  return location.pathname === "/" ? here(params) : linkTo("/", { ...inParams(around(event.event_timestamp, 60_000)), ...params });
+  return location.pathname === "/" ? here(params) : linkTo("/", { ...rangeParams(around(event.event_timestamp, 60_000)), ...params });
 }
 
 export function traceLink(id: string, time: string): string {

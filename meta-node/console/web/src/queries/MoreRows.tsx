@@ -16,7 +16,13 @@ export function MoreRows({ shown, total, thing }: { shown: number; total: number
   return (
     <p class="foot">
       The first {count(shown)} of {counted(total, thing)}.{" "}
-      {next ? <a href={here({ limit: String(next) })}>Show more</a> : <><code>helio digest --limit {total}</code> lists them all.</>}
+      {next ? (
+        <a href={here({ limit: String(next) })}>Show more</a>
+      ) : (
+        <>
+          <code>helio digest --limit {total}</code> lists them all.
+        </>
+      )}
     </p>
   );
 }

@@ -6,10 +6,10 @@ import { count, millis, shortCount } from "../figures";
 import { SearchBar } from "../logs/SearchBar";
 import { SearchFailed } from "../logs/SearchFailed";
 import { currentScope, paramsOf, rescope, rescoped } from "../logs/view";
-import { Bars } from "../parts/Bars";
-import { Empty, Loading } from "../parts/States";
+import type { Digest } from "../openapi";
 import { useLoaded } from "../useLoaded";
-import type { Digest } from "./digest";
+import { Bars } from "../widgets/Bars";
+import { Empty, Loading } from "../widgets/States";
 import { currentLimit } from "./MoreRows";
 import { currentSort, QueryTable } from "./QueryTable";
 import { CauseTable, ChangeTable, FilterTable } from "./tables";
@@ -20,7 +20,7 @@ export function Queries(): VNode {
   const [run, setRun] = useState(0);
   const compares = currentParams().get("compare") === "true";
   const params = { ...paramsOf(scope), compare: String(compares), sort: currentSort(), limit: String(currentLimit()) };
-  const { value, error, loading } = useLoaded((signal) => get<Digest>("digest", params, signal), JSON.stringify([params, run]));
+  const { value, error, loading } = useLoaded((signal) => get("digest", params, signal), JSON.stringify([params, run]));
   return (
     <>
       <SearchBar
@@ -29,14 +29,30 @@ export function Queries(): VNode {
         onAgain={() => setRun(run + 1)}
         controls={(q) => (
           <label class="control">
-            <input type="checkbox" checked={compares} onChange={() => navigate(rescoped({ q }, { compare: compares ? undefined : "true" }))} />
-            {" "}Compare with the time before
+            <input
+              type="checkbox"
+              checked={compares}
+              onChange={() => navigate(rescoped({ q }, { compare: compares ? undefined : "true" }))}
+            />{" "}
+            Compare with the time before
           </label>
         )}
       />
-      {error && <section class="card"><SearchFailed error={error} q={scope.q} /></section>}
-      {!error && !value && <section class="card"><Loading what="queries" lines={16} /></section>}
-      {value && <div class="stacked" aria-busy={loading}><Report digest={value} /></div>}
+      {error && (
+        <section class="card">
+          <SearchFailed error={error} q={scope.q} />
+        </section>
+      )}
+      {!error && !value && (
+        <section class="card">
+          <Loading what="queries" lines={16} />
+        </section>
+      )}
+      {value && (
+        <div class="stacked" aria-busy={loading}>
+          <Report digest={value} />
+        </div>
+      )}
     </>
   );
 }
@@ -48,21 +64,37 @@ function Report({ digest }: { digest: Digest }): VNode {
       <section class="card">
         <Empty title="No queries match in this time range">
           <p class="dim">Solr logs its requests at INFO, so a cluster that ships only warnings shows only its slow ones.</p>
-          <p class="actions"><a class="control" href={rescoped({ since: "", until: "" }, { compare: undefined })}>Look at all time</a></p>
+          <p class="actions">
+            <a class="control" href={rescoped({ since: "", until: "" }, { compare: undefined })}>
+              Look at all time
+            </a>
+          </p>
         </Empty>
       </section>
     );
   }
   const figures = [
-    ["Queries", "queries", count], ["Query time", "total_ms", millis], ["p50", "p50_ms", millis], ["p95", "p95_ms", millis],
-    ["p99", "p99_ms", millis], ["Client errors", "client_errors", count], ["Server errors", "server_errors", count],
+    ["Queries", "queries", count],
+    ["Query time", "total_ms", millis],
+    ["p50", "p50_ms", millis],
+    ["p95", "p95_ms", millis],
+    ["p99", "p99_ms", millis],
+    ["Client errors", "client_errors", count],
+    ["Server errors", "server_errors", count],
   ] as const;
   return (
     <>
-      {digest.notes?.map((note) => <p class="card banner warn">{note}</p>)}
+      {digest.notes.map((note) => (
+        <p class="card banner warn">{note}</p>
+      ))}
       <dl class="tiles">
         {figures.map(([title, name, format]) => (
-          <div class="card"><dt>{title}</dt><dd>{format(totals[name])} {comparison?.since && <span class="dim">was {format(comparison.totals[name])}</span>}</dd></div>
+          <div class="card">
+            <dt>{title}</dt>
+            <dd>
+              {format(totals[name])} {comparison?.since && <span class="dim">was {format(comparison.totals[name])}</span>}
+            </dd>
+          </div>
         ))}
       </dl>
       {totals.queries > 0 && <Timeline digest={digest} />}
@@ -79,17 +111,28 @@ function Report({ digest }: { digest: Digest }): VNode {
 
 function Timeline({ digest: { timeline, totals } }: { digest: Digest }): VNode {
   const [rate, latency] = useMemo(() => {
-    const [all, failed, spent] = [timeline.count ?? [], timeline.errors ?? [], timeline.total_ms ?? []];
-    const over = { start: Date.parse(timeline.start ?? ""), stepMs: timeline.step_ms };
+    const answered = timeline.count.map((queries, i) => queries - (timeline.errors[i] ?? 0));
+    const meanMs = timeline.count.map((queries, i) => (timeline.total_ms[i] ?? 0) / Math.max(queries, 1));
+    const steps = { start: Date.parse(timeline.start ?? ""), stepMs: timeline.step_ms };
     return [
-      { ...over, layers: [{ name: "Failed", colour: "error", values: failed }, { name: "Answered", colour: "info", values: all.map((queries, i) => queries - (failed[i] ?? 0)) }] },
-      { ...over, layers: [{ name: "Mean query time", colour: "series-1", values: all.map((queries, i) => (spent[i] ?? 0) / Math.max(queries, 1)), overall: totals.total_ms / totals.queries }] },
+      {
+        ...steps,
+        layers: [
+          { name: "Failed", colour: "error", values: timeline.errors },
+          { name: "Answered", colour: "info", values: answered },
+        ],
+      },
+      { ...steps, layers: [{ name: "Mean query time", colour: "series-1", values: meanMs, overall: totals.total_ms / totals.queries }] },
     ];
   }, [timeline]);
   return (
     <div class="pair">
-      <div class="card"><Bars label="Queries over time" steps={rate} format={shortCount} onDrag={(range) => rescope(range)} /></div>
-      <div class="card"><Bars label="Mean query time" steps={latency} format={millis} onDrag={(range) => rescope(range)} /></div>
+      <div class="card">
+        <Bars label="Queries over time" steps={rate} format={shortCount} onDrag={(range) => rescope(range)} />
+      </div>
+      <div class="card">
+        <Bars label="Mean query time" steps={latency} format={millis} onDrag={(range) => rescope(range)} />
+      </div>
     </div>
   );
 }

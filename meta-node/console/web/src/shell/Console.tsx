@@ -14,11 +14,21 @@ export function Console(): VNode {
   useAddress();
   const alerts = useAlerts();
   const [, page = "", name] = location.pathname.split("/");
-  const others: Record<string, VNode> = { dashboards: <Dashboards uid={name} />, diagnose: <Diagnose />, queries: <Queries />, trace: <Trace /> };
+  const others: Record<string, VNode> = {
+    dashboards: <Dashboards uid={name} />,
+    diagnose: <Diagnose />,
+    queries: <Queries />,
+    trace: <Trace />,
+  };
   return (
     <>
       <Header page={page} />
-      {page === "overview" && <main><UnreadStrip /><Overview alerts={alerts} /></main>}
+      {page === "overview" && (
+        <main>
+          <UnreadStrip />
+          <Overview alerts={alerts} />
+        </main>
+      )}
       {/* A runbook comes from the server whole, and needs only the header. */}
       {page !== "overview" && page !== "runbooks" && (
         <main>

@@ -2,37 +2,38 @@ import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { currentParams, here, linkTo, navigate } from "../address";
 import { get } from "../api";
-import { Icon } from "../parts/Icon";
-import { inGrafanasWords, inParams, rangeOf } from "../range";
+import { grafanaParams, rangeOf, rangeParams } from "../range";
 import { useShortcuts } from "../shortcuts";
 import { currentTheme, setTheme, themes } from "../theme";
 import { zone } from "../time";
 import { useLoaded } from "../useLoaded";
+import { Icon } from "../widgets/Icon";
 import { Help } from "./Help";
 
 /** The pages, each with the time range of this one. The logs and the queries share their search too. */
 function pagesFrom(page: string): { name: string; title: string; key: string; href: string }[] {
   const params = currentParams();
   const range = rangeOf(params);
-  const span = range && inParams(range);
+  const span = range && rangeParams(range);
   const search = page === "" || page === "queries" ? { q: params.get("q") ?? undefined, filter: params.getAll("filter") } : {};
   return [
     { name: "overview", title: "Overview", key: "g o", href: linkTo("/overview", { ...span }) },
-    { name: "diagnose", title: "Diagnose", key: "g c", href: linkTo("/diagnose", range?.since ? inParams(range) : {}) },
+    { name: "diagnose", title: "Diagnose", key: "g c", href: linkTo("/diagnose", range?.since ? rangeParams(range) : {}) },
     { name: "", title: "Logs", key: "g l", href: linkTo("/", { ...search, ...span }) },
     { name: "queries", title: "Queries", key: "g q", href: linkTo("/queries", { ...search, ...span }) },
-    { name: "dashboards", title: "Dashboards", key: "g d", href: linkTo("/dashboards", range?.since ? inGrafanasWords(range) : {}) },
+    { name: "dashboards", title: "Dashboards", key: "g d", href: linkTo("/dashboards", range?.since ? grafanaParams(range) : {}) },
   ];
 }
 
-/** `page` is the first part of the address's path. */
+/** `page` is the first segment of the address's path. */
 export function Header({ page }: { page: string }): VNode {
-  const links = useLoaded((signal) => get<{ banana: string; grafana: string }>("links", {}, signal), "once").value;
+  const links = useLoaded((signal) => get("links", {}, signal), "once").value;
   const nav = useRef<HTMLElement>(null);
   const [helping, setHelping] = useState(false);
   const [theme, showTheme] = useState(currentTheme);
   const pages = pagesFrom(page);
-  useShortcuts({ "?": () => setHelping(true), ...Object.fromEntries(pages.map(({ key }, i) => [key, () => nav.current?.querySelectorAll("a")[i]?.click()])) });
+  const pageKeys = Object.fromEntries(pages.map(({ key }, i) => [key, () => nav.current?.querySelectorAll("a")[i]?.click()]));
+  useShortcuts({ "?": () => setHelping(true), ...pageKeys });
   const nextTheme = themes[(themes.indexOf(theme) + 1) % themes.length] ?? "auto";
   return (
     <header class="top">
@@ -41,7 +42,11 @@ export function Header({ page }: { page: string }): VNode {
         Helioscope
       </a>
       <nav ref={nav} aria-label="Pages">
-        {pages.map(({ name, title, href }) => <a href={href} aria-current={name === (page === "trace" ? "queries" : page) && "page"}>{title}</a>)}
+        {pages.map(({ name, title, href }) => (
+          <a href={href} aria-current={name === (page === "trace" ? "queries" : page) && "page"}>
+            {title}
+          </a>
+        ))}
       </nav>
       <nav class="elsewhere" aria-label="Other tools">
         {links?.grafana && <a href={links.grafana}>Grafana</a>}
@@ -61,7 +66,9 @@ export function Header({ page }: { page: string }): VNode {
         >
           <Icon name={theme} />
         </button>
-        <button class="icon" aria-label="Help" title="Keys and search syntax (?)" onClick={() => setHelping(true)}><Icon name="help" /></button>
+        <button class="icon" aria-label="Help" title="Keys and search syntax (?)" onClick={() => setHelping(true)}>
+          <Icon name="help" />
+        </button>
       </div>
       {helping && <Help onClose={() => setHelping(false)} />}
     </header>
@@ -72,8 +79,17 @@ const zones = [...new Set(["UTC", Intl.DateTimeFormat().resolvedOptions().timeZo
 
 function ZonePicker(): VNode {
   return (
-    <select aria-label="Time zone" title="The zone of every time on the page" value={zone()} onChange={({ currentTarget: { value } }) => navigate(here({ tz: value === "UTC" ? undefined : value }))}>
-      {(zones.includes(zone()) ? zones : [zone(), ...zones]).map((name) => <option key={name} value={name}>{name}</option>)}
+    <select
+      aria-label="Time zone"
+      title="The zone of every time on the page"
+      value={zone()}
+      onChange={({ currentTarget: { value } }) => navigate(here({ tz: value === "UTC" ? undefined : value }))}
+    >
+      {(zones.includes(zone()) ? zones : [zone(), ...zones]).map((name) => (
+        <option key={name} value={name}>
+          {name}
+        </option>
+      ))}
     </select>
   );
 }

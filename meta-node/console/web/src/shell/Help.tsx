@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { Dialog } from "../parts/Dialog";
+import { Dialog } from "../widgets/Dialog";
 
 const keys = [
   ["/", "Search"],
@@ -36,11 +36,33 @@ export function Help({ onClose }: { onClose: () => void }): VNode {
   return (
     <Dialog title="Keys and search syntax" onClose={onClose}>
       <div class="help">
-        <dl>{keys.map(([pressed, what]) => <><dt>{pressed.split(" ").map((key) => <kbd>{key}</kbd>)}</dt><dd>{what}</dd></>)}</dl>
+        <dl>
+          {keys.map(([pressed, what]) => (
+            <>
+              <dt>
+                {pressed.split(" ").map((key) => (
+                  <kbd>{key}</kbd>
+                ))}
+              </dt>
+              <dd>{what}</dd>
+            </>
+          ))}
+        </dl>
         <div>
-          <dl>{syntax.map(([example, what]) => <><dt><code>{example}</code></dt><dd>{what}</dd></>)}</dl>
+          <dl>
+            {syntax.map(([example, what]) => (
+              <>
+                <dt>
+                  <code>{example}</code>
+                </dt>
+                <dd>{what}</dd>
+              </>
+            ))}
+          </dl>
           <p class="dim">A line from solr.log, or any part of one, can be pasted as it is.</p>
-          <p class="dim">Drag across the histogram to zoom. A drag on a dashboard's chart opens the logs of that time; with Shift it zooms.</p>
+          <p class="dim">
+            Drag across the histogram to zoom. A drag on a dashboard's chart opens the logs of that time; with Shift it zooms.
+          </p>
         </div>
       </div>
     </Dialog>

@@ -20,10 +20,14 @@ export const timeAxis: uPlot.Axis = {
 
 export const inZone = { ms: 1, tzDate: (ms: number) => uPlot.tzDate(new Date(ms), zone() === "UTC" ? "Etc/UTC" : zone()) } as const;
 
-function timeLabel(ms: number, stepMs: number): string {
+export const dragCursor: uPlot.Cursor = { y: false, points: { show: false }, drag: { x: true, setScale: false } };
+
+/** Shows a tick as precisely as the step between the ticks needs. */
+export function timeLabel(ms: number, stepMs: number): string {
   const time = showTime(ms);
   if (stepMs >= 86_400_000 || time.endsWith(" 00:00:00.000")) return time.slice(0, 10);
-  return time.slice(11, stepMs < 1000 ? 23 : stepMs < 60_000 ? 19 : 16);
+  if (stepMs >= 60_000) return time.slice(11, 16);
+  return time.slice(11, stepMs >= 1000 ? 19 : 23);
 }
 
 export type OnDrag = (range: Range, withShift: boolean) => void;
@@ -37,7 +41,7 @@ export function reportDrag(plot: uPlot, onDrag: OnDrag): void {
 }
 
 /** Keeps a plot as wide as its element, and in the theme's colours. It returns a function that removes the plot. */
-export function maintain(plot: uPlot, element: HTMLElement): () => void {
+export function keepFitted(plot: uPlot, element: HTMLElement): () => void {
   const resize = new ResizeObserver(() => plot.setSize({ width: element.clientWidth, height: plot.height }));
   resize.observe(element);
   const redraw = (): void => plot.redraw(false);

@@ -12,13 +12,21 @@ interface Props {
 export function Dialog({ title, wide, onClose, children }: Props): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
-  // Closing it, where removing it would not, gives the focus back.
+  // Closing the dialog gives the focus back to where it was. Removing it would not.
   const close = (): void => dialog.current?.close();
   return (
-    <dialog ref={dialog} class={wide ? "wide" : ""} aria-label={title} onClose={onClose} onMouseDown={(event) => event.target === dialog.current && close()}>
+    <dialog
+      ref={dialog}
+      class={wide ? "wide" : ""}
+      aria-label={title}
+      onClose={onClose}
+      onMouseDown={(event) => event.target === dialog.current && close()}
+    >
       <header>
         <h2>{title}</h2>
-        <button class="icon" aria-label="Close" onClick={close}><Icon name="close" /></button>
+        <button class="icon" aria-label="Close" onClick={close}>
+          <Icon name="close" />
+        </button>
       </header>
       <div>{children}</div>
     </dialog>

@@ -4,7 +4,7 @@ import uPlot from "uplot";
 import { millis } from "../figures";
 import { themeColour } from "../theme";
 import { showTime, zone } from "../time";
-import { inZone, maintain, type OnDrag, reportDrag, timeAxis, valueAxis } from "./axes";
+import { dragCursor, inZone, keepFitted, type OnDrag, reportDrag, timeAxis, valueAxis } from "./axes";
 
 export interface Layer {
   name: string;
@@ -14,7 +14,7 @@ export interface Layer {
   overall?: number;
 }
 
-/** A new object draws the chart anew. */
+/** The chart is drawn again whenever this is a new object. */
 export interface Steps {
   start: number;
   stepMs: number;
@@ -48,9 +48,11 @@ export function Bars({ label, steps, format, onDrag, children }: Props): VNode {
     const stacked: Layer[] = [];
     for (const layer of layers) stacked.unshift({ ...layer, values: layer.values.map((value, i) => value + (stacked[0]?.values[i] ?? 0)) });
     const tops = stacked[0]?.values ?? [];
-    const most = Math.max(1, ...tops);
+    const highest = Math.max(1, ...tops);
     // Three errors among a million lines must still show.
-    const visible = (value: number): number | null => (value > 0 ? Math.max(value, most / 40) : null);
+    const visible = (value: number): number | null => (value > 0 ? Math.max(value, highest / 40) : null);
+    const tickLabel = (tick: number): string => (tick ? format(tick) : "0");
+    const paths = uPlot.paths.bars?.({ size: [0.85, 60], align: 1 });
     const plot = new uPlot(
       {
         width: element.clientWidth,
@@ -58,22 +60,24 @@ export function Bars({ label, steps, format, onDrag, children }: Props): VNode {
         ...inZone,
         padding: [8, 16, 0, 0],
         legend: { show: false },
-        cursor: { y: false, points: { show: false }, drag: { x: true, setScale: false } },
-        scales: { x: { range: () => [start, start + tops.length * stepMs] }, y: { range: [0, most] } },
-        axes: [timeAxis, { ...valueAxis, size: 62, space: 24, incrs: wholeSteps, values: (_plot, ticks) => ticks.map((tick) => (tick ? format(tick) : "0")) }],
-        series: [{}, ...stacked.map(({ colour }) => ({ fill: () => themeColour(colour), width: 0, points: { show: false }, paths: uPlot.paths.bars?.({ size: [0.85, 60], align: 1 }) }))],
+        cursor: dragCursor,
+        scales: { x: { range: () => [start, start + tops.length * stepMs] }, y: { range: [0, highest] } },
+        axes: [timeAxis, { ...valueAxis, size: 62, space: 24, incrs: wholeSteps, values: (_plot, ticks) => ticks.map(tickLabel) }],
+        series: [{}, ...stacked.map(({ colour }) => ({ fill: () => themeColour(colour), width: 0, points: { show: false }, paths }))],
         hooks: {
-          setCursor: [(self) => {
-            const left = self.cursor.left ?? -1;
-            setHovered(left < 0 ? null : Math.min(tops.length - 1, Math.floor((self.posToVal(left, "x") - start) / stepMs)));
-          }],
+          setCursor: [
+            (self) => {
+              const left = self.cursor.left ?? -1;
+              setHovered(left < 0 ? null : Math.min(tops.length - 1, Math.floor((self.posToVal(left, "x") - start) / stepMs)));
+            },
+          ],
           setSelect: [(self) => reportDrag(self, drag.current)],
         },
       },
       [tops.map((_, i) => start + i * stepMs), ...stacked.map(({ values }) => values.map(visible))],
       element,
     );
-    return maintain(plot, element);
+    return keepFitted(plot, element);
   }, [steps, zone()]);
 
   return (
@@ -85,7 +89,11 @@ export function Bars({ label, steps, format, onDrag, children }: Props): VNode {
             {name} <b>{format(hovered === null ? (overall ?? values.reduce((a, b) => a + b, 0)) : (values[hovered] ?? 0))}</b>
           </span>
         ))}
-        <span class="dim hint">{hovered === null ? `${millis(stepMs)} a bar · drag to zoom` : `${showTime(start + hovered * stepMs).replace(".000", "")} ${zone()}`}</span>
+        <span class="dim hint">
+          {hovered === null
+            ? `${millis(stepMs)} a bar · drag to zoom`
+            : `${showTime(start + hovered * stepMs).replace(".000", "")} ${zone()}`}
+        </span>
       </figcaption>
       <div ref={holder} />
     </figure>

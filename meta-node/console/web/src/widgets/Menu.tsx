@@ -8,8 +8,14 @@ export function Menu({ label, children }: { label: string; children: ComponentCh
   const holder = useDismiss<HTMLDivElement>(() => setOpen(false));
   return (
     <div ref={holder} class="anchor">
-      <button type="button" class="control drop" aria-expanded={open} onClick={() => setOpen(!open)}>{label}</button>
-      {open && <div class="popup menu" onClick={({ target }) => target instanceof Element && target.closest("a") && setOpen(false)}>{children}</div>}
+      <button type="button" class="control drop" aria-expanded={open} onClick={() => setOpen(!open)}>
+        {label}
+      </button>
+      {open && (
+        <div class="popup menu" onClick={({ target }) => target instanceof Element && target.closest("a") && setOpen(false)}>
+          {children}
+        </div>
+      )}
     </div>
   );
 }

@@ -16,7 +16,7 @@ export function Failed({ error }: { error: Failure }): VNode {
         {title && <h3>{title}</h3>}
         <p>{error.message}</p>
       </div>
-      {error.mayPass && <p class="dim">{rest} This page keeps trying.</p>}
+      {error.retryable && <p class="dim">{rest} This page keeps trying.</p>}
     </div>
   );
 }
@@ -32,5 +32,11 @@ export function Empty({ title, children }: { title: string; children?: Component
 
 /** Grey lines in the place of what is coming. */
 export function Loading({ what, lines = 8 }: { what: string; lines?: number }): VNode {
-  return <div class="skeleton" role="progressbar" aria-label={`Reading ${what}`}>{Array.from({ length: lines }, () => <i />)}</div>;
+  return (
+    <div class="skeleton" role="progressbar" aria-label={`Reading ${what}`}>
+      {Array.from({ length: lines }, () => (
+        <i />
+      ))}
+    </div>
+  );
 }
