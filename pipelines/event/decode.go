@@ -2,6 +2,7 @@ package event
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -38,10 +39,12 @@ type Decoder struct {
 	recent  [textCount]string
 	scratch []byte
 
-	event                 *Event
-	timestamp, fallbackAt string
-	isHeartbeat, isSample bool
-	dropped, unreadable   bool
+	// The rest is about the record that is being read.
+	event                        *Event
+	timestamp, logstashTimestamp string
+	isHeartbeat, isSample        bool
+	dropped, unreadable          bool
+	badSeq                       bool
 }
 
 var textIndex = func() map[string]int {
@@ -61,7 +64,6 @@ func (d *Decoder) Decode(raw []byte, record *Record) error {
 		if len(e.Stream) > MaxNameBytes {
 			e.Stream = ""
 		}
-		e.Seq = max(e.Seq, 0)
 		e.Limit()
 	}
 	return err
@@ -118,23 +120,27 @@ func (d *Decoder) readText(field int, target *string) (err error) {
 
 func (d *Decoder) readOther(key []byte) error {
 	raw, err := d.json.Raw()
-	raw = bytes.TrimSpace(raw)
-	if err != nil || string(raw) == "null" {
+	if err != nil {
 		return err
+	}
+	raw = bytes.TrimSpace(raw)
+	if string(raw) == "null" {
+		return nil
 	}
 	e := d.event
 	switch string(key) {
 	case "seq":
 		e.Seq, err = strconv.ParseInt(PlainText(raw), 10, 64)
-		if err != nil || e.Seq < 1 || e.Seq > maxSeq {
-			e.Seq = -1
+		d.badSeq = err != nil || e.Seq < 1 || e.Seq > maxSeq
+		if d.badSeq {
+			e.Seq = 0
 		}
 		return nil
-	case "event_timestamp":
+	case TimeField:
 		d.timestamp = PlainText(raw)
 		return nil
 	case "@timestamp":
-		d.fallbackAt = PlainText(raw)
+		d.logstashTimestamp = PlainText(raw)
 		return nil
 	case "@version":
 		return nil
@@ -156,7 +162,7 @@ func (d *Decoder) readOther(key []byte) error {
 	return nil
 }
 
-// keepField takes a figure, a string field that came as another type, or an extra field.
+// keepField takes a number, a string field that came as another type, or an extra field.
 func (d *Decoder) keepField(name string, raw []byte) {
 	e := d.event
 	i, isText := textIndex[name]
@@ -164,9 +170,10 @@ func (d *Decoder) keepField(name string, raw []byte) {
 		*e.texts()[i] = string(raw)
 		return
 	}
-	if i := slices.Index(NumberFields[:], name); i >= 0 {
+	i = slices.Index(NumberFields, name)
+	if i >= 0 {
 		value, err := strconv.ParseFloat(PlainText(raw), 64)
-		if err == nil && math.Abs(value) <= maxSeq && (value == math.Trunc(value) || name == "pause_ms") {
+		if err == nil && math.Abs(value) <= maxSeq && (value == math.Trunc(value) || Lookup(name).Has(Fractional)) {
 			*e.numbers()[i] = NumberOf(value)
 			return
 		}
@@ -188,7 +195,7 @@ func (d *Decoder) keepField(name string, raw []byte) {
 
 func (d *Decoder) finishEvent() (err error) {
 	e := d.event
-	if e.Seq < 0 {
+	if d.badSeq {
 		return errors.New("seq is not a whole number from 1 up")
 	}
 	if err := checkName("id", e.ID); err != nil {
@@ -199,29 +206,13 @@ func (d *Decoder) finishEvent() (err error) {
 			return err
 		}
 	}
-	if d.timestamp == "" {
-		d.timestamp = d.fallbackAt
-	}
-	e.Time, err = ParseTime(d.timestamp)
+	e.Time, err = ParseTime(cmp.Or(d.timestamp, d.logstashTimestamp))
 	if err != nil {
 		return err
 	}
 	e.Level = NormalLevel(e.Level)
 	e.Limit()
 	return nil
-}
-
-// Limit cuts the event's texts to the limits, and marks it if it cut any.
-func (e *Event) Limit() {
-	for _, text := range e.texts() {
-		limit := MaxValueBytes
-		if text == &e.Message || text == &e.Stack {
-			limit = MaxTextBytes
-		}
-		if len(*text) > limit {
-			*text, e.Truncated = Cut(*text, limit), true
-		}
-	}
 }
 
 func checkName(field, value string) error {
@@ -239,30 +230,4 @@ func ParseTime(text string) (time.Time, error) {
 		return time.Time{}, fmt.Errorf("event_timestamp %.60q is not a time such as 2026-01-31T09:03:08.069Z", text)
 	}
 	return at.Truncate(time.Millisecond), nil
-}
-
-// PlainText is a JSON string's content, and any other JSON as it is written.
-func PlainText(raw []byte) string {
-	if len(raw) < 2 || raw[0] != '"' {
-		return string(raw)
-	}
-	if bytes.IndexByte(raw, '\\') < 0 {
-		return string(raw[1 : len(raw)-1])
-	}
-	text, _ := jx.DecodeBytes(raw).Str()
-	return text
-}
-
-// PlainValues is the PlainText of each element of an array, or of the one value that is not an array.
-func PlainValues(raw []byte) []string {
-	if len(raw) == 0 || raw[0] != '[' {
-		return []string{PlainText(raw)}
-	}
-	var values []string
-	_ = jx.DecodeBytes(raw).Arr(func(d *jx.Decoder) error {
-		element, err := d.Raw()
-		values = append(values, PlainText(bytes.TrimSpace(element)))
-		return err
-	})
-	return values
 }

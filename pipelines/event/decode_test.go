@@ -19,7 +19,8 @@ const (
 	head  = stamp + `,"id":"a"`
 	beat  = stamp + `,"record":"heartbeat","stream":"s"`
 	// As collectd 5.12 sends it.
-	sample = `{"values":[0],"dstypes":["gauge"],"dsnames":["value"],"time":1798189123.402,"interval":1.000,"host":"web-1","plugin":"cpu","plugin_instance":"","type":"percent","type_instance":"idle"`
+	sample = `{"values":[0],"dstypes":["gauge"],"dsnames":["value"],"time":1798189123.402,"interval":1.000,` +
+		`"host":"web-1","plugin":"cpu","plugin_instance":"","type":"percent","type_instance":"idle"`
 )
 
 var stampTime = time.Date(2026, 12, 25, 9, 3, 8, 69e6, time.UTC)
@@ -120,7 +121,10 @@ func TestDecodeHeartbeat(t *testing.T) {
 }
 
 func TestDecodeSamples(t *testing.T) {
-	idle := Sample{Time: time.UnixMilli(1798189123402).UTC(), Cluster: "demo", Host: "web-1", Plugin: "cpu", Type: "percent", TypeInstance: "idle", DSName: "value"}
+	idle := Sample{
+		Time: time.UnixMilli(1798189123402).UTC(), Cluster: "demo", Host: "web-1",
+		Plugin: "cpu", Type: "percent", TypeInstance: "idle", DSName: "value",
+	}
 	for in, want := range map[string][]Sample{
 		sample + `,"meta":{"cluster":"demo"}}`: {idle},
 		string(idle.CollectdJSON()):            {idle},
@@ -183,7 +187,9 @@ func TestEventsSurviveARoundTrip(t *testing.T) {
 }
 
 func FuzzDecoder(f *testing.F) {
-	for _, seed := range []string{head + `,"seq":"3","status":"ok","a\n":{"b":[1e3]},"level":"severe","message":"\ud800"}`, beat + `,"shed":"1"}`, sample + "}"} {
+	for _, seed := range []string{
+		head + `,"seq":"3","status":"ok","a\n":{"b":[1e3]},"level":"severe","message":"\ud800"}`, beat + `,"shed":"1"}`, sample + "}",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, raw string) {

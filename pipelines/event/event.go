@@ -10,10 +10,10 @@ import (
 // OriginImport is the origin of events that were read from a file. They have collections of their own.
 const OriginImport = "import"
 
-// OriginAgent is that of the events that `helio agent` has read.
+// OriginAgent is the origin of the events that `helio agent` has read.
 const OriginAgent = "agent"
 
-// AgentSuffix follows its host in the name that an agent has in the ledger.
+// AgentSuffix is added to a host's name to make the node name of its agent in the ledger.
 const AgentSuffix = ":agent"
 
 // Event is one log event.
@@ -59,8 +59,21 @@ type Field struct {
 // Levels and Kinds are the values that helio gives those fields. A producer may send others.
 var (
 	Levels = []string{"TRACE", "DEBUG", "INFO", "WARN", "ERROR", "FATAL"}
-	Kinds  = []string{"query", "update", "admin", "commit", "searcher", "election", "recovery", "session", "pause", "crash", "http", "retention", "action"}
+	Kinds  = []string{
+		"query", "update", "admin", "commit", "searcher", "election",
+		"recovery", "session", "pause", "crash", "http", "retention", "action",
+	}
 )
+
+// ExtraText returns the PlainText of an extra field, or "" if the event has none of that name.
+func (e *Event) ExtraText(name string) string {
+	for _, field := range e.Extra {
+		if field.Name == name {
+			return PlainText(field.JSON)
+		}
+	}
+	return ""
+}
 
 // Size is about how many bytes the event holds.
 func (e *Event) Size() int {
@@ -76,7 +89,8 @@ func (e *Event) Size() int {
 
 // NormalLevel returns a level in upper case, under Log4j's name for it.
 func NormalLevel(level string) string {
-	switch level = strings.ToUpper(level); level {
+	level = strings.ToUpper(level)
+	switch level {
 	case "WARNING":
 		return "WARN"
 	case "SEVERE":

@@ -41,12 +41,13 @@ func (h Heartbeat) Record() []byte {
 }
 
 func decodeHeartbeat(raw []byte) (*Heartbeat, error) {
-	// A producer with no queue of its own need not tell the two numbers apart.
-	beat := &Heartbeat{State: Running, SentSeq: -1}
+	// A producer with no queue of its own may leave out sent_seq, which is then last_seq.
+	const unset = -1
+	beat := &Heartbeat{State: Running, SentSeq: unset}
 	if err := json.Unmarshal(raw, beat); err != nil {
 		return nil, fmt.Errorf("not a heartbeat: %w", err)
 	}
-	if beat.SentSeq == -1 {
+	if beat.SentSeq == unset {
 		beat.SentSeq = beat.LastSeq
 	}
 	if err := checkName("stream", beat.Stream); err != nil {

@@ -27,6 +27,19 @@ const (
 // maxSeq is the largest whole number that survives every JSON reader.
 const maxSeq = 1<<53 - 1
 
+// Limit cuts the event's texts to the limits, and marks it if it cut any.
+func (e *Event) Limit() {
+	for _, text := range e.texts() {
+		limit := MaxValueBytes
+		if text == &e.Message || text == &e.Stack {
+			limit = MaxTextBytes
+		}
+		if len(*text) > limit {
+			*text, e.Truncated = Cut(*text, limit), true
+		}
+	}
+}
+
 // Cut shortens text to about limit bytes by leaving out its middle: a request's QTime and a stack's root cause
 // are at the end.
 func Cut(text string, limit int) string {

@@ -10,7 +10,9 @@ import (
 
 func TestCutKeepsBothEnds(t *testing.T) {
 	text := "start" + strings.Repeat("é", 100) + "QTime=7"
-	for limit, want := range map[int]string{len(text): text, 62: "starté [... 99 characters cut ...] QTime=7", 10: " [... 112 characters cut ...] "} {
+	for limit, want := range map[int]string{
+		len(text): text, 62: "starté [... 99 characters cut ...] QTime=7", 10: " [... 112 characters cut ...] ",
+	} {
 		got := Cut(text, limit)
 		if got != want {
 			t.Errorf("to %d: got %q, want %q", limit, got, want)

@@ -80,11 +80,11 @@ func (s Ranges) Minus(other Ranges) Ranges {
 }
 
 func (s Ranges) String() string {
-	parts := make([]string, len(s))
+	texts := make([]string, len(s))
 	for i, r := range s {
-		parts[i] = fmt.Sprintf("%d-%d", r.First, r.Last)
+		texts[i] = fmt.Sprintf("%d-%d", r.First, r.Last)
 	}
-	return strings.Join(parts, ",")
+	return strings.Join(texts, ",")
 }
 
 // MarshalText implements encoding.TextMarshaler.
@@ -93,15 +93,15 @@ func (s Ranges) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 // UnmarshalText implements encoding.TextUnmarshaler. It takes ranges in any order, and "12" for "12-12".
 func (s *Ranges) UnmarshalText(text []byte) error {
 	var ranges []Range
-	for part := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return r == ',' || r == ' ' }) {
-		from, to, isRange := strings.Cut(part, "-")
+	for item := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return r == ',' || r == ' ' }) {
+		from, to, isRange := strings.Cut(item, "-")
 		if !isRange {
 			to = from
 		}
 		first, firstErr := strconv.ParseInt(from, 10, 64)
 		last, lastErr := strconv.ParseInt(to, 10, 64)
 		if firstErr != nil || lastErr != nil || first < 1 || last < first || last > maxSeq {
-			return fmt.Errorf("%.40q is not a range of sequence numbers such as 5-9", part)
+			return fmt.Errorf("%.40q is not a range of sequence numbers such as 5-9", item)
 		}
 		ranges = append(ranges, Range{first, last})
 	}

@@ -59,7 +59,8 @@ func checkRanges(t rapid.TB, left, right []byte, first, last byte) {
 	}
 	check("union", a.Union(b), func(n int64) bool { return inA[n] || inB[n] })
 	check("minus", a.Minus(b), func(n int64) bool { return inA[n] && !inB[n] })
-	check("within", a.Within(Range{int64(first), int64(last)}), func(n int64) bool { return inA[n] && n >= int64(first) && n <= int64(last) })
+	bounds := Range{int64(first), int64(last)}
+	check("within", a.Within(bounds), func(n int64) bool { return inA[n] && n >= bounds.First && n <= bounds.Last })
 	var reread Ranges
 	if err := reread.UnmarshalText([]byte(a.String())); err != nil {
 		t.Fatal(err)

@@ -45,12 +45,13 @@ func decodeSamples(raw []byte) ([]Sample, error) {
 	if list.Host == "" || list.Plugin == "" || list.Time <= 0 || list.Time > lastSecond || len(raw) > MaxValueBytes {
 		return nil, errors.New("a collectd sample needs a host, a plugin and a time in seconds, within 8 KiB")
 	}
+	at := time.UnixMilli(int64(math.Round(list.Time * 1000))).UTC()
 	samples := make([]Sample, 0, len(list.Values))
 	for i, value := range list.Values {
 		// collectd sends null for a value that it does not know, such as the first rate of a counter.
 		if value != nil {
 			samples = append(samples, Sample{
-				Time: time.UnixMilli(int64(math.Round(list.Time * 1000))).UTC(), Cluster: cmp.Or(list.Cluster, list.Meta.Cluster), Host: list.Host,
+				Time: at, Cluster: cmp.Or(list.Cluster, list.Meta.Cluster), Host: list.Host,
 				Plugin: list.Plugin, PluginInstance: list.PluginInstance, Type: list.Type, TypeInstance: list.TypeInstance,
 				DSName: list.DSNames[i], Value: *value,
 			})

@@ -5,13 +5,15 @@ import (
 	"io"
 	"slices"
 
+	"github.com/go-faster/jx"
+
 	"helioscope/platform/render"
 )
 
-// sheetColumns has first what people read first. The other named fields follow, and then all extra ones as JSON.
+// sheetColumns starts with the fields that people read first. The other named fields follow, and then all extra ones as JSON.
 var sheetColumns = func() []string {
-	columns := []string{"event_timestamp", "level", "cluster", "node", "collection", "message"}
-	for _, name := range slices.Concat(NumberFields[:], TextFields[:], []string{"seq", "is_shard", "truncated"}) {
+	columns := []string{TimeField, "level", "cluster", "node", "collection", "message"}
+	for _, name := range slices.Concat(NumberFields, TextFields, FieldsOfType(NumberType, FlagType)) {
 		if !slices.Contains(columns, name) {
 			columns = append(columns, name)
 		}
@@ -29,17 +31,15 @@ func NewSheet(out io.Writer) Sheet {
 
 // Write adds an event.
 func (s Sheet) Write(e *Event) error {
+	var w jx.Writer
+	e.Write(&w)
 	var fields map[string]json.RawMessage
-	encoded, err := e.MarshalJSON()
-	if err == nil {
-		err = json.Unmarshal(encoded, &fields)
-	}
-	if err != nil {
+	if err := json.Unmarshal(w.Buf, &fields); err != nil {
 		return err
 	}
 	var cells []any
 	for _, name := range sheetColumns {
-		// A figure is no formula, though it starts with "-".
+		// Numbers are kept apart from text, so that a negative one is not taken for a formula.
 		raw := fields[name]
 		if len(raw) > 0 && raw[0] == '"' {
 			cells = append(cells, PlainText(raw))

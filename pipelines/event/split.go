@@ -64,13 +64,15 @@ func (s *Splitter) fill() bool {
 func (s *Splitter) Next() ([]byte, error) {
 	if !s.began {
 		s.began = true
+		// A wire format is always UTF-8, so only its mark is dropped. textfile would copy every byte of every message.
 		for len(s.window) < 3 && s.fill() {
 			continue
 		}
 		s.start = len(s.window) - len(bytes.TrimPrefix(s.window, []byte("\ufeff")))
 	}
 	for ; s.start < len(s.window) || s.fill(); s.start++ {
-		switch c := s.window[s.start]; {
+		c := s.window[s.start]
+		switch {
 		case c == ' ' || c == '\n' || c == '\r' || c == '\t' || c == ',' && s.inArray:
 		case c == '[' && !s.inArray || c == ']' && s.inArray:
 			s.inArray = !s.inArray

@@ -14,18 +14,12 @@ import (
 
 const matchAll = "*:*"
 
-var (
-	// A term with no field is looked for among the words of these,
-	wordFields = []string{"message", "stack", "extra"}
-	// and as the whole value of these.
-	valueFields = []string{"cluster", "host", "node", "logger", "collection", "core", "trace_id", "rid"}
-	classFields = []string{"logger", "exception", "root_cause"}
-	flagFields  = []string{"is_shard", "truncated"}
-)
+// WordFields are the store's fields among whose words a term with no field is looked for.
+var WordFields = append(event.FieldsOfType(event.WordsType), "extra")
 
-func isNumberField(name string) bool {
-	return name == "seq" || slices.Contains(event.NumberFields[:], name)
-}
+func isNumberField(name string) bool { return event.Lookup(name).Type == event.NumberType }
+
+func isTextField(name string) bool { return slices.Contains(event.TextFields, name) }
 
 // Pair is the term under which a value of an extra field is indexed.
 func Pair(name, value string) string { return name + "=" + value }
@@ -35,9 +29,12 @@ func Quote(text string) string {
 	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"`
 }
 
-// literal is a term's value for Solr. Outside quotes, "*" stands for any characters.
+// hasWildcard tells whether some text of the term has a "*" outside quotes, which stands for any characters.
+func (t term) hasWildcard(text string) bool { return !t.quoted && strings.Contains(text, "*") }
+
+// literal is a term's value in Solr's syntax.
 func (t term) literal(value string) string {
-	if t.quoted || !strings.Contains(value, "*") {
+	if !t.hasWildcard(value) {
 		return Quote(value)
 	}
 	var pattern strings.Builder
@@ -50,7 +47,7 @@ func (t term) literal(value string) string {
 	return pattern.String()
 }
 
-// isWordRune agrees with the tokenizer in configsets/logs.xml.
+// isWordRune agrees with the tokenizer in the store's configsets/logs.xml.
 func isWordRune(r rune) bool {
 	if r < unicode.MaxASCII {
 		return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r)
@@ -68,10 +65,11 @@ func anyOf(clauses ...string) string {
 
 // clause is the term for Solr, or "" if it has nothing to look for.
 func (t term) clause() (string, error) {
+	fieldType := event.Lookup(t.field).Type
 	switch {
 	case t.hasLoneBracket():
 		return "", &Error{t.column, `this bracket has no partner; add one, or put the term in "quotes" to search for it as text`}
-	case t.group != nil:
+	case t.isGroup:
 		clause, err := allOf(t.group)
 		if clause != "" {
 			clause = "(" + clause + ")"
@@ -81,24 +79,25 @@ func (t term) clause() (string, error) {
 		return t.anywhere(t.value), nil
 	case t.value == "" && !t.quoted:
 		return t.anywhere(t.text), nil
-	case isNumberField(t.field):
+	case fieldType == event.NumberType:
 		return t.comparison()
 	case t.operator != "":
-		if slices.Contains(event.TextFields[:], t.field) || t.field == "event_timestamp" {
-			return "", &Error{t.column, fmt.Sprintf("%s is not a number; < and > work on seq, %s", t.field, strings.Join(event.NumberFields[:], ", "))}
+		if isTextField(t.field) || t.field == event.TimeField {
+			numbers := strings.Join(event.NumberFields, ", ")
+			return "", &Error{t.column, fmt.Sprintf("%s is not a number; < and > work on seq, %s", t.field, numbers)}
 		}
 		return t.anywhere(t.text), nil
-	case slices.Contains(flagFields, t.field):
+	case fieldType == event.FlagType:
 		if t.value != "true" && t.value != "false" {
 			return "", &Error{t.column, t.field + " is true or false"}
 		}
 		return t.field + ":" + t.value, nil
-	case t.field == "message" || t.field == "stack":
+	case fieldType == event.WordsType:
 		if t.value == "*" && !t.quoted {
 			return t.field + ":[* TO *]", nil
 		}
 		return t.words(t.field, t.value), nil
-	case slices.Contains(event.TextFields[:], t.field):
+	case fieldType == event.ValueType:
 		return t.wholeValue(), nil
 	}
 	// It is an extra field, or text with a colon in it, such as the name_t:red of a logged query.
@@ -113,14 +112,16 @@ func (t term) anywhere(text string) string {
 		return ""
 	}
 	var clauses []string
-	for _, field := range wordFields {
+	for _, field := range WordFields {
 		clauses = append(clauses, t.words(field, text))
 	}
 	// A wildcard would walk through every value of the fields that have millions.
-	if t.quoted || !strings.Contains(text, "*") {
+	if !t.hasWildcard(text) {
 		clauses = append(clauses, "level:"+Quote(text))
-		for _, field := range valueFields {
-			clauses = append(clauses, field+":"+Quote(text))
+		for _, field := range event.NamedFields {
+			if field.Has(event.DefaultSearch) {
+				clauses = append(clauses, field.Name+":"+Quote(text))
+			}
 		}
 	}
 	return anyOf(clauses...)
@@ -131,7 +132,7 @@ func (t term) words(field, text string) string {
 	if !strings.ContainsFunc(text, isWordRune) {
 		return ""
 	}
-	if t.quoted || !strings.Contains(text, "*") {
+	if !t.hasWildcard(text) {
 		return field + ":" + Quote(text)
 	}
 	var required []string
@@ -143,13 +144,18 @@ func (t term) words(field, text string) string {
 	return "(" + strings.Join(required, " ") + ")"
 }
 
-func (t term) wholeValue() string {
-	value := t.value
+// normalValue is the term's value as the store would have it.
+func (t term) normalValue() string {
 	if t.field == "level" {
-		value = event.NormalLevel(value)
+		return event.NormalLevel(t.value)
 	}
+	return t.value
+}
+
+func (t term) wholeValue() string {
+	value := t.normalValue()
 	clause := t.field + ":" + t.literal(value)
-	if slices.Contains(classFields, t.field) && !t.quoted && !strings.Contains(value, ".") {
+	if event.Lookup(t.field).Has(event.JavaClass) && !t.quoted && !strings.Contains(value, ".") {
 		return anyOf(clause, t.field+":"+t.literal("*."+value))
 	}
 	return clause
@@ -172,8 +178,10 @@ func (t term) bound(text string) (string, error) {
 		return text, nil
 	}
 	value, err := strconv.ParseFloat(text, 64)
-	if err != nil || !(math.Abs(value) < 1<<53) || value != math.Trunc(value) && t.field != "pause_ms" {
-		return "", &Error{t.column, fmt.Sprintf("%s takes a whole number, as in %[1]s>500; put the term in quotes to search for it as text", t.field)}
+	isAllowed := math.Abs(value) < 1<<53 && (value == math.Trunc(value) || event.Lookup(t.field).Has(event.Fractional))
+	if err != nil || !isAllowed {
+		const reason = "%s takes a whole number, as in %[1]s>500; put the term in quotes to search for it as text"
+		return "", &Error{t.column, fmt.Sprintf(reason, t.field)}
 	}
 	return strconv.FormatFloat(value, 'f', -1, 64), nil
 }

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	fieldNames  = slices.Concat(event.TextFields[:], event.NumberFields[:], flagFields, []string{"seq"})
+	fieldNames  = slices.Concat(event.TextFields, event.FieldsOfType(event.NumberType, event.FlagType))
 	usualValues = map[string][]string{"level": event.Levels, "kind": event.Kinds}
 )
 
@@ -20,9 +20,9 @@ func Hints(text string) (hints []string) {
 	if len(text) > MaxBytes {
 		return nil
 	}
-	for part := range strings.SplitSeq(strings.ToValidUTF8(text, " "), partBreak) {
-		s := scanner{text: part}
-		hints = appendHints(hints, s.scan(0, len(part), ""))
+	for _, subquery := range split(text) {
+		s := scanner{text: subquery}
+		hints = appendHints(hints, s.scan(0, len(subquery), ""))
 	}
 	return hints
 }
@@ -43,25 +43,22 @@ func (t term) hint() string {
 	if meant != "" {
 		return fmt.Sprintf("Did you mean the field %s, for %s?", meant, t.field)
 	}
-	value := t.value
-	if t.field == "level" {
-		value = event.NormalLevel(value)
-	}
-	if meant := misspelling(value, usualValues[t.field]); meant != "" && !strings.Contains(value, "*") {
+	meant = misspelling(t.normalValue(), usualValues[t.field])
+	if meant != "" && !strings.Contains(t.value, "*") {
 		return fmt.Sprintf("Did you mean %s:%s?", t.field, meant)
 	}
 	return ""
 }
 
-// misspelling returns the known word that differs from this one only in case and one slip of a finger, or "".
+// misspelling returns the known word that differs from this one only in case and one typo, or "".
 func misspelling(word string, known []string) string {
 	if slices.Contains(known, word) {
 		return ""
 	}
 	for _, meant := range known {
-		// Any short word is one letter from another.
-		slips := min(1, len(meant)/4)
-		if len(word) <= len(meant)+slips && edlib.OSADamerauLevenshteinDistance(strings.ToLower(word), strings.ToLower(meant)) <= slips {
+		// A short word is allowed no typo, as it is one letter from many others.
+		typos := min(1, len(meant)/4)
+		if len(word) <= len(meant)+typos && edlib.OSADamerauLevenshteinDistance(strings.ToLower(word), strings.ToLower(meant)) <= typos {
 			return meant
 		}
 	}

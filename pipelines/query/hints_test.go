@@ -9,13 +9,15 @@ import (
 
 func TestHints(t *testing.T) {
 	for text, want := range map[string][]string{
-		"lveel:ERROR lveel:WARN":           {"Did you mean the field level, for lveel?"},
-		"Collection:products (a qtme>500)": {"Did you mean the field collection, for Collection?", "Did you mean the field qtime, for qtme?"},
-		"level:(eror OR warning)":          {"Did you mean level:ERROR?"},
-		Join("host:a", "kind:Query"):       {"Did you mean kind:query?"},
-		"tenant:acme name_t:red uid:7":     nil,
-		"level:info kind:quer* lveel":      nil,
-		"level:NOTICE kind:* level:":       nil,
+		"lveel:ERROR lveel:WARN": {"Did you mean the field level, for lveel?"},
+		"Collection:products (a qtme>500)": {
+			"Did you mean the field collection, for Collection?", "Did you mean the field qtime, for qtme?",
+		},
+		"level:(eror OR warning)":      {"Did you mean level:ERROR?"},
+		Join("host:a", "kind:Query"):   {"Did you mean kind:query?"},
+		"tenant:acme name_t:red uid:7": nil,
+		"level:info kind:quer* lveel":  nil,
+		"level:NOTICE kind:* level:":   nil,
 	} {
 		got := Hints(text)
 		if !slices.Equal(got, want) {

@@ -7,20 +7,20 @@ import (
 )
 
 var (
-	// linePrefix is what Solr's layout puts before a message, or its end from any part on. The time is passed over, as
+	// linePrefix is what Solr's layout puts before a message, or any tail of that. The time is ignored, as
 	// its zone is not known.
 	linePrefix = regexp.MustCompile(`^\s*(?:(?:\d{4}-\d\d-\d\d[ T])?\d\d:\d\d:\d\d[.,]\d{3}Z?\s+)?` +
 		`(?:(?P<level>TRACE|DEBUG|INFO|WARN|ERROR|FATAL)\s+)?(?:\([^\[\n]*(?:\[[^\]\n]*\][^\[\n]*)??\)\s+)?` +
 		`(?:\[?(?P<context>(?: *[csrxt]:[^\s\]]*)* *)\](?:\s+(?:[a-z]\.)+[\w.$]+)?|(?:[a-z]\.){3,}[\w.$]+)(?:\s+|$)`)
 	contextFields = map[string]string{"c": "collection", "s": "shard", "r": "replica", "x": "core", "t": "trace_id"}
-	// A file's frames name their jars, and the appender's do not.
+	// jarOfFrame is left out, because a file's stack frames name their jars and the appender's do not.
 	jarOfFrame = regexp.MustCompile(`\) ~?\[[^\]\n]*\]`)
-	// Where a file's line goes on from the message to the exception, and to each of its frames.
+	// lineJoints are where a file's line goes on from the message to the exception, and to each of its frames.
 	lineJoints = regexp.MustCompile(`\s=>\s?|\s(?:at |Caused by: )|\n`)
 )
 
 // pastedLine reads a line that was copied from solr.log, whose prefix is fields here and not words.
-func pastedLine(text string) (clause string, isOne bool) {
+func pastedLine(text string) (clause string, isLine bool) {
 	match := linePrefix.FindStringSubmatch(text)
 	if match == nil {
 		return "", false
@@ -45,12 +45,12 @@ func pastedLine(text string) (clause string, isOne bool) {
 
 // asLogged matches text word for word, with no syntax.
 func asLogged(text string) string {
-	const mostPieces = 8
+	const maxPieces = 8
 	var required []string
 	for _, piece := range lineJoints.Split(jarOfFrame.ReplaceAllString(text, ")"), -1) {
 		literal := term{quoted: true}
 		clause := anyOf(literal.words("message", piece), literal.words("stack", piece))
-		if clause != "" && len(required) < mostPieces {
+		if clause != "" && len(required) < maxPieces {
 			required = append(required, "+"+clause)
 		}
 	}
@@ -60,7 +60,7 @@ func asLogged(text string) string {
 	return "(" + strings.Join(required, " ") + ")"
 }
 
-func (t term) isWord() bool { return t.field == "" && t.group == nil && !t.quoted }
+func (t term) isWord() bool { return t.field == "" && !t.isGroup && !t.quoted }
 
 // isSyntax is true of a term that can mean something other than its words.
 func (t term) isSyntax() bool {
@@ -69,10 +69,11 @@ func (t term) isSyntax() bool {
 
 func (t term) excludes() bool { return t.negated || t.text == "NOT" }
 
-// looksLogged tells text with the punctuation of a log line, which nobody types into a query.
+// looksLogged tells whether terms have the punctuation of a log line, which nobody types into a query.
 func looksLogged(terms []term) bool {
-	return slices.ContainsFunc(terms, func(t term) bool { return t.isWord() && !t.negated && strings.ContainsAny(t.text, "=[]{}&") }) &&
-		!slices.ContainsFunc(terms, func(t term) bool { return t.operator != "" && isNumberField(t.field) })
+	hasPunctuation := func(t term) bool { return t.isWord() && !t.negated && strings.ContainsAny(t.text, "=[]{}&") }
+	isComparison := func(t term) bool { return t.operator != "" && isNumberField(t.field) }
+	return slices.ContainsFunc(terms, hasPunctuation) && !slices.ContainsFunc(terms, isComparison)
 }
 
 // mayBePasted tells whether terms should also match as the text that they are. It only ever adds matches, so it

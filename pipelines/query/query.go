@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"helioscope/pipelines/event"
 )
 
 // The limits of a query. Each word becomes about a dozen of Solr's 1,024 clauses.
@@ -30,11 +32,8 @@ type Query struct {
 	aboutRequests bool
 }
 
-// requestFields are read from a request's line.
-var requestFields = []string{"kind", "path", "qtime", "hits", "status", "is_shard", "fingerprint"}
-
 // IsRequestField tells whether a field describes a request, rather than the line that was logged for it.
-func IsRequestField(name string) bool { return slices.Contains(requestFields, name) }
+func IsRequestField(name string) bool { return event.Lookup(name).Has(event.OfRequest) }
 
 // AboutRequests tells whether the query selects by a request's field. A term that only excludes does not.
 func (q Query) AboutRequests() bool { return q.aboutRequests }
@@ -59,12 +58,15 @@ func (q Query) Solr() string {
 	return q.solr
 }
 
-// partBreak is the record separator, which no keyboard has.
-const partBreak = "\x1e"
+// separator stands between the queries of a Join. It is the ASCII record separator, which no keyboard has.
+const separator = "\x1e"
 
 // Join makes one query of several that must all match. Each is read by itself, so a bracket or a quote that one
 // leaves open takes in nothing of the next.
-func Join(parts ...string) string { return strings.Join(parts, partBreak) }
+func Join(queries ...string) string { return strings.Join(queries, separator) }
+
+// split undoes Join.
+func split(text string) []string { return strings.Split(strings.ToValidUTF8(text, " "), separator) }
 
 // Parse reads a query. Terms must all match, OR joins the terms on either side of it, and brackets group.
 func Parse(text string) (Query, error) {
@@ -73,8 +75,8 @@ func Parse(text string) (Query, error) {
 	}
 	var required []string
 	used, aboutRequests := 0, false
-	for part := range strings.SplitSeq(strings.ToValidUTF8(text, " "), partBreak) {
-		s := scanner{text: part, terms: used}
+	for _, subquery := range split(text) {
+		s := scanner{text: subquery, terms: used}
 		solr, err := s.read()
 		if err != nil {
 			return Query{}, err
@@ -92,7 +94,8 @@ func Parse(text string) (Query, error) {
 func (s *scanner) read() (string, error) {
 	before := s.terms
 	// Text that is matched as it was logged costs about as much as one term.
-	if solr, isLine := pastedLine(s.text); isLine && before < MaxTerms {
+	solr, isLine := pastedLine(s.text)
+	if isLine && before < MaxTerms {
 		s.terms++
 		return solr, nil
 	}
@@ -105,8 +108,12 @@ func (s *scanner) read() (string, error) {
 	case err == nil && solr == "" && len(terms) > 0:
 		err = &Error{1, "it has only punctuation, which is not indexed; add a word, or use * for everything"}
 	}
-	switch logged := asLogged(s.text); {
-	case logged == "" || before >= MaxTerms:
+	logged := asLogged(s.text)
+	if logged == "" || before >= MaxTerms {
+		return solr, err
+	}
+	// The text may have been pasted from a log. It then also matches word for word, or only so if it is no valid query.
+	switch {
 	case err == nil && mayBePasted(terms):
 		solr = "+((" + solr + ") " + logged + ")"
 	case err != nil && (looksLogged(terms) || s.overflowAt > 0 && !slices.ContainsFunc(terms, term.isSyntax)):
@@ -126,7 +133,8 @@ func allOf(terms []term) (string, error) {
 		if isOperator && t.text == "NOT" {
 			negated = !negated
 			continue
-		} else if isOperator && i > 0 && (t.text == "OR" || t.text == "AND") {
+		}
+		if isOperator && i > 0 && (t.text == "OR" || t.text == "AND") {
 			joined = t.text == "OR"
 			continue
 		}

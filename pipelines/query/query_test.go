@@ -8,8 +8,6 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
-
-	"helioscope/pipelines/event"
 )
 
 func TestParse(t *testing.T) {
@@ -35,7 +33,8 @@ func TestParse(t *testing.T) {
 		"team:red":                       `+(extra_pairs:"team=red" message:"team:red" stack:"team:red")`,
 		"Sync*":                          `+((+message:Sync*) (+stack:Sync*) (+extra:Sync*))`,
 		`_query_:{!lucene}x`:             `+(extra_pairs:"_query_={!lucene}x" message:"_query_:{!lucene}x" stack:"_query_:{!lucene}x")`,
-		"x":                              `+(message:"x" stack:"x" extra:"x" level:"x" cluster:"x" host:"x" node:"x" logger:"x" collection:"x" core:"x" trace_id:"x" rid:"x")`,
+		"x": `+(message:"x" stack:"x" extra:"x" level:"x" ` +
+			`cluster:"x" host:"x" node:"x" logger:"x" collection:"x" core:"x" trace_id:"x" rid:"x")`,
 	} {
 		got, err := Parse(text)
 		if err != nil || got.Solr() != want {
@@ -56,8 +55,10 @@ func TestAnOperatorWithNothingToActOnIsAWord(t *testing.T) {
 func TestPastedText(t *testing.T) {
 	logged := func(text string) string { return `+(message:"` + text + `" stack:"` + text + `")` }
 	for text, want := range map[string]string{
-		"2026-01-31 09:00:00.123 ERROR (qtp1-2) [c:shop s: r: x:core1 t:h-1] o.a.s.h.RequestHandlerBase Bad => a.B: no\n\tat c.D.e(D.java:1) ~[?:?]": `+level:"ERROR" ` +
-			`+collection:"shop" +core:"core1" +trace_id:"h-1" +(` + logged("Bad") + " " + logged("a.B: no") + " " + logged("c.D.e(D.java:1)") + ")",
+		"2026-01-31 09:00:00.123 ERROR (qtp1-2) [c:shop s: r: x:core1 t:h-1] " +
+			"o.a.s.h.RequestHandlerBase Bad => a.B: no\n\tat c.D.e(D.java:1) ~[?:?]": `+level:"ERROR" ` +
+			`+collection:"shop" +core:"core1" +trace_id:"h-1" +(` +
+			logged("Bad") + " " + logged("a.B: no") + " " + logged("c.D.e(D.java:1)") + ")",
 		"INFO  (zk-1 processing [a b]) [   ] o.a.s.c.ZkController status:up": `+level:"INFO" +(` + logged("status:up") + ")",
 		"x:core1] o.a.s.c.S.Request hits=0":                                  `+core:"core1" +(` + logged("hits=0") + ")",
 		"o.a.s.c.SolrCore Closing":                                           "+(" + logged("Closing") + ")",
@@ -70,7 +71,8 @@ func TestPastedText(t *testing.T) {
 		}
 	}
 	for text, alsoAsText := range map[string]bool{
-		"now deleting id:5": true, "commit={x} -1": true, "q=a NOT b": true, "a b": false, "level:ERROR timeout": false, "slow query -kind:admin": false,
+		"now deleting id:5": true, "commit={x} -1": true, "q=a NOT b": true, "a b": false,
+		"level:ERROR timeout": false, "slow query -kind:admin": false,
 	} {
 		got, err := Parse(text)
 		if err != nil || strings.Contains(got.Solr(), logged(text)) != alsoAsText {
@@ -105,14 +107,15 @@ func TestErrorsNameThePlace(t *testing.T) {
 }
 
 // clauseToken is all the syntax that we mean to send: a field with a quoted text, an escaped word or a range.
-var clauseToken = regexp.MustCompile(`(?s)^[+-]?(?:\(|\*:\*|(\w+):(?:"(?:[^"\\]|\\["\\])*"|[\[{][-\d.*]+ TO [-\d.*]+[\]}]|(?:[\w*]|[^\x00-\x7f\pZ]|\\\W)+))`)
+var clauseToken = regexp.MustCompile(`(?s)^[+-]?(?:\(|\*:\*|(\w+):` +
+	`(?:"(?:[^"\\]|\\["\\])*"|[\[{][-\d.*]+ TO [-\d.*]+[\]}]|(?:[\w*]|[^\x00-\x7f\pZ]|\\\W)+))`)
 
 func checkStaysText(t rapid.TB, text string) {
 	parsed, err := Parse(text)
 	if err != nil {
 		return
 	}
-	fields := slices.Concat(event.TextFields[:], event.NumberFields[:], flagFields, []string{"", "seq", "extra", "extra_pairs"})
+	fields := slices.Concat(fieldNames, []string{"", "extra", "extra_pairs"})
 	depth := 0
 	for rest := parsed.Solr(); rest != ""; {
 		token := clauseToken.FindStringSubmatch(rest)
@@ -138,13 +141,16 @@ func checkStaysText(t rapid.TB, text string) {
 func TestTextNeverBecomesSolrSyntax(t *testing.T) {
 	piece := rapid.SampledFrom([]string{
 		" ", " ", `"`, `\`, "*", "?", "(", ")", "{!", "}", "[", "]", "/", "~", "^", "&&", "||", "-", "+", ":", ">", "\n", "\u3000", "“",
-		"a", "1", "é", "=", partBreak, "[c:", "] o.a.s.X ", " => ", "hits:[", " TO ", " OR ", " NOT ", "TO", "host:", "message:", "logger:", "qtime", "_query_:", "${x}", `\u0022`,
+		"a", "1", "é", "=", separator, "[c:", "] o.a.s.X ", " => ", "hits:[", " TO ", " OR ", " NOT ",
+		"TO", "host:", "message:", "logger:", "qtime", "_query_:", "${x}", `\u0022`,
 	})
 	rapid.Check(t, func(t *rapid.T) { checkStaysText(t, strings.Join(rapid.SliceOfN(piece, 1, 30).Draw(t, "pieces"), "")) })
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{`{!xcjf zkHost=x}a`, `host:a*") OR (b`, `-message:"a\" b\\" qtime>=1e3`, `logger:/*x*/ _val_:"f(1)"`, "a*\u3000b\xff"} {
+	for _, seed := range []string{
+		`{!xcjf zkHost=x}a`, `host:a*") OR (b`, `-message:"a\" b\\" qtime>=1e3`, `logger:/*x*/ _val_:"f(1)"`, "a*\u3000b\xff",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

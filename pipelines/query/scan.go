@@ -2,12 +2,9 @@ package query
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"helioscope/pipelines/event"
 )
 
 // term is one word, phrase, comparison or group.
@@ -18,7 +15,9 @@ type term struct {
 	negated, quoted bool
 	field, operator string
 	value           string
-	group           []term
+	// group has the terms between the brackets, if isGroup is set.
+	isGroup bool
+	group   []term
 }
 
 var (
@@ -61,40 +60,53 @@ func (s *scanner) scan(from, to int, field string) []term {
 		if match != nil && field == "" {
 			t.field, t.operator, rest = match[1], strings.TrimPrefix(match[2], ":"), rest[len(match[0]):]
 		}
-		end := groupEnd(rest)
-		if end > 1 && t.takesGroup() {
-			start := to - len(rest)
-			t.group, rest = append([]term{}, s.scan(start+1, start+end, t.field)...), rest[end+1:]
-		} else if match := phrase.FindStringSubmatch(rest); match != nil {
-			t.quoted, t.value, rest = true, escape.ReplaceAllString(match[1], "$1"), rest[len(match[0]):]
-		} else if match := solrRange.FindString(rest); match != "" && isNumberField(t.field) && t.operator == "" {
-			t.value, rest = match, rest[len(match):]
-		} else {
-			end := strings.IndexFunc(rest+" ", unicode.IsSpace)
-			t.value, rest = rest[:end], rest[end:]
-		}
+		rest = s.scanValue(&t, rest, to-len(rest))
 		t.text = strings.TrimSpace(whole[:len(whole)-len(rest)])
 		terms = append(terms, t)
 	}
 	return terms
 }
 
+// scanValue reads what follows a term's field: a group, a phrase, a range or a word. text starts at the given offset of
+// the scanner's text. It returns what is left of it.
+func (s *scanner) scanValue(t *term, text string, offset int) string {
+	end := groupEnd(text)
+	if end > 1 && t.takesGroup() {
+		t.isGroup, t.group = true, s.scan(offset+1, offset+end, t.field)
+		return text[end+1:]
+	}
+	quoted := phrase.FindStringSubmatch(text)
+	if quoted != nil {
+		t.quoted, t.value = true, escape.ReplaceAllString(quoted[1], "$1")
+		return text[len(quoted[0]):]
+	}
+	t.value = solrRange.FindString(text)
+	if t.value == "" || !isNumberField(t.field) || t.operator != "" {
+		t.value = text[:strings.IndexFunc(text+" ", unicode.IsSpace)]
+	}
+	return text[len(t.value):]
+}
+
 // takesGroup is false after a name that is no field of ours, such as the name_t of a logged name_t:(red AND blue).
 func (t term) takesGroup() bool {
-	return t.operator == "" && (t.field == "" || isNumberField(t.field) || slices.Contains(event.TextFields[:], t.field))
+	return t.operator == "" && (t.field == "" || isNumberField(t.field) || isTextField(t.field))
 }
 
 // hasLoneBracket is true of (level:ERROR, level:(ERROR and level:ERROR), which as text would silently find nothing.
 // Beside any other word, such a bracket may well come from a log.
 func (t term) hasLoneBracket() bool {
-	if t.group != nil || t.quoted || strings.Count(t.text, "(") == strings.Count(t.text, ")") {
+	if t.isGroup || t.quoted || strings.Count(t.text, "(") == strings.Count(t.text, ")") {
 		return false
 	}
 	match := fieldAndOperator.FindStringSubmatch(strings.TrimLeft(t.text, "(-"))
-	if match == nil || match[1] == "id" || t.field != "" && (t.field != match[1] || !strings.HasPrefix(t.value, "(") && !strings.HasSuffix(t.value, ")")) {
+	if match == nil || match[1] == "id" {
 		return false
 	}
-	return isNumberField(match[1]) || slices.Contains(event.TextFields[:], match[1])
+	isAtEdge := strings.HasPrefix(t.value, "(") || strings.HasSuffix(t.value, ")")
+	if t.field != "" && (t.field != match[1] || !isAtEdge) {
+		return false
+	}
+	return isNumberField(match[1]) || isTextField(match[1])
 }
 
 // groupEnd returns the place of the bracket that closes the one at the start of text and also ends a term, or 0.
