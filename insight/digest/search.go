@@ -4,9 +4,10 @@ import (
 	"context"
 	"fmt"
 
+	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
-	"helioscope/pipelines/store"
+	"helioscope/pipelines/store/reading"
 	"helioscope/platform/timerange"
 )
 
@@ -22,20 +23,21 @@ type Scope struct {
 }
 
 // FromStore reads the queries and errors of a scope. It returns the span that it has covered.
-func FromStore(ctx context.Context, logs store.Searcher, scope Scope) (*Digest, timerange.Range, error) {
+func FromStore(ctx context.Context, logs reading.Searcher, scope Scope) (*Digest, timerange.Range, error) {
 	d, span := New(), scope.Span
 	narrowed := func(ours string) string { return query.Join(ours, scope.Query) }
+	// The query is tried alone first, so that an error in it is reported as the user typed it.
 	if _, err := logs.Count(ctx, scope.Query, span); err != nil {
 		return d, span, err
 	}
 	// Requests to shards are most of a log, and are needed only for the queries that came in a body.
-	inBodies, err := logs.Count(ctx, narrowed("kind:query is_shard:false fingerprint:*not*logged*"), span)
+	inBodies, err := logs.Count(ctx, narrowed(enrich.QuerySearch+" "+enrich.UnloggedSearch), span)
 	if err != nil {
 		return d, span, err
 	}
-	wanted := "((kind:query is_shard:false) OR level:ERROR OR level:FATAL)"
+	wanted := "((" + enrich.QuerySearch + ") OR " + enrich.ErrorSearch + ")"
 	if inBodies > 0 {
-		wanted = "(kind:query OR level:ERROR OR level:FATAL)"
+		wanted = "(kind:query OR " + enrich.ErrorSearch + ")"
 	}
 	each := func() {}
 	if scope.Progress != nil {
@@ -50,12 +52,16 @@ func FromStore(ctx context.Context, logs store.Searcher, scope Scope) (*Digest, 
 		d.Add(e)
 		return nil
 	})
+	if err != nil {
+		return d, span, err
+	}
 	if more {
 		span.Since = d.since
-		d.notes = append(d.notes, fmt.Sprintf("These are the newest %d lines, from %s on. `helio digest` reads them all.", scope.MostEvents, d.since.Format(timerange.Layout)))
+		const note = "These are the newest %d lines, from %s on. `helio digest` reads them all."
+		d.notes = append(d.notes, fmt.Sprintf(note, scope.MostEvents, d.since.Format(timerange.Layout)))
 	}
-	if err == nil && inBodies == 0 {
-		d.shardRequests, err = logs.Count(ctx, narrowed("kind:query is_shard:true -logger:SlowRequest"), span)
+	if inBodies == 0 {
+		d.shardRequests, err = logs.Count(ctx, narrowed(enrich.ShardQuerySearch+" -"+enrich.SlowCopySearch), span)
 	}
 	return d, span, err
 }

@@ -4,26 +4,25 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
+	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/ledger"
 	"helioscope/pipelines/query"
-	"helioscope/pipelines/store"
-	"helioscope/platform/timerange"
+	"helioscope/pipelines/store/reading"
 )
 
 // Logs is what a Recogniser asks of a meta node.
 type Logs struct {
-	store.Searcher
+	reading.Searcher
 	// Shipped returns the stored events, other than imports, that could be copies of these.
 	Shipped func(context.Context, []event.Event) ([]event.Event, error)
 	Ledger  func(context.Context) (ledger.Report, error)
 }
 
-// Recogniser is for one log, with its rotated files, whose node nobody has named. It finds the node by the lines that
-// the store has already. It does not skip the times that the ledger shows complete, as a Backfill does: if it took
-// one node for another, that would lose lines.
+// Recogniser filters the import of one log, with its rotated files, whose node nobody has named. It finds the node by
+// the lines that the store has already. Unlike a Backfill, it does not skip the times that the ledger shows complete:
+// if it took one node for another, that would lose lines.
 type Recogniser struct {
 	Logs Logs
 	// Cluster, if set, is the only one whose nodes are considered.
@@ -39,13 +38,13 @@ type Recogniser struct {
 
 // Writer is a node whose lines a log has.
 type Writer struct {
-	store.Producer
-	coming  onTheirWay
-	hasGaps bool
+	ledger.Producer
+	inFlight inFlight
+	hasGaps  bool
 }
 
 // NeedsSecondPass says that the log's node became known only after some of its events had been imported, which may be
-// those that its gaps lack. Sieving the log again labels them.
+// those that its gaps lack. Filtering the log again labels them.
 func (r *Recogniser) NeedsSecondPass() bool {
 	return r.unlabelled > 0 && len(r.Writers) == 1 && r.Writers[0].hasGaps
 }
@@ -60,8 +59,8 @@ func (r *Recogniser) Filter(ctx context.Context, events []event.Event) ([]event.
 	if err := r.recognise(ctx, events, stored); err != nil {
 		return nil, err
 	}
-	stored = slices.DeleteFunc(stored, func(e event.Event) bool { return r.writerOf(producerOf(&e)) == nil })
-	// A layout can spoil a message, and masking can change, so among the writers' own lines the rest may differ in that.
+	stored = slices.DeleteFunc(stored, func(e event.Event) bool { return r.writerOf(ledger.ProducerOf(&e)) == nil })
+	// A layout can spoil a message, and masking can change. So lines are paired by their messages first, and then without them.
 	copies := make([]*event.Event, len(events))
 	unused := byMoment(stored)
 	unused.match(events, copies, startAlike)
@@ -74,20 +73,20 @@ func (r *Recogniser) Filter(ctx context.Context, events []event.Event) ([]event.
 	for i, shipped := range copies {
 		_, known := r.latest[events[i].Host]
 		if !known && shipped != nil {
-			r.latest[events[i].Host] = *r.writerOf(producerOf(shipped))
+			r.latest[events[i].Host] = *r.writerOf(ledger.ProducerOf(shipped))
 		}
 	}
 	var wanted []event.Event
 	for i, e := range events {
 		if copies[i] != nil {
-			r.latest[e.Host] = *r.writerOf(producerOf(copies[i]))
+			r.latest[e.Host] = *r.writerOf(ledger.ProducerOf(copies[i]))
 			continue
 		}
 		writer, known := r.latest[e.Host]
 		switch {
 		case !known:
 			r.unlabelled++
-		case len(r.Writers) == 1 && writer.coming.has(&e):
+		case len(r.Writers) == 1 && writer.inFlight.has(&e):
 			continue
 		default:
 			e.Cluster, e.Host, e.Node = writer.Cluster, writer.Host, writer.Node
@@ -97,11 +96,7 @@ func (r *Recogniser) Filter(ctx context.Context, events []event.Event) ([]event.
 	return wanted, nil
 }
 
-func producerOf(e *event.Event) store.Producer {
-	return store.Producer{Cluster: e.Cluster, Host: e.Host, Node: e.Node}
-}
-
-func (r *Recogniser) writerOf(producer store.Producer) *Writer {
+func (r *Recogniser) writerOf(producer ledger.Producer) *Writer {
 	at := slices.IndexFunc(r.Writers, func(w Writer) bool { return w.Producer == producer })
 	if at < 0 {
 		return nil
@@ -112,9 +107,9 @@ func (r *Recogniser) writerOf(producer store.Producer) *Writer {
 // recognise adds the nodes that have written these events. Two nodes of a cluster can log the same line in the same
 // millisecond, so one line proves nothing: most of the file's lines must be the node's, or most of the node's the file's.
 func (r *Recogniser) recognise(ctx context.Context, events, stored []event.Event) error {
-	byNode := map[store.Producer][]event.Event{}
+	byNode := map[ledger.Producer][]event.Event{}
 	for _, e := range stored {
-		producer := producerOf(&e)
+		producer := ledger.ProducerOf(&e)
 		if r.writerOf(producer) == nil {
 			byNode[producer] = append(byNode[producer], e)
 		}
@@ -141,27 +136,18 @@ func (r *Recogniser) recognise(ctx context.Context, events, stored []event.Event
 }
 
 // countLogged counts what a node has shipped in the time of some events, of the kinds that their file would have.
-func (r *Recogniser) countLogged(ctx context.Context, producer store.Producer, events []event.Event) (int64, error) {
-	byTime := func(a, b event.Event) int { return a.Time.Compare(b.Time) }
-	span := timerange.Range{Since: slices.MinFunc(events, byTime).Time, Until: slices.MaxFunc(events, byTime).Time}
+func (r *Recogniser) countLogged(ctx context.Context, producer ledger.Producer, events []event.Event) (int64, error) {
 	// The slow log is a file of its own.
-	text := fmt.Sprintf("-origin:%s -logger:SlowRequest source:(%s)", event.OriginImport, strings.Join(quotedSources(events), " OR "))
+	text := fmt.Sprintf("-origin:%s -%s %s", event.OriginImport, enrich.SlowCopySearch, anySource(events))
 	for field, value := range map[string]string{"cluster": producer.Cluster, "host": producer.Host, "node": producer.Node} {
 		if value != "" {
 			text += " " + field + ":" + query.Quote(value)
 		}
 	}
-	return r.Logs.Count(ctx, text, span)
+	return r.Logs.Count(ctx, text, spanOf(events))
 }
 
-func quotedSources(events []event.Event) (sources []string) {
-	for _, source := range store.MomentsOf(events).Sources {
-		sources = append(sources, query.Quote(source))
-	}
-	return sources
-}
-
-func (r *Recogniser) addWriter(ctx context.Context, producer store.Producer) error {
+func (r *Recogniser) addWriter(ctx context.Context, producer ledger.Producer) error {
 	report, err := r.Logs.Ledger(ctx)
 	if err != nil {
 		return err
@@ -175,55 +161,11 @@ func (r *Recogniser) addWriter(ctx context.Context, producer store.Producer) err
 		if node.Producer != producer {
 			continue
 		}
-		writer.coming, err = findOnTheirWay(ctx, r.Logs, node)
+		writer.inFlight, err = findInFlight(ctx, r.Logs, node)
 		if err != nil {
 			return err
 		}
 	}
 	r.Writers = append(r.Writers, writer)
 	return nil
-}
-
-// moments has stored events by all that their lines in a file are sure to share with them.
-type moments map[line][]*event.Event
-
-func momentOf(e *event.Event) line {
-	return line{millis: e.Time.UnixMilli(), source: e.Source, level: e.Level}
-}
-
-func byMoment(stored []event.Event) moments {
-	all := moments{}
-	for i := range stored {
-		moment := momentOf(&stored[i])
-		all[moment] = append(all[moment], &stored[i])
-	}
-	return all
-}
-
-// match gives each event that has no copy yet a stored one, which it takes out of m. It returns how many it gave.
-func (m moments) match(events []event.Event, copies []*event.Event, sameMessage func(a, b string) bool) (matched int) {
-	for i := range events {
-		e := &events[i]
-		moment := momentOf(e)
-		at := slices.IndexFunc(m[moment], func(stored *event.Event) bool {
-			return (e.Thread == "" || e.Thread == stored.Thread) && sameMessage(e.Message, stored.Message)
-		})
-		if copies[i] != nil || at < 0 {
-			continue
-		}
-		copies[i] = m[moment][at]
-		m[moment] = slices.Delete(m[moment], at, at+1)
-		matched++
-	}
-	return matched
-}
-
-// startAlike allows for a layout that cuts a message, or adds an exception to it.
-func startAlike(a, b string) bool {
-	firstLine := func(text string) string {
-		first, _, _ := strings.Cut(text, "\n")
-		return strings.TrimSpace(first)
-	}
-	a, b = firstLine(a), firstLine(b)
-	return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
 }

@@ -8,13 +8,13 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/ledger"
-	"helioscope/pipelines/store"
+	"helioscope/pipelines/store/reading"
 	"helioscope/platform/timerange"
 )
 
 // shippedLines stands in for a store with one node's events. The end-to-end tests use a real one.
 type shippedLines struct {
-	store.Searcher
+	reading.Searcher
 	events []event.Event
 }
 
@@ -24,7 +24,7 @@ func (s shippedLines) Count(context.Context, string, timerange.Range) (int64, er
 
 func TestWhatARecogniserPassesOn(t *testing.T) {
 	start := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
-	node := store.Producer{Cluster: "shop", Host: "h", Node: "n"}
+	node := ledger.Producer{Cluster: "shop", Host: "h", Node: "n"}
 	var file, shipped []event.Event
 	for i := range 100 {
 		e := event.Event{Source: "solr", Level: "INFO", Thread: "t", Message: fmt.Sprint(i, " done")}
@@ -57,7 +57,8 @@ func TestWhatARecogniserPassesOn(t *testing.T) {
 				return append([]event.Event{}, shipped...), nil
 			},
 			Ledger: func(context.Context) (ledger.Report, error) {
-				return ledger.Report{Nodes: []ledger.Node{{Producer: node, State: c.state, LastHeard: at(90), Streams: []ledger.Stream{stream}}}}, nil
+				known := ledger.Node{Producer: node, State: c.state, LastHeard: at(90), Streams: []ledger.Stream{stream}}
+				return ledger.Report{Nodes: []ledger.Node{known}}, nil
 			},
 		}}
 		wanted, err := r.Filter(t.Context(), file)

@@ -10,11 +10,12 @@ import (
 	"slices"
 	"strings"
 
+	"helioscope/pipelines/event"
 	"helioscope/pipelines/store"
 	"helioscope/platform/render"
 )
 
-// exportCSV makes the CSV itself, as a spreadsheet would run a cell of Solr's own that starts like a formula.
+// exportCSV makes the CSV itself, because Solr's does not escape a cell that a spreadsheet would run as a formula.
 func (p proxy) exportCSV(w http.ResponseWriter, r *http.Request, family store.Family, params url.Values) {
 	params.Set("wt", "json")
 	var reply struct {
@@ -59,9 +60,9 @@ func fieldsOf(documents []map[string]any) []string {
 		}
 	}
 	others := slices.DeleteFunc(slices.Sorted(maps.Keys(present)), func(name string) bool {
-		return name == timeField || slices.Contains(innerFields, name)
+		return name == event.TimeField || slices.Contains(store.InternalFields, name)
 	})
-	return append([]string{timeField}, others...)
+	return append([]string{event.TimeField}, others...)
 }
 
 // cellOf keeps a number apart from text, so that a negative one is not taken for a formula.

@@ -11,8 +11,6 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"helioscope/pipelines/store"
 	"helioscope/platform/httpapi"
@@ -20,44 +18,16 @@ import (
 	"helioscope/platform/timerange"
 )
 
-const (
-	maxRows       = 100_000
-	maxReplyBytes = 64 << 20
-	timeField     = "event_timestamp"
-)
+const maxReplyBytes = 64 << 20
 
-var (
-	anything   = regexp.MustCompile(``)
-	boolean    = regexp.MustCompile(`^(true|false)$`)
-	number     = regexp.MustCompile(`^\d{1,6}$`)
-	fieldName  = regexp.MustCompile(`^\w+$`)
-	fieldNames = regexp.MustCompile(`^[\w, ]*$`)
-	dateMath   = regexp.MustCompile(`^[\w:./+-]+$`)
+// stoppedEarly finds the mark of a partial answer in a header in JSON or XML.
+var stoppedEarly = regexp.MustCompile(`[^\\]"partialResults"[:>]true`)
 
-	stoppedEarly = regexp.MustCompile(`[^\\]"partialResults"[:>]true`)
-
-	// allowedParams are those that Banana's panels send. Others, such as shards, qt and stream.file, would let a
-	// query reach other hosts, handlers and files.
-	allowedParams = map[string]*regexp.Regexp{
-		"q": anything, "fq": anything, "wt": regexp.MustCompile(`^(json|xml|csv)$`), "omitHeader": boolean,
-		"rows": number, "start": number, "sort": fieldNames, "fl": fieldNames,
-		"facet": boolean, "facet.field": fieldName, "facet.limit": number, "facet.missing": boolean, "facet.sort": fieldName,
-		"facet.range": fieldName, "facet.range.start": dateMath, "facet.range.end": dateMath, "facet.range.gap": dateMath,
-		"stats": boolean, "stats.field": fieldName, "stats.facet": fieldName,
-		"group": boolean, "group.field": fieldName, "group.limit": number,
-		// Our patch of the histogram panel adds this one.
-		"chart": boolean,
-	}
-
-	// innerFields serve the store, and say nothing of an event.
-	innerFields = []string{"_version_", "extra_pairs", "received", "slot"}
-
-	searchedFields = map[store.Family]string{store.Logs: "message stack extra", store.Metrics: "host plugin type"}
-)
+type object = store.Object
 
 // proxy passes the calls that Banana makes to the store, and no others.
 type proxy struct {
-	store *store.Store
+	store *store.Client
 }
 
 func (p proxy) register(mux *http.ServeMux) {
@@ -81,50 +51,15 @@ func (p proxy) register(mux *http.ServeMux) {
 	}
 	// Banana's list of collections is the list of cores. Here it is the two aliases.
 	mux.HandleFunc("GET /solr/admin/cores", func(w http.ResponseWriter, _ *http.Request) {
-		status := map[store.Family]any{}
+		status := object{}
 		for family := range searchedFields {
-			status[family] = map[string]store.Family{"name": family}
+			status[string(family)] = object{"name": family}
 		}
-		httpapi.Reply(w, http.StatusOK, map[string]any{"status": status})
+		httpapi.Reply(w, http.StatusOK, object{"status": status})
 	})
 	mux.HandleFunc("GET /solr/", func(w http.ResponseWriter, _ *http.Request) {
 		fail(w, http.StatusForbidden, errors.New("only searches of the collections logs and metrics are allowed here"))
 	})
-}
-
-func selectParams(family store.Family, rawQuery string) (url.Values, error) {
-	params, err := url.ParseQuery(strings.ReplaceAll(rawQuery, ";", "%3B"))
-	if err != nil {
-		return nil, err
-	}
-	for name, values := range params {
-		for _, value := range values {
-			allowed := allowedParams[name]
-			if allowed == nil || !allowed.MatchString(value) {
-				return nil, fmt.Errorf("the parameter %.40s=%.40s is not allowed here", name, value)
-			}
-		}
-	}
-	for _, name := range []string{"rows", "start", "group.limit"} {
-		rows, _ := strconv.Atoi(params.Get(name))
-		if rows > maxRows {
-			return nil, fmt.Errorf("%s can be at most %d", name, maxRows)
-		}
-	}
-	// The standard parser would run {!xcjf zkHost=...} and the like. edismax takes them as text.
-	for i, filter := range params["fq"] {
-		name := "filter" + strconv.Itoa(i)
-		params.Set(name, filter)
-		params["fq"][i] = "{!edismax v=$" + name + "}"
-	}
-	for name, value := range map[string]string{
-		"defType": "edismax", "qf": searchedFields[family], "uf": "* -_query_ -_val_", "q.op": "AND", "q.alt": "*:*", "sow": "true",
-		// The header says whether the answer is whole.
-		"expandMacros": "false", "omitHeader": "false",
-	} {
-		params.Set(name, value)
-	}
-	return params, nil
 }
 
 // solrReply is Solr's answer to a search. As an error, it is a refusal to pass on as it is.
@@ -147,12 +82,12 @@ var errTooLarge = fmt.Errorf("the answer is over %d MiB; ask for fewer rows", ma
 // search returns only an answer that is good and whole.
 func (p proxy) search(ctx context.Context, family store.Family, params url.Values) (*solrReply, error) {
 	// A store that is recovering would answer "nothing found".
-	collections, err := p.store.Collections(ctx, family, timerange.Range{})
+	partitions, err := p.store.Readable(ctx, family, timerange.Range{})
 	if err != nil {
 		return nil, err
 	}
 	var reply solrReply
-	err = p.store.WithinLimits(ctx, collections, params, func(ctx context.Context) error {
+	err = p.store.WithinLimits(ctx, partitions.Names(), params, func(ctx context.Context) error {
 		answer, err := p.store.Solr().Open(ctx, solrapi.Request{Path: string(family) + "/select", Params: params})
 		if err != nil {
 			return err
@@ -168,7 +103,7 @@ func (p proxy) search(ctx context.Context, family store.Family, params url.Value
 	case len(reply.body) > maxReplyBytes:
 		return nil, errTooLarge
 	case stoppedEarly.Match(reply.body[:min(len(reply.body), 300)]):
-		return nil, store.ErrTooSlow
+		return nil, p.store.Limits.TooSlow()
 	case reply.status != http.StatusOK:
 		return nil, &reply
 	}
@@ -219,16 +154,16 @@ func (p proxy) listFields(w http.ResponseWriter, r *http.Request, family store.F
 		fail(w, http.StatusServiceUnavailable, err)
 		return
 	}
-	fields := map[string]any{}
+	fields := object{}
 	for _, field := range schema.Fields {
-		if !slices.Contains(innerFields, field.Name) {
-			fields[field.Name] = map[string]string{"type": field.Type, "schema": ""}
+		if !slices.Contains(store.InternalFields, field.Name) {
+			fields[field.Name] = object{"type": field.Type, "schema": ""}
 		}
 	}
-	httpapi.Reply(w, http.StatusOK, map[string]any{"fields": fields})
+	httpapi.Reply(w, http.StatusOK, object{"fields": fields})
 }
 
 // fail answers in the form of Solr's errors, which Banana's panels show.
 func fail(w http.ResponseWriter, status int, err error) {
-	httpapi.Reply(w, status, map[string]any{"responseHeader": map[string]int{"status": status}, "error": map[string]any{"msg": err.Error(), "code": status}})
+	httpapi.Reply(w, status, object{"responseHeader": object{"status": status}, "error": object{"msg": err.Error(), "code": status}})
 }

@@ -13,7 +13,9 @@ func TestFiltersReachSolrAsText(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, want := range map[string]string{"q": "a;b", "fq": "{!edismax v=$filter0}", "filter0": "{!xcjf}x", "defType": "edismax", "expandMacros": "false"} {
+	for name, want := range map[string]string{
+		"q": "a;b", "fq": "{!edismax v=$filter0}", "filter0": "{!xcjf}x", "defType": "edismax", "expandMacros": "false",
+	} {
 		got := params.Get(name)
 		if got != want {
 			t.Errorf("%s: got %q, want %q", name, got, want)
@@ -32,7 +34,10 @@ func TestTheProxyRefusesAllButSearches(t *testing.T) {
 			t.Errorf("%s %s: got %d, want %d", method, path, response.Code, want)
 		}
 	}
-	for _, query := range []string{"shards=x", "qt=/update", "stream.body=x", "defType=lucene", "filter0=x", "wt=xslt", "fl=[shard]", "sort=sum(a,b)+asc", "facet.field={!ex=a}b", "rows=100001", "q=%zz"} {
+	for _, query := range []string{
+		"shards=x", "qt=/update", "stream.body=x", "defType=lucene", "filter0=x", "wt=xslt",
+		"fl=[shard]", "sort=sum(a,b)+asc", "facet.field={!ex=a}b", "rows=100001", "q=%zz",
+	} {
 		check(http.MethodGet, "/solr/logs/select?"+query, http.StatusBadRequest)
 	}
 	for _, path := range []string{"/solr/logs/update", "/solr/helio_rejected/select", "/solr/admin/collections"} {

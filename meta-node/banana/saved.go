@@ -25,34 +25,36 @@ type dashboardDocument struct {
 }
 
 func (s savedDashboards) register(mux *http.ServeMux) {
-	mux.HandleFunc("GET /solr/banana-int/select", s.find)
+	mux.HandleFunc("GET /solr/banana-int/select", s.serveSelect)
 	mux.HandleFunc("POST /solr/banana-int/update", s.save)
-	mux.HandleFunc("DELETE /solr/banana-int/update", func(w http.ResponseWriter, r *http.Request) { finish(w, s.Delete(r.FormValue("id"))) })
+	mux.HandleFunc("DELETE /solr/banana-int/update", func(w http.ResponseWriter, r *http.Request) {
+		finish(w, s.Delete(r.FormValue("id")))
+	})
 }
 
-// find takes title:"NAME" for one dashboard, or title:PART* for a list.
-func (s savedDashboards) find(w http.ResponseWriter, r *http.Request) {
-	wanted, documents := strings.TrimPrefix(r.FormValue("q"), "title:"), []dashboardDocument{}
-	if strings.HasPrefix(wanted, `"`) {
-		item, err := s.Get(strings.Trim(wanted, `"`))
-		if err != nil {
-			finish(w, err)
-			return
-		}
-		documents = append(documents, dashboardDocument{item.Name, item.Name, item.Content})
-	} else {
-		items, err := s.List()
-		if err != nil {
-			finish(w, err)
-			return
-		}
-		for _, item := range items {
-			if strings.Contains(strings.ToLower(item.Name), strings.ToLower(strings.Trim(wanted, "*:"))) {
-				documents = append(documents, dashboardDocument{ID: item.Name, Title: item.Name})
-			}
+func (s savedDashboards) serveSelect(w http.ResponseWriter, r *http.Request) {
+	documents, err := s.find(strings.TrimPrefix(r.FormValue("q"), "title:"))
+	if err != nil {
+		finish(w, err)
+		return
+	}
+	httpapi.Reply(w, http.StatusOK, object{"response": object{"numFound": len(documents), "docs": documents}})
+}
+
+// find takes "NAME" for one dashboard, or TEXT* for a list of those whose names have that text.
+func (s savedDashboards) find(title string) ([]dashboardDocument, error) {
+	if strings.HasPrefix(title, `"`) {
+		item, err := s.Get(strings.Trim(title, `"`))
+		return []dashboardDocument{{item.Name, item.Name, item.Content}}, err
+	}
+	items, err := s.List()
+	documents := []dashboardDocument{}
+	for _, item := range items {
+		if strings.Contains(strings.ToLower(item.Name), strings.ToLower(strings.Trim(title, "*:"))) {
+			documents = append(documents, dashboardDocument{ID: item.Name, Title: item.Name})
 		}
 	}
-	httpapi.Reply(w, http.StatusOK, map[string]any{"response": map[string]any{"numFound": len(documents), "docs": documents}})
+	return documents, err
 }
 
 func (s savedDashboards) save(w http.ResponseWriter, r *http.Request) {
@@ -72,7 +74,7 @@ func (s savedDashboards) save(w http.ResponseWriter, r *http.Request) {
 func finish(w http.ResponseWriter, err error) {
 	switch {
 	case err == nil:
-		httpapi.Reply(w, http.StatusOK, map[string]any{"responseHeader": map[string]int{"status": 0}})
+		httpapi.Reply(w, http.StatusOK, object{"responseHeader": object{"status": 0}})
 	case errors.Is(err, saved.ErrRefused):
 		fail(w, http.StatusBadRequest, err)
 	case errors.Is(err, saved.ErrNoSuchItem):

@@ -2,7 +2,6 @@ package banana
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -65,7 +64,7 @@ func (p proxy) plotValues(w http.ResponseWriter, r *http.Request, family store.F
 		return
 	}
 	length := stepFor(all.Last.Sub(all.First))
-	var found struct{ Steps struct{ Buckets []step } }
+	var found struct{ Steps store.Buckets[step] }
 	err = p.facet(r.Context(), family, c.scope, c.stepsFacet(all.First.Truncate(length), all.Last, length), &found)
 	if err != nil {
 		failSearch(w, err)
@@ -74,12 +73,9 @@ func (p proxy) plotValues(w http.ResponseWriter, r *http.Request, family store.F
 	httpapi.Reply(w, http.StatusOK, c.reply(found.Steps.Buckets, length))
 }
 
-type object = map[string]any
-
 func (p proxy) facet(ctx context.Context, family store.Family, scope url.Values, facets object, result any) error {
-	request, _ := json.Marshal(facets) // It holds only strings, numbers and other objects.
 	params := maps.Clone(scope)
-	params.Set("json.facet", string(request))
+	params.Set("json.facet", facets.String())
 	return p.searchInto(ctx, family, params, &struct{ Facets any }{result})
 }
 
@@ -105,16 +101,13 @@ type mean struct {
 // step has its own mean if the chart has one line, and else Lines.
 type step struct {
 	mean
-	Lines struct {
-		Buckets []mean
-		Missing mean
-	}
+	Lines store.Buckets[mean]
 }
 
 func (c chart) stepsFacet(start, last time.Time, length time.Duration) object {
 	figures := object{"at": "min(" + c.timeField + ")", "mean": "avg(" + c.valueField + ")"}
 	if c.groupField != "" {
-		figures = object{"lines": object{"type": "terms", "field": c.groupField, "limit": -1, "missing": true, "facet": figures}}
+		figures = object{"lines": store.Terms(c.groupField, store.NoLimit).Nest(figures).With("missing", true)}
 	}
 	return object{"steps": object{
 		"type": "range", "field": c.timeField, "mincount": 1, "facet": figures,

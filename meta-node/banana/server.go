@@ -1,4 +1,4 @@
-// Package banana serves Banana, with our dashboards and a read-only way to the store. Banana runs script from its
+// Package banana serves Banana, with our dashboards and a read-only proxy of the store. Banana runs script from its
 // dashboards, so it has an origin of its own, apart from the console's.
 package banana
 
@@ -35,7 +35,7 @@ func policy() string {
 
 // Run serves Banana until the context ends.
 func Run(ctx context.Context, config Config) error {
-	opened, err := store.OpenForPeople(config.Store)
+	client, err := store.NewClient(config.Store, store.Interactive)
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func Run(ctx context.Context, config Config) error {
 	mux := http.NewServeMux()
 	mux.Handle("GET /", http.FileServerFS(files))
 	mux.HandleFunc("GET "+httpapi.HealthPath, httpapi.Healthy)
-	proxy{opened}.register(mux)
+	proxy{client}.register(mux)
 	savedDashboards{saved.Folder{Dir: config.SavedDir}}.register(mux)
 	return httpapi.Serve(ctx, config.Listen, httpapi.Guard(config.Host, policy(), mux))
 }

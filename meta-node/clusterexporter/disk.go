@@ -21,11 +21,15 @@ const (
 	pageLifetime = time.Minute
 )
 
-var diskFloor = newMetric("helio_meta_disk_floor_bytes", "The free space below which the meta node's disk counts as full.")
+var (
+	diskAvailable = newMetric("helio_meta_disk_available_bytes", "Free space on the file system that holds the meta node's data.")
+	diskUsed      = newMetric("helio_meta_disk_used_bytes", "Used space on the file system that holds the meta node's data.")
+	diskFloor     = newMetric("helio_meta_disk_floor_bytes", "The free space below which the meta node's disk counts as full.")
+)
 
 // diskSpace is the state of the disk that holds the meta node's data.
 type diskSpace struct {
-	available uint64
+	available, used uint64
 	// floor is above the levels at which the store, the broker and Prometheus stop, so that the page comes first.
 	floor uint64
 }
@@ -35,8 +39,9 @@ func readDiskSpace(config Config) (diskSpace, error) {
 	if err := syscall.Statfs(config.DataDir, &stat); err != nil {
 		return diskSpace{}, fmt.Errorf("read the free space of %s: %w", config.DataDir, err)
 	}
-	size := stat.Blocks * uint64(stat.Bsize)
-	return diskSpace{available: stat.Bavail * uint64(stat.Bsize), floor: max(config.MinFreeDisk, 300e6, min(size/16, 1.2e9))}, nil
+	block := uint64(stat.Bsize)
+	floor := max(config.MinFreeDisk, 300e6, min(stat.Blocks*block/16, 1.2e9))
+	return diskSpace{available: stat.Bavail * block, used: (stat.Blocks - stat.Bfree) * block, floor: floor}, nil
 }
 
 func (d diskSpace) isFull() bool { return d.available < d.floor }
@@ -50,17 +55,21 @@ func (d diskSpace) explain(meta string) string {
 // The labels are those of the rule, so that the two are one alert.
 func watchDisk(ctx context.Context, config Config) {
 	for delay.For(ctx, diskWatchInterval) {
-		space, err := readDiskSpace(config)
-		if err == nil && space.isFull() {
-			err = page(ctx, config, space)
-		}
+		err := pageIfFull(ctx, config)
 		if err != nil && ctx.Err() == nil {
 			slog.Warn("cannot page for a full disk", "error", err)
 		}
 	}
 }
 
-func page(ctx context.Context, config Config, space diskSpace) error {
+func pageIfFull(ctx context.Context, config Config) error {
+	space, err := readDiskSpace(config)
+	if err != nil {
+		return err
+	}
+	if !space.isFull() {
+		return nil
+	}
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
 	free := humanize.Bytes(space.available)

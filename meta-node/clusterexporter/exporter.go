@@ -4,10 +4,8 @@ package clusterexporter
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
-	"os"
 	"strconv"
 	"time"
 
@@ -17,7 +15,6 @@ import (
 	"helioscope/pipelines/rabbitmq"
 	"helioscope/pipelines/store"
 	"helioscope/platform/httpapi"
-	"helioscope/platform/pki"
 	"helioscope/platform/solrapi"
 )
 
@@ -48,29 +45,6 @@ type Config struct {
 	ConsoleURL      string `json:"console_url"`
 }
 
-// Fleet is the clusters to watch, by name.
-type Fleet struct {
-	Solr      map[string]SolrCluster `json:"solr"`
-	ZooKeeper map[string][]Server    `json:"zookeeper"`
-	// ZooKeeperTLS has the ensembles that ask for a certificate.
-	ZooKeeperTLS map[string]pki.Mutual `json:"zookeeper_tls,omitempty"`
-}
-
-// SolrCluster is one cluster's nodes.
-type SolrCluster struct {
-	Version string         `json:"version"`
-	Nodes   []Server       `json:"nodes"`
-	Access  solrapi.Access `json:"access,omitzero"`
-}
-
-// Server is a Solr node or a ZooKeeper server.
-type Server struct {
-	Name string `json:"name"`
-	Host string `json:"host"`
-	// Address is a Solr node's URL, or a ZooKeeper server's host and client port.
-	Address string `json:"address"`
-}
-
 // Run serves the metrics until the context ends.
 func Run(ctx context.Context, config Config) error {
 	handler, err := newHandler(config)
@@ -83,56 +57,26 @@ func Run(ctx context.Context, config Config) error {
 	return httpapi.Serve(ctx, config.Listen, handler)
 }
 
+// exporter answers the requests of one running exporter.
+type exporter struct {
+	Config
+	store  *solrapi.Client
+	solr   solrWatcher
+	broker brokerWatcher
+}
+
 func newHandler(config Config) (http.Handler, error) {
-	opened, err := store.Open(config.Store)
+	client, err := store.NewClient(config.Store, store.Limits{})
 	if err != nil {
 		return nil, err
 	}
-	own, solr := metaNode{config, opened.Solr()}, &solrWatcher{}
-	broker := newBrokerWatcher(config)
+	e := &exporter{Config: config, store: client.Solr(), broker: newBrokerWatcher(config)}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET "+httpapi.HealthPath, httpapi.Healthy)
-	mux.Handle("GET /metrics", scrape(func(r *http.Request, patience time.Duration, out *samples) error {
-		refusals := make(chan []error, 1)
-		go func() { refusals <- broker.check(r.Context(), patience) }()
-		if err := own.collect(r.Context(), patience, out); err != nil {
-			return err
-		}
-		addQueues(<-refusals, out)
-		space, err := readDiskSpace(config)
-		out.add(diskFloor, float64(space.floor))
-		return err
-	}))
-	mux.Handle("GET "+ProblemsPath, serveProblems(config, broker))
-	mux.Handle("GET "+ClusterPath, scrape(func(r *http.Request, patience time.Duration, out *samples) error {
-		fleet, err := readFleet(config.FleetFile)
-		if err != nil {
-			return err
-		}
-		solr.forgetAllBut(fleet.Solr)
-		name := r.FormValue("name")
-		cluster, known := fleet.Solr[name]
-		if known {
-			collectSolr(cluster, solr.survey(r.Context(), name, cluster, patience), out)
-		} else if servers, known := fleet.ZooKeeper[name]; known {
-			dial, err := ensembleDial(fleet.ZooKeeperTLS[name])
-			if err != nil {
-				return err
-			}
-			collectEnsemble(r.Context(), dial, servers, patience, out)
-		} else {
-			return fmt.Errorf("no cluster named %.50q is attached to this meta node", name)
-		}
-		return nil
-	}))
-	mux.HandleFunc("GET "+OverviewPath, func(w http.ResponseWriter, r *http.Request) {
-		fleet, err := readFleet(config.FleetFile)
-		if err != nil {
-			httpapi.Fail(w, http.StatusInternalServerError, err)
-		} else {
-			httpapi.Reply(w, http.StatusOK, solr.overview(r.Context(), fleet))
-		}
-	})
+	mux.Handle("GET /metrics", scrape(e.collectMetaNode))
+	mux.Handle("GET "+ClusterPath, scrape(e.collectCluster))
+	mux.HandleFunc("GET "+ProblemsPath, e.serveProblems)
+	mux.HandleFunc("GET "+OverviewPath, e.serveOverview)
 	mux.HandleFunc("GET "+RelayPath, func(w http.ResponseWriter, r *http.Request) {
 		if err := relay(w, r, config.FleetFile); err != nil {
 			http.Error(w, err.Error(), http.StatusBadGateway)
@@ -141,27 +85,40 @@ func newHandler(config Config) (http.Handler, error) {
 	return mux, nil
 }
 
-func readFleet(path string) (fleet Fleet, err error) {
-	content, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(content, &fleet)
-	}
+func (e *exporter) collectCluster(r *http.Request, timeout time.Duration, out *samples) error {
+	fleet, err := readFleet(e.FleetFile)
 	if err != nil {
-		return fleet, fmt.Errorf("cannot read %s (%w); `helio start` writes it again", path, err)
+		return err
 	}
-	return fleet, nil
+	e.solr.forgetAllBut(fleet.Solr)
+	name := r.FormValue("name")
+	cluster, isSolr := fleet.Solr[name]
+	if isSolr {
+		collectSolr(cluster, e.solr.survey(r.Context(), name, cluster, timeout), out)
+		return nil
+	}
+	_, isEnsemble := fleet.ZooKeeper[name]
+	if !isEnsemble {
+		return fmt.Errorf("no cluster named %.50q is attached to this meta node", name)
+	}
+	found, err := askEnsemble(r.Context(), fleet, name, timeout)
+	if err != nil {
+		return err
+	}
+	found.collect(out)
+	return nil
 }
 
-// scrape asks its questions afresh for each request. It may wait out its patience twice and still answer in time.
-type scrape func(r *http.Request, patience time.Duration, out *samples) error
+// scrape collects its samples afresh for each request. It can wait for the timeout twice and still answer Prometheus in time.
+type scrape func(r *http.Request, timeout time.Duration, out *samples) error
 
 func (collect scrape) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	timeout, err := strconv.ParseFloat(r.Header.Get("X-Prometheus-Scrape-Timeout-Seconds"), 64)
-	if err != nil || !(timeout > 0 && timeout <= 60) { // In this form NaN fails too.
-		timeout = 10
+	seconds, err := strconv.ParseFloat(r.Header.Get("X-Prometheus-Scrape-Timeout-Seconds"), 64)
+	if err != nil || !(seconds > 0 && seconds <= 60) { // In this form NaN fails too.
+		seconds = 10
 	}
 	var out samples
-	if err := collect(r, time.Duration(0.4*timeout*float64(time.Second)), &out); err != nil {
+	if err := collect(r, time.Duration(0.4*seconds*float64(time.Second)), &out); err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
 	}

@@ -19,7 +19,7 @@ import (
 
 // The servers here are canned. The end-to-end tests put real ones through the same faults.
 
-func exporter(t *testing.T, config Config, fleet Fleet) http.Handler {
+func newExporter(t *testing.T, config Config, fleet Fleet) http.Handler {
 	config.DataDir = t.TempDir()
 	config.FleetFile = filepath.Join(config.DataDir, "fleet.json")
 	if err := os.WriteFile(config.FleetFile, service.JSON(fleet), 0o600); err != nil {
@@ -65,11 +65,14 @@ func TestQuorum(t *testing.T) {
 	leader := Server{"1", "a", zooKeeper(t, "zk_server_state\tleader\nzk_avg_latency\t2.5\nzk_znode_count\t41")}
 	follower := Server{"2", "b", zooKeeper(t, "zk_server_state\tfollower\n")}
 	looking := Server{"3", "c", zooKeeper(t, "This ZooKeeper instance is not currently serving requests\n")}
-	handler := exporter(t, Config{}, Fleet{ZooKeeper: map[string][]Server{
-		"risky": {leader, follower, looking}, "minority": {leader, looking, {"4", "d", "127.0.0.1:1"}}, "leaderless": {follower, {"5", "e", follower.Address}, looking},
+	handler := newExporter(t, Config{}, Fleet{ZooKeeper: map[string][]Server{
+		"risky": {leader, follower, looking}, "minority": {leader, looking, {"4", "d", "127.0.0.1:1"}},
+		"leaderless": {follower, {"5", "e", follower.Address}, looking},
 	}})
-	expect(t, handler, ClusterPath+"?name=risky", "helio_zookeeper_quorum 1", "helio_zookeeper_serving_servers 2", "helio_zookeeper_servers 3",
-		`helio_zookeeper_server_up{host="c",server="3"} 0`, `helio_zookeeper_latency_average_seconds{host="a",server="1"} 0.0025`, "!helio_zookeeper_znodes")
+	expect(t, handler, ClusterPath+"?name=risky", "helio_zookeeper_quorum 1", "helio_zookeeper_serving_servers 2",
+		"helio_zookeeper_servers 3", `helio_zookeeper_server_up{host="c",server="3"} 0`,
+		`helio_zookeeper_latency_average_seconds{host="a",server="1"} 0.0025`,
+		"!helio_zookeeper_znodes")
 	expect(t, handler, ClusterPath+"?name=minority", "helio_zookeeper_quorum 0")
 	expect(t, handler, ClusterPath+"?name=leaderless", "helio_zookeeper_quorum 0")
 	expect(t, handler, ClusterPath+"?name=other", `no cluster named "other"`)
@@ -78,33 +81,40 @@ func TestQuorum(t *testing.T) {
 func cannedSolr(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprintf(w, `{"status": {"x": {}}, "cluster": {"live_nodes": ["n1"], "collections": {"helio_ledger": {"shards": {
 		"split": {"state": "inactive"},
-		"s": {"state": "active", "replicas": {"r": {"core": "x", "node_name": "n1", "base_url": "http://%s/solr", "state": "active", "leader": "true"}}}
+		"s": {"state": "active", "replicas": {
+			"r": {"core": "x", "node_name": "n1", "base_url": "http://%s/solr", "state": "active", "leader": "true"}}}
 	}}}}}`, r.Host)
 }
 
 func TestShardsGoDownAndDoNotVanishWithTheLastNode(t *testing.T) {
 	node := httptest.NewServer(http.HandlerFunc(cannedSolr))
 	address := node.URL + "/solr"
-	handler := exporter(t, Config{Store: store.Config{URLs: []string{address}}}, Fleet{Solr: map[string]SolrCluster{"shop": {Version: "9", Nodes: []Server{{"n1", "a", address}}}}})
+	fleet := Fleet{Solr: map[string]SolrCluster{"shop": {Version: "9", Nodes: []Server{{"n1", "a", address}}}}}
+	handler := newExporter(t, Config{Store: store.Config{URLs: []string{address}}}, fleet)
 	const shard = `{collection="helio_ledger",shard="s"}`
 	expect(t, handler, ClusterPath+"?name=shop", "helio_shard_active_replicas"+shard+" 1", "helio_shard_has_leader"+shard+" 1",
 		`helio_node_live{host="a",node="n1"} 1`, `!helio_shard_replicas{collection="helio_ledger",shard="split"}`)
 	expect(t, handler, "/metrics", "helio_store_up 1", "helio_meta_disk_available_bytes ", "!helio_certificate")
 	overview := func(cluster, stale, node, replica string) string {
-		return fmt.Sprintf(`{"clusters":[{"name":"shop","version":"9","health":%[1]q,"stale":%s,"nodes":[{"name":"n1","host":"a","state":%q}],"collections":[{"name":"helio_ledger",`+
-			`"health":%[1]q,"shards":[{"name":"s","health":%[1]q,"replicas":[{"core":"x","node":"n1","type":"",%[4]s}]}]}]}],"ensembles":[]}`, cluster, stale, node, replica)
+		return fmt.Sprintf(`{"clusters":[{"name":"shop","version":"9","health":%[1]q,"stale":%s,`+
+			`"nodes":[{"name":"n1","host":"a","state":%q}],"collections":[{"name":"helio_ledger",`+
+			`"health":%[1]q,"shards":[{"name":"s","health":%[1]q,`+
+			`"replicas":[{"core":"x","node":"n1","type":"",%[4]s}]}]}]}],"ensembles":[]}`,
+			cluster, stale, node, replica)
 	}
 	expect(t, handler, OverviewPath, overview("healthy", "false", "up", `"state":"active","leader":true`))
 	node.Close()
 	expect(t, handler, OverviewPath, overview("down", "true", "down", `"state":"down","leader":false`))
-	expect(t, handler, ClusterPath+"?name=shop", "helio_shard_active_replicas"+shard+" 0", "helio_shard_has_leader"+shard+" 0", "helio_cluster_state_readable 0",
-		`helio_node_up{host="a",node="n1"} 0`, `helio_replica_state{collection="helio_ledger",core="x",host="a",node="n1",shard="s",state="down"} 1`)
+	expect(t, handler, ClusterPath+"?name=shop", "helio_shard_active_replicas"+shard+" 0", "helio_shard_has_leader"+shard+" 0",
+		"helio_cluster_state_readable 0", `helio_node_up{host="a",node="n1"} 0`,
+		`helio_replica_state{collection="helio_ledger",core="x",host="a",node="n1",shard="s",state="down"} 1`)
 	expect(t, handler, "/metrics", "helio_store_up 0")
 }
 
 func TestOnlyTheStoresOwnCollectionsCanTakeItDown(t *testing.T) {
 	for configSet, want := range map[string]bool{"helio_logs_v1": false, "someone_elses": true} {
-		survey := solrapi.Survey{Fresh: true, State: solrapi.State{Collections: map[string]solrapi.Collection{"logs_20261225": {ConfigName: configSet}}}}
+		collections := map[string]solrapi.Collection{"logs_20261225": {ConfigName: configSet}}
+		survey := solrapi.Survey{Fresh: true, State: solrapi.State{Collections: collections}}
 		if storeServes(survey) != want {
 			t.Errorf("with a collection of %s down: want %t", configSet, want)
 		}
@@ -119,10 +129,11 @@ func TestCertificatesOfFilesAndOfTheStoreTrustedOrNot(t *testing.T) {
 		t.Fatal(err)
 	}
 	expiry := func(source string) string {
-		return fmt.Sprintf(`helio_certificate_expiry_timestamp_seconds{source=%q,subject="O=Acme Co"} %g`, source, float64(node.Certificate().NotAfter.Unix()))
+		notAfter := float64(node.Certificate().NotAfter.Unix())
+		return fmt.Sprintf(`helio_certificate_expiry_timestamp_seconds{source=%q,subject="O=Acme Co"} %g`, source, notAfter)
 	}
 	config := Config{Store: store.Config{URLs: []string{node.URL + "/solr"}}, Certificates: map[string]string{"store.ca_file": file}}
-	expect(t, exporter(t, config, Fleet{}), "/metrics", "helio_store_up 0", expiry("store.urls"), expiry("store.ca_file"))
+	expect(t, newExporter(t, config, Fleet{}), "/metrics", "helio_store_up 0", expiry("store.urls"), expiry("store.ca_file"))
 	config.Store.CAFile = file
-	expect(t, exporter(t, config, Fleet{}), "/metrics", "helio_store_up 1", expiry("store.urls"))
+	expect(t, newExporter(t, config, Fleet{}), "/metrics", "helio_store_up 1", expiry("store.urls"))
 }

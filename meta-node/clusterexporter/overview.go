@@ -4,17 +4,19 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"net/http"
 	"slices"
 	"sync"
 	"time"
 
+	"helioscope/platform/httpapi"
 	"helioscope/platform/solrapi"
 )
 
 // OverviewPath serves an Overview.
 const OverviewPath = "/api/v1/clusters"
 
-const overviewPatience = 3 * time.Second
+const overviewTimeout = 3 * time.Second
 
 // Overview is the fleet as it stands now. Its lists are in order of name.
 type Overview struct {
@@ -51,23 +53,32 @@ func sortedNames[Value any](byName map[string]Value) []string {
 	return slices.Sorted(maps.Keys(byName))
 }
 
-func (w *solrWatcher) overview(ctx context.Context, fleet Fleet) Overview {
+func (e *exporter) serveOverview(w http.ResponseWriter, r *http.Request) {
+	fleet, err := readFleet(e.FleetFile)
+	if err != nil {
+		httpapi.Fail(w, http.StatusInternalServerError, err)
+		return
+	}
+	ctx := r.Context()
 	all := Overview{make([]ClusterHealth, len(fleet.Solr)), make([]EnsembleHealth, len(fleet.ZooKeeper))}
 	var asking sync.WaitGroup
 	for i, name := range sortedNames(fleet.Solr) {
 		asking.Go(func() {
-			all.Clusters[i] = clusterHealth(name, fleet.Solr[name], w.survey(ctx, name, fleet.Solr[name], overviewPatience))
+			all.Clusters[i] = clusterHealth(name, fleet.Solr[name], e.solr.survey(ctx, name, fleet.Solr[name], overviewTimeout))
 		})
 	}
 	for i, name := range sortedNames(fleet.ZooKeeper) {
 		asking.Go(func() { all.Ensembles[i] = ensembleHealth(ctx, name, fleet) })
 	}
 	asking.Wait()
-	return all
+	httpapi.Reply(w, http.StatusOK, all)
 }
 
 func clusterHealth(name string, cluster SolrCluster, survey solrapi.Survey) ClusterHealth {
-	c := ClusterHealth{Name: name, Version: cluster.Version, Health: solrapi.Healthy, Stale: !survey.Fresh, Nodes: []NodeHealth{}, Collections: []solrapi.CollectionHealth{}}
+	c := ClusterHealth{
+		Name: name, Version: cluster.Version, Health: solrapi.Healthy, Stale: !survey.Fresh,
+		Nodes: []NodeHealth{}, Collections: []solrapi.CollectionHealth{},
+	}
 	for _, node := range cluster.Nodes {
 		state := "up"
 		if !survey.Answered[node.Address] {
@@ -92,17 +103,16 @@ func clusterHealth(name string, cluster SolrCluster, survey solrapi.Survey) Clus
 
 func ensembleHealth(ctx context.Context, name string, fleet Fleet) EnsembleHealth {
 	e := EnsembleHealth{Name: name, Health: solrapi.Down, Servers: []NodeHealth{}}
-	dial, err := ensembleDial(fleet.ZooKeeperTLS[name])
+	found, err := askEnsemble(ctx, fleet, name, overviewTimeout)
 	if err != nil {
 		return e
 	}
-	members, serving, hasQuorum := askEnsemble(ctx, dial, fleet.ZooKeeper[name], overviewPatience)
-	for _, m := range members {
+	for _, m := range found.members {
 		e.Servers = append(e.Servers, NodeHealth{m.Name, m.Host, cmp.Or(m.role(), "down")})
 	}
-	if hasQuorum && serving == len(members) {
+	if found.hasQuorum && found.serving == len(found.members) {
 		e.Health = solrapi.Healthy
-	} else if hasQuorum {
+	} else if found.hasQuorum {
 		e.Health = solrapi.Degraded
 	}
 	return e

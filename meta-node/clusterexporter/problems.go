@@ -20,23 +20,21 @@ type Problems struct {
 	Broker []string `json:"broker"`
 }
 
-func serveProblems(config Config, broker brokerWatcher) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		space, err := readDiskSpace(config)
-		if err != nil {
-			httpapi.Fail(w, http.StatusInternalServerError, err)
-			return
-		}
-		var problems Problems
-		if space.isFull() {
-			problems.Disk = append(problems.Disk, space.explain(config.Meta))
-		}
-		for i, refusal := range broker.check(r.Context(), probeTimeout) {
-			if refusal != nil {
-				problems.Broker = append(problems.Broker, broker.explain(rabbitmq.Queues[i].Name, refusal))
-			}
-		}
-		problems.Broker = slices.Compact(problems.Broker)
-		httpapi.Reply(w, http.StatusOK, problems)
+func (e *exporter) serveProblems(w http.ResponseWriter, r *http.Request) {
+	space, err := readDiskSpace(e.Config)
+	if err != nil {
+		httpapi.Fail(w, http.StatusInternalServerError, err)
+		return
 	}
+	var problems Problems
+	if space.isFull() {
+		problems.Disk = append(problems.Disk, space.explain(e.Meta))
+	}
+	for i, refusal := range e.broker.check(r.Context(), probeTimeout) {
+		if refusal != nil {
+			problems.Broker = append(problems.Broker, e.broker.explain(rabbitmq.Queues[i].Name, refusal))
+		}
+	}
+	problems.Broker = slices.Compact(problems.Broker)
+	httpapi.Reply(w, http.StatusOK, problems)
 }

@@ -26,7 +26,8 @@ func relay(w http.ResponseWriter, r *http.Request, fleetFile string) error {
 	}
 	client := cluster.Access.Client(cluster.Nodes[at].Address)
 	client.Transport.DisableKeepAlives = true
-	response, err := client.Open(r.Context(), solrapi.Request{Path: "admin/metrics", Params: url.Values{"wt": {"prometheus"}, "name": {r.FormValue("name")}}})
+	params := url.Values{"wt": {"prometheus"}, "name": {r.FormValue("name")}}
+	response, err := client.Open(r.Context(), solrapi.Request{Path: "admin/metrics", Params: params})
 	if err != nil {
 		return err
 	}

@@ -19,8 +19,9 @@ var (
 	shardReplicas  = newMetric("helio_shard_replicas", "A shard's replicas.", "collection", "shard")
 	activeReplicas = newMetric("helio_shard_active_replicas", "A shard's replicas that can serve.", "collection", "shard")
 	shardLed       = newMetric("helio_shard_has_leader", "1 if an active replica leads the shard.", "collection", "shard")
-	replicaState   = newMetric("helio_replica_state", "1 for the state that a replica is in.", "collection", "shard", "core", "host", "node", "state")
-	replicaLeads   = newMetric("helio_replica_leader", "1 for an active leader.", "collection", "shard", "core", "host", "node")
+	replicaState   = newMetric("helio_replica_state", "1 for the state that a replica is in.",
+		"collection", "shard", "core", "host", "node", "state")
+	replicaLeads = newMetric("helio_replica_leader", "1 for an active leader.", "collection", "shard", "core", "host", "node")
 )
 
 // solrWatcher remembers each cluster's last survey, so that its shards do not vanish when all its nodes do.
@@ -35,7 +36,7 @@ func (w *solrWatcher) forgetAllBut(attached map[string]SolrCluster) {
 	maps.DeleteFunc(w.last, func(name string, _ solrapi.Survey) bool { return attached[name].Nodes == nil })
 }
 
-func (w *solrWatcher) survey(ctx context.Context, name string, cluster SolrCluster, patience time.Duration) solrapi.Survey {
+func (w *solrWatcher) survey(ctx context.Context, name string, cluster SolrCluster, timeout time.Duration) solrapi.Survey {
 	var addresses []string
 	for _, node := range cluster.Nodes {
 		addresses = append(addresses, node.Address)
@@ -46,7 +47,7 @@ func (w *solrWatcher) survey(ctx context.Context, name string, cluster SolrClust
 	w.mu.Lock()
 	earlier := w.last[name]
 	w.mu.Unlock()
-	survey := client.Survey(ctx, patience, earlier)
+	survey := client.Survey(ctx, timeout, earlier)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.last == nil {

@@ -14,27 +14,31 @@ import (
 	"helioscope/platform/pki"
 )
 
-const maxMonitorReply = 1 << 20
+const (
+	maxMonitorReply = 1 << 20
+	// averageLatency is in milliseconds.
+	averageLatency = "zk_avg_latency"
+)
 
 var (
 	ensembleServers = newMetric("helio_zookeeper_servers", "The servers of an ensemble.")
 	servingServers  = newMetric("helio_zookeeper_serving_servers", "The servers that are in the quorum.")
 	quorum          = newMetric("helio_zookeeper_quorum", "1 while a majority serves, with a leader.")
-	serverUp        = newMetric("helio_zookeeper_server_up", "1 if the server is in the quorum.", "host", "server")
-	serverLeads     = newMetric("helio_zookeeper_server_leader", "1 if the server leads or stands alone.", "host", "server")
+	serverUp        = serverMetric("helio_zookeeper_server_up", "1 if the server is in the quorum.")
+	serverLeads     = serverMetric("helio_zookeeper_server_leader", "1 if the server leads or stands alone.")
 )
 
+func serverMetric(name, help string) metric { return newMetric(name, help, "host", "server") }
+
 // monitorFigures are the lines of mntr that are exported.
-var monitorFigures = map[string]struct {
-	metric
-	scale float64
-}{
-	"zk_avg_latency":           {newMetric("helio_zookeeper_latency_average_seconds", "A request's average latency since the server started.", "host", "server"), 0.001},
-	"zk_outstanding_requests":  {newMetric("helio_zookeeper_outstanding_requests", "Requests that wait in the server.", "host", "server"), 1},
-	"zk_num_alive_connections": {newMetric("helio_zookeeper_connections", "The server's clients.", "host", "server"), 1},
-	"zk_znode_count":           {newMetric("helio_zookeeper_znodes", "The nodes of the tree.", "host", "server"), 1},
-	"zk_watch_count":           {newMetric("helio_zookeeper_watches", "The watches that the server's clients have set.", "host", "server"), 1},
-	"zk_packets_received":      {newMetric("helio_zookeeper_packets_received_total", "Packets from clients.", "host", "server"), 1},
+var monitorFigures = map[string]metric{
+	averageLatency: serverMetric("helio_zookeeper_latency_average_seconds", "A request's average latency since the server started."),
+
+	"zk_outstanding_requests":  serverMetric("helio_zookeeper_outstanding_requests", "Requests that wait in the server."),
+	"zk_num_alive_connections": serverMetric("helio_zookeeper_connections", "The server's clients."),
+	"zk_znode_count":           serverMetric("helio_zookeeper_znodes", "The nodes of the tree."),
+	"zk_watch_count":           serverMetric("helio_zookeeper_watches", "The watches that the server's clients have set."),
+	"zk_packets_received":      serverMetric("helio_zookeeper_packets_received_total", "Packets from clients."),
 }
 
 func ensembleDial(access pki.Mutual) (cluster.Dial, error) {
@@ -51,43 +55,58 @@ type member struct {
 	figures map[string]string
 }
 
-// A server gives its state only while it is in a quorum.
+// role is "" for a server that is down, or that looks for a leader: it gives its state only while it is in a quorum.
 func (m member) role() string { return m.figures["zk_server_state"] }
 func (m member) leads() bool  { return m.role() == "leader" || m.role() == "standalone" }
 func (m member) serves() bool { return m.leads() || m.role() == "follower" }
 
-func askEnsemble(ctx context.Context, dial cluster.Dial, servers []Server, patience time.Duration) (members []member, serving int, hasQuorum bool) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	members = make([]member, len(servers))
-	var asking sync.WaitGroup
-	for i, server := range servers {
-		asking.Go(func() { members[i] = member{server, parseMonitor(askMonitor(ctx, dial, server.Address))} })
-	}
-	asking.Wait()
-	for _, m := range members {
-		if m.serves() {
-			serving++
-		}
-	}
-	return members, serving, slices.ContainsFunc(members, member.leads) && serving > len(servers)/2
+// ensemble is what the servers of one ensemble have said.
+type ensemble struct {
+	members   []member
+	serving   int
+	hasQuorum bool
 }
 
-func collectEnsemble(ctx context.Context, dial cluster.Dial, servers []Server, patience time.Duration, out *samples) {
-	members, serving, hasQuorum := askEnsemble(ctx, dial, servers, patience)
-	for _, server := range members {
+func askEnsemble(ctx context.Context, fleet Fleet, name string, timeout time.Duration) (e ensemble, _ error) {
+	dial, err := ensembleDial(fleet.ZooKeeperTLS[name])
+	if err != nil {
+		return e, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	servers := fleet.ZooKeeper[name]
+	e.members = make([]member, len(servers))
+	var asking sync.WaitGroup
+	for i, server := range servers {
+		asking.Go(func() { e.members[i] = member{server, parseMonitor(askMonitor(ctx, dial, server.Address))} })
+	}
+	asking.Wait()
+	for _, m := range e.members {
+		if m.serves() {
+			e.serving++
+		}
+	}
+	e.hasQuorum = slices.ContainsFunc(e.members, member.leads) && e.serving > len(servers)/2
+	return e, nil
+}
+
+func (e ensemble) collect(out *samples) {
+	for _, server := range e.members {
 		out.flag(serverUp, server.serves(), server.Host, server.Name)
 		out.flag(serverLeads, server.leads(), server.Host, server.Name)
 		for name, figure := range monitorFigures {
 			value, err := strconv.ParseFloat(server.figures[name], 64)
+			if name == averageLatency {
+				value *= 0.001
+			}
 			if err == nil {
-				out.add(figure.metric, value*figure.scale, server.Host, server.Name)
+				out.add(figure, value, server.Host, server.Name)
 			}
 		}
 	}
-	out.add(ensembleServers, float64(len(servers)))
-	out.add(servingServers, float64(serving))
-	out.flag(quorum, hasQuorum)
+	out.add(ensembleServers, float64(len(e.members)))
+	out.add(servingServers, float64(e.serving))
+	out.flag(quorum, e.hasQuorum)
 }
 
 // askMonitor returns the reply to mntr, or "" if there is none.

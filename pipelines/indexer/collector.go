@@ -2,6 +2,7 @@ package indexer
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,7 +11,8 @@ import (
 
 	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store"
+	"helioscope/pipelines/ledger"
+	"helioscope/pipelines/store/writing"
 )
 
 const (
@@ -22,10 +24,10 @@ const (
 
 // collector turns bodies into batches, and hands each on when it is full. It is not safe for concurrent use.
 type collector struct {
-	batch store.Batch
+	batch writing.Batch
 	size  int
 	// write must not keep the batch.
-	write func(*store.Batch) error
+	write func(*writing.Batch) error
 
 	splitter event.Splitter
 	decoder  event.Decoder
@@ -36,18 +38,24 @@ type collector struct {
 
 func isGzip(head []byte) bool { return bytes.HasPrefix(head, []byte{0x1f, 0x8b}) }
 
-// addMessage takes an AMQP message. What is wrong with it becomes a reject: an error is the store's.
+// addMessage takes an AMQP message. Anything wrong with the message becomes a reject, so an error means that the store failed.
 func (c *collector) addMessage(body []byte) error {
 	content, err := c.unpack(body)
-	if err == nil {
-		err = c.addRecords(bytes.NewReader(content), maxBadRecords)
-		_, unreadable := errors.AsType[*event.SyntaxError](err)
-		if !unreadable {
-			return err
-		}
+	if err != nil {
+		c.reject(err.Error(), body)
+		return nil
 	}
-	c.reject(err.Error(), body)
-	return nil
+	err = c.addRecords(bytes.NewReader(content), maxBadRecords)
+	if isSyntaxError(err) {
+		c.reject(err.Error(), body)
+		return nil
+	}
+	return err
+}
+
+func isSyntaxError(err error) bool {
+	_, is := errors.AsType[*event.SyntaxError](err)
+	return is
 }
 
 func (c *collector) unpack(body []byte) ([]byte, error) {
@@ -90,18 +98,17 @@ func (c *collector) addRecords(in io.Reader, maxBad int) error {
 		raw, err := c.splitter.Next()
 		if errors.Is(err, io.EOF) {
 			if bad > maxBad {
-				return &event.SyntaxError{Reason: fmt.Sprintf("%d of its records are bad; the good ones are indexed, and the first %d bad ones kept apart", bad, maxBad)}
+				const reason = "%d of its records are bad; the good ones are indexed, and the first %d bad ones kept apart"
+				return &event.SyntaxError{Reason: fmt.Sprintf(reason, bad, maxBad)}
 			}
 			return nil
 		}
-		_, ownFault := errors.AsType[*event.RecordError](err)
-		if err != nil && !ownFault {
+		_, isBadRecord := errors.AsType[*event.RecordError](err)
+		if err != nil && !isBadRecord {
 			return err
 		}
 		// A record that is refused is decoded too, so that the ledger can learn its number.
-		if decodeErr := c.decoder.Decode(raw, &c.record); err == nil {
-			err = decodeErr
-		}
+		err = cmp.Or(err, c.decoder.Decode(raw, &c.record))
 		if err == nil {
 			c.addRecord()
 		} else {
@@ -109,7 +116,7 @@ func (c *collector) addRecords(in io.Reader, maxBad int) error {
 			if bad <= maxBad {
 				c.rejectRecord(err.Error(), raw)
 			}
-			c.addAbsence(store.Rejected)
+			c.addAbsence(ledger.Rejected)
 		}
 		if c.size >= batchBytes {
 			if err := c.flush(); err != nil {
@@ -121,7 +128,8 @@ func (c *collector) addRecords(in io.Reader, maxBad int) error {
 
 func (c *collector) addRecord() {
 	const sampleBytes = 300
-	switch record := &c.record; {
+	record := &c.record
+	switch {
 	case record.Heartbeat != nil:
 		enrich.MaskHeartbeat(record.Heartbeat)
 		c.batch.Heartbeats = append(c.batch.Heartbeats, *record.Heartbeat)
@@ -133,7 +141,7 @@ func (c *collector) addRecord() {
 		c.batch.Samples = append(c.batch.Samples, record.Samples...)
 		c.size += sampleBytes * len(record.Samples)
 	case record.Dropped:
-		c.addAbsence(store.Filtered)
+		c.addAbsence(ledger.Filtered)
 	default:
 		enrich.Apply(&record.Event)
 		c.batch.Events = append(c.batch.Events, record.Event)
@@ -141,10 +149,10 @@ func (c *collector) addRecord() {
 	}
 }
 
-func (c *collector) addAbsence(reason store.Reason) {
+func (c *collector) addAbsence(reason ledger.Reason) {
 	const absenceBytes = 100
 	enrich.MaskEvent(&c.record.Event)
-	c.batch.Absences = store.AddAbsence(c.batch.Absences, reason, &c.record.Event)
+	c.batch.Absences = ledger.AddAbsence(c.batch.Absences, reason, &c.record.Event)
 	c.size += absenceBytes
 }
 
@@ -155,6 +163,6 @@ func (c *collector) flush() error {
 	}
 	err := c.write(&c.batch)
 	clear(c.batch.Events)
-	c.batch, c.size = store.Batch{Via: c.batch.Via, Events: c.batch.Events[:0]}, 0
+	c.batch, c.size = writing.Batch{Via: c.batch.Via, Events: c.batch.Events[:0]}, 0
 	return err
 }

@@ -12,7 +12,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store"
+	"helioscope/pipelines/ledger"
+	"helioscope/pipelines/store/writing"
 )
 
 func numbered(seq int, more string) string {
@@ -30,7 +31,7 @@ func packed(text string) string {
 // collected runs add on a new collector, and describes each batch that it wrote on a line.
 func collected(add func(*collector) error) (string, error) {
 	var out strings.Builder
-	c := collector{write: func(batch *store.Batch) error {
+	c := collector{write: func(batch *writing.Batch) error {
 		for _, e := range batch.Events {
 			fmt.Fprintf(&out, "%s%s ", e.ID, e.Path)
 		}
@@ -49,10 +50,11 @@ func collected(add func(*collector) error) (string, error) {
 
 func TestEveryRecordIsAccountedFor(t *testing.T) {
 	mixed := "[" + strings.Join([]string{
-		numbered(1, `,"message":"path=/select params={} status=0 QTime=1"`), numbered(2, `,"tags":["helio_drop"]`), numbered(3, `,"id":""`), numbered(4, ""),
+		numbered(1, `,"message":"path=/select params={} status=0 QTime=1"`),
+		numbered(2, `,"tags":["helio_drop"]`), numbered(3, `,"id":""`), numbered(4, ""),
 		numbered(0, `,"record":"heartbeat"`), `{"values":[1,null],"dsnames":["a","b"],"time":1,"host":"h","plugin":"p"}`,
 	}, ",") + "]"
-	mixedWant := fmt.Sprintf("s-1/select s-4 %s:2-2 %s:3-3 (id must be a s) 1 1", store.Filtered, store.Rejected)
+	mixedWant := fmt.Sprintf("s-1/select s-4 %s:2-2 %s:3-3 (id must be a s) 1 1", ledger.Filtered, ledger.Rejected)
 	half := `,"message":"` + strings.Repeat("x", event.MaxTextBytes) + `"`
 	for _, c := range []struct{ body, want string }{
 		{mixed, mixedWant},
@@ -98,7 +100,7 @@ func TestAStreamThatGoesBadKeepsAllThatFollows(t *testing.T) {
 		"a bad checksum":    {string(damaged), len(damaged)},
 	} {
 		events, kept := 0, 0
-		into := collector{write: func(batch *store.Batch) error {
+		into := collector{write: func(batch *writing.Batch) error {
 			events += len(batch.Events)
 			for _, reject := range batch.Rejects {
 				kept += len(reject.Body)
@@ -123,7 +125,8 @@ func TestABrokenConnectionIsNotAReject(t *testing.T) {
 
 func TestAStreamIsMeasuredUnpacked(t *testing.T) {
 	body := packed(strings.Repeat(" ", 1001))
-	if _, err := collected(func(c *collector) error { return c.addStream(strings.NewReader(body), 1000) }); !errors.Is(err, errBodyTooLarge) {
+	_, err := collected(func(c *collector) error { return c.addStream(strings.NewReader(body), 1000) })
+	if !errors.Is(err, errBodyTooLarge) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -7,18 +7,19 @@ import (
 	"net/url"
 
 	"helioscope/pipelines/store"
+	"helioscope/pipelines/store/retention"
 	"helioscope/platform/httpapi"
 )
 
 const damagedPath = "/api/v1/damaged"
 
-// DamagedParts is the store's parts that are damaged or set aside.
+// DamagedParts is the store's collections that are damaged or set aside.
 type DamagedParts struct {
 	Parts []store.Damaged `json:"damaged"`
 }
 
 func (ix *Indexer) listDamaged(w http.ResponseWriter, r *http.Request) {
-	parts, err := ix.store.Damaged(r.Context())
+	parts, err := retention.Quarantine{Writer: ix.writer}.List(r.Context())
 	if err != nil {
 		httpapi.Fail(w, http.StatusServiceUnavailable, err)
 		return
@@ -30,7 +31,7 @@ func changingPart(change func(ctx context.Context, part string) error) http.Hand
 	return func(w http.ResponseWriter, r *http.Request) {
 		err := change(r.Context(), r.PathValue("part"))
 		switch {
-		case errors.Is(err, store.ErrNotDamaged):
+		case errors.Is(err, retention.ErrNotDamaged):
 			httpapi.Fail(w, http.StatusNotFound, err)
 		case err != nil:
 			httpapi.Fail(w, http.StatusServiceUnavailable, err)

@@ -10,6 +10,8 @@ import (
 
 	"helioscope/pipelines/ledger"
 	"helioscope/pipelines/store"
+	"helioscope/pipelines/store/retention"
+	"helioscope/pipelines/store/writing"
 	"helioscope/platform/timerange"
 )
 
@@ -21,11 +23,10 @@ const (
 )
 
 // housekeeper applies retention and checks the ledger on a timer, whether or not events arrive.
-// It is also the collector of what it last found.
+// It is also a Prometheus collector, which exports what it last found.
 type housekeeper struct {
-	store   *store.Store
-	maxSize uint64
-	usage   atomic.Pointer[store.Usage]
+	writer  *writing.Writer
+	usage   atomic.Pointer[retention.Usage]
 	expired atomic.Int64
 	checked atomic.Pointer[checkedLedger]
 }
@@ -38,7 +39,7 @@ type checkedLedger struct {
 func (h *housekeeper) expire(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, housekeepingTimeout)
 	defer cancel()
-	deleted, usage, err := h.store.Expire(ctx)
+	deleted, usage, err := retention.Expire(ctx, h.writer, time.Now())
 	for _, expiry := range deleted {
 		slog.Info("deleted", "collection", expiry.Partition.Name(), "because", expiry.Reason)
 		h.expired.Add(1)
@@ -52,27 +53,34 @@ func (h *housekeeper) expire(ctx context.Context) error {
 func (h *housekeeper) checkLedger(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, housekeepingTimeout)
 	defer cancel()
-	// A damaged part has an alert of its own, and the other parts still have to be checked.
+	// A damaged collection has an alert of its own, and the others still have to be checked.
 	ctx, _ = store.AllowUnread(ctx)
-	report, err := ledger.Verify(ctx, h.store, timerange.Range{Since: time.Now().Add(-ledgerWindow)})
-	if err == nil {
-		h.checked.Store(&checkedLedger{report, time.Now()})
+	now := time.Now()
+	report, err := ledger.New(h.writer.Store).Verify(ctx, timerange.Range{Since: now.Add(-ledgerWindow)}, now)
+	if err != nil {
+		return err
 	}
-	return err
+	h.checked.Store(&checkedLedger{report, time.Now()})
+	return nil
+}
+
+func describe(name, help string, labels ...string) *prometheus.Desc {
+	return prometheus.NewDesc(name, help, labels, nil)
 }
 
 var (
 	nodeLabels = []string{"cluster", "host", "node"}
 
-	storeBytes      = prometheus.NewDesc("helio_store_bytes", "The size of one copy of all that the store holds.", nil, nil)
-	storeLimit      = prometheus.NewDesc("helio_store_limit_bytes", "The size above which the oldest days are deleted early.", nil, nil)
-	storeExpired    = prometheus.NewDesc("helio_store_expired_collections_total", "Collections that retention has deleted.", nil, nil)
-	ledgerChecked   = prometheus.NewDesc("helio_ledger_checked_timestamp_seconds", "When the ledger was last checked.", nil, nil)
-	ledgerProduced  = prometheus.NewDesc("helio_ledger_produced_events", "Events that a node numbered in the last hour.", nodeLabels, nil)
-	ledgerEvents    = prometheus.NewDesc("helio_ledger_events", "Events that a node numbered in the last hour, by what became of them.", append([]string{"fate"}, nodeLabels...), nil)
-	ledgerDuplicate = prometheus.NewDesc("helio_ledger_duplicate_events", "Events of the last hour that are stored twice.", nodeLabels, nil)
-	ledgerSilent    = prometheus.NewDesc("helio_ledger_silent", "1 for a node that has neither stopped nor been heard from.", nodeLabels, nil)
-	ledgerHeard     = prometheus.NewDesc("helio_ledger_last_heard_timestamp_seconds", "When a node's last heartbeat arrived.", nodeLabels, nil)
+	storeBytes     = describe("helio_store_bytes", "The size of one copy of all that the store holds.")
+	storeLimit     = describe("helio_store_limit_bytes", "The size above which the oldest days are deleted early.")
+	storeExpired   = describe("helio_store_expired_collections_total", "Collections that retention has deleted.")
+	ledgerChecked  = describe("helio_ledger_checked_timestamp_seconds", "When the ledger was last checked.")
+	ledgerProduced = describe("helio_ledger_produced_events", "Events that a node numbered in the last hour.", nodeLabels...)
+	ledgerEvents   = describe("helio_ledger_events", "Events that a node numbered in the last hour, by what became of them.",
+		"fate", "cluster", "host", "node")
+	ledgerDuplicate = describe("helio_ledger_duplicate_events", "Events of the last hour that are stored twice.", nodeLabels...)
+	ledgerSilent    = describe("helio_ledger_silent", "1 for a node that has neither stopped nor been heard from.", nodeLabels...)
+	ledgerHeard     = describe("helio_ledger_last_heard_timestamp_seconds", "When a node's last heartbeat arrived.", nodeLabels...)
 )
 
 // Describe implements prometheus.Collector. Describing nothing leaves the series free to come and go.
@@ -84,7 +92,7 @@ func (h *housekeeper) Collect(out chan<- prometheus.Metric) {
 		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, float64(value), labels...)
 	}
 	out <- prometheus.MustNewConstMetric(storeExpired, prometheus.CounterValue, float64(h.expired.Load()))
-	gauge(storeLimit, int64(h.maxSize))
+	gauge(storeLimit, int64(h.writer.Store.Config.MaxSize))
 	usage := h.usage.Load()
 	if usage != nil {
 		gauge(storeBytes, int64(usage.Total()))

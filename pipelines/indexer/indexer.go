@@ -4,17 +4,15 @@ package indexer
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"log/slog"
-	"maps"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
 	"helioscope/pipelines/rabbitmq"
 	"helioscope/pipelines/store"
+	"helioscope/pipelines/store/reading"
+	"helioscope/pipelines/store/retention"
+	"helioscope/pipelines/store/writing"
 	"helioscope/platform/delay"
 	"helioscope/platform/httpapi"
 )
@@ -40,7 +38,8 @@ const (
 // Indexer is one running indexer.
 type Indexer struct {
 	config  Config
-	store   *store.Store
+	writer  *writing.Writer
+	reader  *reading.Reader
 	metrics *metrics
 	health  health
 	// ingesting has a slot for each request that is being read, which bounds memory.
@@ -49,11 +48,14 @@ type Indexer struct {
 
 // Run runs an indexer until the context ends.
 func Run(ctx context.Context, config Config) error {
-	opened, err := store.Open(config.Store)
+	writer, err := writing.NewWriter(config.Store)
 	if err != nil {
 		return err
 	}
-	ix := &Indexer{config: config, store: opened, metrics: newMetrics(), ingesting: make(chan struct{}, 2)}
+	ix := &Indexer{
+		config: config, writer: writer, reader: &reading.Reader{Store: writer.Store},
+		metrics: newMetrics(), ingesting: make(chan struct{}, 2),
+	}
 	ix.health.problems = map[string]error{"store": errStarting}
 	queues := []*queueReader{ix.newQueueReader(rabbitmq.LogsQueue), ix.newQueueReader(rabbitmq.MetricsQueue)}
 
@@ -61,12 +63,12 @@ func Run(ctx context.Context, config Config) error {
 	defer jobs.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	jobs.Go(func() { ix.repeat(ctx, "store", prepareInterval, ix.store.Prepare) })
+	jobs.Go(func() { ix.repeat(ctx, "store", prepareInterval, writer.Prepare) })
 	for _, queue := range queues {
 		jobs.Go(func() { ix.repeat(ctx, queue.name, retryInterval, queue.session) })
 	}
 	if config.Housekeeping {
-		keeper := &housekeeper{store: opened, maxSize: config.Store.MaxSize}
+		keeper := &housekeeper{writer: writer}
 		ix.metrics.registry.MustRegister(keeper)
 		jobs.Go(func() { ix.repeat(ctx, "retention", housekeepingInterval, ix.onceStoreIsReady(keeper.expire)) })
 		jobs.Go(func() { ix.repeat(ctx, "ledger", housekeepingInterval, ix.onceStoreIsReady(keeper.checkLedger)) })
@@ -89,9 +91,10 @@ func (ix *Indexer) routes() http.Handler {
 	mux.Handle("POST /api/v1/rejected/{id}/replay", ix.authorized(ix.serveReplay))
 	mux.Handle("POST "+shippedPath, ix.authorized(ix.serveShipped))
 	mux.HandleFunc("GET "+damagedPath, ix.listDamaged)
-	mux.Handle("POST "+damagedPath+"/{part}/set-aside", ix.authorized(changingPart(ix.store.SetAside)))
-	mux.Handle("POST "+damagedPath+"/{part}/put-back", ix.authorized(changingPart(ix.store.PutBack)))
-	mux.Handle("POST "+damagedPath+"/{part}/delete", ix.authorized(changingPart(ix.store.DeleteSetAside)))
+	quarantine := retention.Quarantine{Writer: ix.writer}
+	mux.Handle("POST "+damagedPath+"/{part}/set-aside", ix.authorized(changingPart(quarantine.SetAside)))
+	mux.Handle("POST "+damagedPath+"/{part}/put-back", ix.authorized(changingPart(quarantine.PutBack)))
+	mux.Handle("POST "+damagedPath+"/{part}/delete", ix.authorized(changingPart(quarantine.Delete)))
 	loadTests := &marks{leases: map[Mark]time.Time{}}
 	ix.metrics.registry.MustRegister(loadTests)
 	mux.Handle("POST "+marksPath, ix.authorized(loadTests.serve))
@@ -125,49 +128,5 @@ func (ix *Indexer) repeat(ctx context.Context, name string, interval time.Durati
 }
 
 func (ix *Indexer) awaitStore(ctx context.Context) error {
-	for ix.health.of("store") != nil {
-		if !delay.For(ctx, 100*time.Millisecond) {
-			return ctx.Err()
-		}
-	}
-	return nil
-}
-
-var errStarting = errors.New("not connected yet")
-
-// health is the current problem of each job. It logs a problem when it changes, not each time it is met.
-type health struct {
-	mu       sync.Mutex
-	problems map[string]error
-}
-
-func (h *health) report(job string, err error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	before := h.problems[job]
-	switch {
-	case err == nil && before != nil:
-		slog.Info("working", "job", job)
-	case err != nil && (before == nil || before.Error() != err.Error()):
-		slog.Warn("failing, and trying again", "job", job, "error", err)
-	}
-	h.problems[job] = err
-}
-
-func (h *health) of(job string) error {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return h.problems[job]
-}
-
-func (h *health) all() error {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	var problems []error
-	for _, job := range slices.Backward(slices.Sorted(maps.Keys(h.problems))) {
-		if err := h.problems[job]; err != nil {
-			problems = append(problems, fmt.Errorf("%s: %w", job, err))
-		}
-	}
-	return errors.Join(problems...)
+	return delay.Poll(ctx, 100*time.Millisecond, delay.NoTimeout, func() error { return ix.health.of("store") })
 }

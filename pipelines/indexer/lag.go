@@ -5,7 +5,7 @@ import "math"
 // lagBounds are the buckets of helio_indexer_lag_seconds, from 10 ms to 30 days. Prometheus may put a percentile anywhere
 // in its bucket, so each bound is within 20% of the one before.
 func lagBounds() []float64 {
-	// Sites' own queries may name these.
+	// These bounds must stay, because sites' own queries may name them.
 	kept := []float64{0.01, 0.25, 0.5, 1, 2, 5, 15, 60, 300, 1800, 7200, 30 * 86400}
 	// This leaves room for rounding.
 	const maxRatio = 1.18

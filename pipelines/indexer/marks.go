@@ -1,7 +1,6 @@
 package indexer
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -18,8 +17,9 @@ import (
 const (
 	marksPath = "/api/v1/marks"
 	// MarkLease is how long a mark lasts unless it is sent again, so that a test that was killed leaves none.
-	MarkLease               = 30 * time.Second
-	mostMarks, mostMarkText = 100, 200
+	MarkLease   = 30 * time.Second
+	maxMarks    = 100
+	maxMarkText = 200
 )
 
 // Mark shows a load test on the dashboards.
@@ -31,13 +31,12 @@ type Mark struct {
 
 // Mark starts, renews or ends a mark.
 func (c Client) Mark(ctx context.Context, mark Mark) error {
-	body, _ := json.Marshal(mark) // It is text.
-	return c.Post(ctx, marksPath, bytes.NewReader(body), nil)
+	return c.postJSON(ctx, marksPath, mark, nil)
 }
 
-var markMetric = prometheus.NewDesc("helio_bench_running", "1 while a load test runs.", []string{"cluster", "run"}, nil)
+var markMetric = describe("helio_bench_running", "1 while a load test runs.", "cluster", "run")
 
-// marks is a collector. Each mark is scraped at least once, however short its test.
+// marks is a Prometheus collector of the load tests under way. Each mark is scraped at least once, however short its test.
 type marks struct {
 	mu     sync.Mutex
 	leases map[Mark]time.Time
@@ -45,7 +44,8 @@ type marks struct {
 
 func (m *marks) serve(w http.ResponseWriter, r *http.Request) {
 	var mark Mark
-	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, 4*mostMarkText)).Decode(&mark); err != nil || mark.Run == "" || utf8.RuneCountInString(mark.Cluster+mark.Run) > mostMarkText {
+	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, 4*maxMarkText)).Decode(&mark)
+	if err != nil || mark.Run == "" || utf8.RuneCountInString(mark.Cluster+mark.Run) > maxMarkText {
 		httpapi.Fail(w, http.StatusBadRequest, errors.New(`send {"cluster": NAME, "run": NAME}, of at most 200 characters`))
 		return
 	}
@@ -56,7 +56,7 @@ func (m *marks) serve(w http.ResponseWriter, r *http.Request) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	_, known := m.leases[mark]
-	if !known && len(m.leases) >= mostMarks {
+	if !known && len(m.leases) >= maxMarks {
 		httpapi.Fail(w, http.StatusTooManyRequests, errors.New("too many load tests are marked; wait for some to end"))
 		return
 	}

@@ -14,7 +14,9 @@ import (
 func TestAMarkIsScrapedAtLeastOnceAndThenEnds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		m := &marks{leases: map[Mark]time.Time{}}
-		for body, want := range map[string]int{`{"run":"killed"}`: http.StatusOK, `{"run":"short","ended":true}`: http.StatusOK, `{}`: http.StatusBadRequest} {
+		for body, want := range map[string]int{
+			`{"run":"killed"}`: http.StatusOK, `{"run":"short","ended":true}`: http.StatusOK, `{}`: http.StatusBadRequest,
+		} {
 			reply := httptest.NewRecorder()
 			m.serve(reply, httptest.NewRequestWithContext(t.Context(), http.MethodPost, marksPath, strings.NewReader(body)))
 			if reply.Code != want {

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"helioscope/pipelines/store"
+	"helioscope/pipelines/store/writing"
 	"helioscope/platform/delay"
 )
 
@@ -28,7 +29,7 @@ const (
 	brokerHeartbeat = 10 * time.Second
 )
 
-// queueReader reads one queue on the direct route, and only watches its depth on the other.
+// queueReader reads one queue on the direct route, and only watches its depth on the route through Logstash.
 type queueReader struct {
 	*Indexer
 	name string
@@ -58,7 +59,7 @@ func (q *queueReader) session(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		<-ctx.Done()
-		// A frozen broker would never answer a polite goodbye.
+		// A frozen broker would never answer the request to close.
 		defer time.AfterFunc(2*time.Second, func() { _ = socket.Close() }).Stop()
 		_ = connection.Close()
 		return nil
@@ -72,9 +73,12 @@ func (q *queueReader) session(ctx context.Context) error {
 
 func (q *queueReader) watch(ctx context.Context, connection *amqp.Connection) error {
 	channel, err := connection.Channel()
-	for err == nil {
-		if err = q.inspect(channel); err != nil {
-			break
+	if err != nil {
+		return err
+	}
+	for {
+		if err := q.inspect(channel); err != nil {
+			return err
 		}
 		if !q.config.Direct {
 			q.health.report(q.name, nil)
@@ -83,7 +87,6 @@ func (q *queueReader) watch(ctx context.Context, connection *amqp.Connection) er
 			return ctx.Err()
 		}
 	}
-	return err
 }
 
 func (q *queueReader) inspect(channel *amqp.Channel) error {
@@ -120,7 +123,8 @@ func (q *queueReader) consume(ctx context.Context, connection *amqp.Connection, 
 
 	go socket.hold(deliveries)
 	tx := q.begin()
-	collected := collector{batch: store.Batch{Via: q.name}, write: func(batch *store.Batch) error { return q.addWithRetries(ctx, tx, batch) }}
+	collected := collector{batch: writing.Batch{Via: q.name}}
+	collected.write = func(batch *writing.Batch) error { return q.addWithRetries(ctx, tx, batch) }
 	for {
 		last, err := gather(ctx, socket, &collected)
 		if err != nil {
@@ -166,14 +170,14 @@ func gather(ctx context.Context, socket *intake, collected *collector) (last uin
 	return last, nil
 }
 
-func (q *queueReader) addWithRetries(ctx context.Context, tx *transaction, batch *store.Batch) error {
-	batch.Settle = q.store.Disorder()
+func (q *queueReader) addWithRetries(ctx context.Context, tx *transaction, batch *writing.Batch) error {
+	batch.Settle = q.config.Store.Disorder()
 	if time.Since(time.Unix(0, q.sharedAt.Load())) < store.MaxDisorder {
 		batch.Settle = store.MaxDisorder
 	}
 	pauses := backoff.NewExponentialBackOff()
 	pauses.MaxInterval = 2 * time.Second
-	_, err := backoff.Retry(ctx, func() (store.Written, error) {
+	_, err := backoff.Retry(ctx, func() (writing.Written, error) {
 		written, err := tx.add(ctx, batch)
 		if ctx.Err() == nil {
 			q.health.report(q.name, err)

@@ -2,7 +2,6 @@ package indexer
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -14,14 +13,14 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/ledger"
-	"helioscope/pipelines/store"
+	"helioscope/pipelines/store/writing"
 )
 
 // Retire logs an operator's action for each node, from which the ledger learns that it is gone for good.
 func (c Client) Retire(ctx context.Context, nodes []ledger.Node, operator string) error {
 	var body jx.Writer
 	for _, node := range nodes {
-		// A node that was last heard by a clock that is ahead of this one must still have been heard before.
+		// The retirement must come after the node's last heartbeat, even if the meta node's clock is ahead of this one.
 		at := time.Now()
 		if at.Before(node.LastHeard) {
 			at = node.LastHeard
@@ -29,14 +28,16 @@ func (c Client) Retire(ctx context.Context, nodes []ledger.Node, operator string
 		e := event.Event{
 			ID: "action" + strings.ToLower(rand.Text()), Time: at, Cluster: node.Cluster, Host: node.Host, Node: node.Node,
 			Origin: "meta", Source: "other", Level: "INFO", Logger: "helio.action", Kind: "action",
-			Message: fmt.Sprintf("%s %s on %s by %s: succeeded", store.RetireAction, cmp.Or(node.Node, node.Host), node.Cluster, operator),
+			Message: fmt.Sprintf("%s %s on %s by %s: succeeded", ledger.RetireAction, node.Name(), node.Cluster, operator),
 			Extra: []event.Field{
-				event.TextField("operator", operator), event.TextField("action", store.RetireAction), event.TextField("outcome", "succeeded"),
+				event.TextField("operator", operator),
+				event.TextField("action", ledger.RetireAction),
+				event.TextField("outcome", "succeeded"),
 			},
 		}
 		e.Write(&body)
 	}
-	var written store.Written
+	var written writing.Written
 	if err := c.Post(ctx, IngestPath, bytes.NewReader(body.Buf), &written); err != nil {
 		return err
 	}

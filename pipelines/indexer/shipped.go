@@ -1,7 +1,6 @@
 package indexer
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/store"
+	"helioscope/pipelines/store/reading"
 	"helioscope/platform/httpapi"
 )
 
@@ -20,16 +20,16 @@ type shippedReply struct {
 }
 
 func (ix *Indexer) serveShipped(w http.ResponseWriter, r *http.Request) {
-	var moments store.Moments
+	var moments reading.Moments
 	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, event.MaxUnpackedBytes)).Decode(&moments); err != nil {
 		httpapi.Fail(w, http.StatusBadRequest, fmt.Errorf("send an object with the lists millis, sources and threads: %w", err))
 		return
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), writeTimeout)
 	defer cancel()
-	// What a damaged part holds cannot be searched, and an import is the way to get it back.
+	// What a damaged collection holds cannot be searched, and an import is the way to get it back.
 	ctx, _ = store.AllowUnread(ctx)
-	events, err := ix.store.Shipped(ctx, moments)
+	events, err := ix.reader.Shipped(ctx, moments)
 	if err != nil {
 		httpapi.Fail(w, http.StatusServiceUnavailable, err)
 		return
@@ -37,13 +37,9 @@ func (ix *Indexer) serveShipped(w http.ResponseWriter, r *http.Request) {
 	httpapi.Reply(w, http.StatusOK, shippedReply{events})
 }
 
-// Shipped returns the stored events, other than imports, that could be copies of these. See store.Store.Shipped.
+// Shipped returns the stored events, other than imports, that could be copies of these. See reading.Reader.Shipped.
 func (c Client) Shipped(ctx context.Context, events []event.Event) ([]event.Event, error) {
-	body, err := json.Marshal(store.MomentsOf(events))
-	if err != nil {
-		return nil, err
-	}
 	var reply shippedReply
-	err = c.Post(ctx, shippedPath, bytes.NewReader(body), &reply)
+	err := c.postJSON(ctx, shippedPath, reading.MomentsOf(events), &reply)
 	return reply.Events, err
 }

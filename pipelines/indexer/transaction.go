@@ -5,30 +5,30 @@ import (
 	"time"
 
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store"
+	"helioscope/pipelines/store/writing"
 )
 
 const writeTimeout = time.Minute
 
-// transaction is the store's, with a time limit on each step. It counts a write in the metrics once that is committed.
+// transaction wraps the store's transaction with a time limit on each step. It counts a write in the metrics once that is committed.
 type transaction struct {
-	pending *store.Transaction
+	pending *writing.Transaction
 	metrics *metrics
 
 	via     string
-	written store.Written
+	written writing.Written
 	// oldest is the time of the oldest live event.
 	oldest time.Time
 }
 
 func (ix *Indexer) begin() *transaction {
-	return &transaction{pending: ix.store.Begin(), metrics: ix.metrics}
+	return &transaction{pending: ix.writer.Begin(), metrics: ix.metrics}
 }
 
-func (t *transaction) add(ctx context.Context, batch *store.Batch) (store.Written, error) {
+func (t *transaction) add(ctx context.Context, batch *writing.Batch) (writing.Written, error) {
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
-	written, err := t.pending.Add(ctx, batch)
+	written, err := t.pending.Add(ctx, batch, time.Now())
 	if err != nil {
 		t.metrics.failures.Inc()
 		return written, err

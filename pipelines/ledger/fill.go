@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store"
 	"helioscope/platform/timerange"
 )
 
@@ -16,45 +15,41 @@ import (
 // timeDisorder is how far the order of a stream's times can differ from that of its numbers.
 const timeDisorder = 2 * time.Second
 
-// hole is a time in which some of a stream's events are absent.
+// hole is a span of time in which some of a stream's events are absent, with the range of their numbers.
 type hole struct {
 	timerange.Range
 	numbers event.Range
 }
 
-// fill moves what imports have stored from missing and shed to indexed, and returns the gaps that are left, undated.
-func (a *account) fill(ctx context.Context, s *store.Store, census store.SeqIndex, run history) ([]Gap, error) {
+// fill moves what imports have stored from missing and shed to indexed, and returns the gaps that are left, without their times.
+func (a *account) fill(ctx context.Context, l Ledger, index seqIndex, r run) ([]Gap, error) {
 	if len(a.missing)+len(a.shed) == 0 {
 		return nil, nil
 	}
-	imports, err := s.ImportsFor(ctx, run.Stream)
+	imports, err := l.importsFor(ctx, r)
 	if err != nil {
 		return nil, err
 	}
 	if imports == nil {
 		return a.fillHole(event.Range{First: a.absent[0].First, Last: a.absent[len(a.absent)-1].Last}, 0), nil
 	}
-	holes, err := a.findHoles(ctx, census, run)
+	holes, err := a.findHoles(ctx, index, r)
 	if err != nil {
 		return nil, err
 	}
-	spans := make([]timerange.Range, len(holes))
-	for i, h := range holes {
-		spans[i] = h.Range
-	}
-	imported, err := imports.Count(ctx, spans)
+	imported, err := imports.countIn(ctx, holes)
 	if err != nil {
 		return nil, err
 	}
 	var gaps []Gap
 	for i, h := range holes {
-		gaps = append(gaps, a.fillHole(h.numbers, imported[i])...)
+		gaps = append(gaps, a.fillHole(h.numbers, imported[i].Count)...)
 	}
 	return gaps, nil
 }
 
-// fillHole gives a hole's imported events to its missing numbers last, so that a gap closes only when all that the
-// hole lacked is there. The file also has the lines that were filtered or rejected.
+// fillHole shares out a hole's imported events: first to the numbers that were filtered or rejected, whose lines the
+// file has too, then to the shed ones, and last to the missing ones. So a gap closes only when all of the hole is there.
 func (a *account) fillHole(numbers event.Range, imported int64) (left []Gap) {
 	take := func(wanted int64) int64 {
 		taken := min(wanted, imported)
@@ -77,39 +72,35 @@ func (a *account) fillHole(numbers event.Range, imported int64) (left []Gap) {
 	return left
 }
 
-func (a *account) findHoles(ctx context.Context, census store.SeqIndex, run history) ([]hole, error) {
+func (a *account) findHoles(ctx context.Context, index seqIndex, r run) ([]hole, error) {
 	const rangesAtOnce = 2000
-	fillable := slices.DeleteFunc(slices.Clone(a.absent), func(r event.Range) bool {
-		return len(a.missing.Within(r))+len(a.shed.Within(r)) == 0
+	fillable := slices.DeleteFunc(slices.Clone(a.absent), func(numbers event.Range) bool {
+		return len(a.missing.Within(numbers))+len(a.shed.Within(numbers)) == 0
 	})
 	var holes []hole
 	for ranges := range slices.Chunk(fillable, rangesAtOnce) {
-		var neighbours []int64
-		for _, r := range ranges {
-			neighbours = append(neighbours, r.First-1, r.Last+1)
-		}
-		times, err := census.Times(ctx, neighbours)
+		times, err := index.neighbourTimes(ctx, ranges)
 		if err != nil {
 			return nil, err
 		}
-		for _, r := range ranges {
-			holes = addHole(holes, hole{run.spanBetween(times[r.First-1], times[r.Last+1]), r})
+		for _, numbers := range ranges {
+			holes = addHole(holes, hole{r.spanBetween(times[numbers.First-1], times[numbers.Last+1]), numbers})
 		}
 	}
 	return holes, nil
 }
 
 // spanBetween is when the events between two stored ones were logged. At either end of the run, one time is zero.
-func (run history) spanBetween(after, before time.Time) timerange.Range {
+func (r run) spanBetween(after, before time.Time) timerange.Range {
 	if before.IsZero() {
-		before = run.Beats.Until
+		before = r.Beats.Until
 	}
 	switch {
 	case !after.IsZero():
-	case !run.previousEnd.IsZero():
-		after = run.previousEnd
-	case !run.Beats.Since.IsZero() && run.Beats.Since.Before(before):
-		after = run.Beats.Since.Add(-margin)
+	case !r.PreviousEnd.IsZero():
+		after = r.PreviousEnd
+	case !r.Beats.Since.IsZero() && r.Beats.Since.Before(before):
+		after = r.Beats.Since.Add(-margin)
 	default:
 		after = before.Add(-margin)
 	}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store"
 	"helioscope/platform/timerange"
 )
 
@@ -51,22 +50,22 @@ func TestHolesThatOverlapInTimeAreJoined(t *testing.T) {
 func TestARetirementIsOfTheRunsBeforeIt(t *testing.T) {
 	at := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
 	before, after := at.Add(-time.Minute), at.Add(time.Minute)
-	node := store.Producer{Cluster: "shop", Host: "h", Node: "n"}
+	node := Producer{Cluster: "shop", Host: "h", Node: "n"}
 	for name, c := range map[string]struct {
-		of          store.Producer
+		of          Producer
 		heard, beat time.Time
 		want        bool
 	}{
 		"the node":                     {node, before, before, true},
-		"its cluster":                  {store.Producer{Cluster: "shop"}, before, before, true},
-		"another cluster":              {store.Producer{Cluster: "blog"}, before, before, false},
-		"another node":                 {store.Producer{Cluster: "shop", Host: "h", Node: "m"}, before, before, false},
+		"its cluster":                  {Producer{Cluster: "shop"}, before, before, true},
+		"another cluster":              {Producer{Cluster: "blog"}, before, before, false},
+		"another node":                 {Producer{Cluster: "shop", Host: "h", Node: "m"}, before, before, false},
 		"a node heard from a backlog":  {node, after, before, true},
 		"a node whose clock was ahead": {node, before, after, true},
 		"a node that came back":        {node, after, after, false},
 	} {
-		run := store.Stream{Producer: node, Heard: c.heard, Beats: timerange.Range{Until: c.beat}}
-		got := isRetired(run, []store.Retirement{{Producer: c.of, Time: at}})
+		r := run{Producer: node, Heard: c.heard, Beats: timerange.Range{Until: c.beat}}
+		got := isRetired(r, []entry{{Producer: c.of, Time: at}})
 		if got != c.want {
 			t.Errorf("a retirement of %s: got %v", name, got)
 		}
@@ -75,7 +74,7 @@ func TestARetirementIsOfTheRunsBeforeIt(t *testing.T) {
 
 func TestWhichNodesCanBeRetired(t *testing.T) {
 	node := func(cluster, name string, state State) Node {
-		return Node{Producer: store.Producer{Cluster: cluster, Node: name}, State: state}
+		return Node{Producer: Producer{Cluster: cluster, Node: name}, State: state}
 	}
 	report := Report{Nodes: []Node{
 		node("shop", "a", Silent), node("shop", "b", Running), node("shop", "c", Silent), node("blog", "c", Silent),

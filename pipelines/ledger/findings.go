@@ -3,10 +3,7 @@ package ledger
 import (
 	"cmp"
 	"fmt"
-	"strings"
 	"time"
-
-	"helioscope/pipelines/event"
 )
 
 // LossLogger is the logger of the events in which an agent names the files that rotation took before they were read.
@@ -21,7 +18,6 @@ func (n Node) Name() string { return cmp.Or(n.Node, n.Host) }
 // Findings says in sentences what an operator should know about a node's logs. It writes times with showTime.
 func (n Node) Findings(showTime func(time.Time) string) (findings []string) {
 	add := func(format string, args ...any) { findings = append(findings, fmt.Sprintf(format, args...)) }
-	isAgent := strings.HasSuffix(n.Node, event.AgentSuffix)
 	if n.State == Silent {
 		add("silent since %s. It is down, or cannot reach the broker, or the indexer is down. "+
 			"If it is gone for good, `helio logs retire` says so.", showTime(n.LastHeard))
@@ -33,7 +29,7 @@ func (n Node) Findings(showTime func(time.Time) string) (findings []string) {
 	if n.Filled > 0 {
 		add("%d of the indexed events come from imports that filled its gaps.", n.Filled)
 	}
-	if n.Missing > 0 && isAgent {
+	if n.Missing > 0 && n.IsAgent() {
 		add("a file that rotation took before it was read counts as one event, however many it had. "+
 			"`helio logs search logger:%s` names those files.", LossLogger)
 	}
@@ -42,7 +38,7 @@ func (n Node) Findings(showTime func(time.Time) string) (findings []string) {
 	}
 	for _, stream := range n.Streams {
 		// An agent loses nothing in a crash, as it saves its events before it sends them.
-		if stream.State == Crashed && !isAgent {
+		if stream.State == Crashed && !n.IsAgent() {
 			add("stream %s crashed. What it logged in its last second may be uncounted.", stream.ID)
 		}
 		for _, gap := range stream.Gaps {

@@ -1,33 +1,54 @@
+// Package ledger proves whether logs are complete: it accounts for every number that a producer gave out.
+// It records heartbeats, and why events are absent, and checks them against the events in the store.
 package ledger
 
 import (
 	"context"
-	"time"
+	"net/url"
+	"strconv"
+	"strings"
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/store"
-	"helioscope/platform/timerange"
 )
 
 // Producer says whose stream it is.
-type Producer = store.Producer
-
-// Ledger reads and writes the ledger of one store.
-type Ledger struct{ store *store.Store }
-
-// New returns the ledger of a store.
-func New(client *store.Store) Ledger { return Ledger{client} }
-
-// Verify accounts for the events of every node in a span of time.
-func (l Ledger) Verify(ctx context.Context, span timerange.Range, now time.Time) (Report, error) {
-	return Verify(ctx, l.store.At(now), span)
+type Producer struct {
+	Cluster string `json:"cluster"`
+	Host    string `json:"host"`
+	Node    string `json:"node"`
 }
 
-// Update is what a write adds to the ledger.
-type Update struct{ Heartbeats []event.Heartbeat }
+// ProducerOf returns the producer that an event names.
+func ProducerOf(e *event.Event) Producer { return Producer{e.Cluster, e.Host, e.Node} }
 
-// Record stores an update as received at the given time.
-func (l Ledger) Record(ctx context.Context, update Update, now time.Time) error {
-	_, err := l.store.At(now).Write(ctx, &store.Batch{Heartbeats: update.Heartbeats})
-	return err
+// IsAgent tells a `helio agent` from a Solr node.
+func (p Producer) IsAgent() bool { return strings.HasSuffix(p.Node, event.AgentSuffix) }
+
+// Ledger reads and writes the ledger of one store.
+type Ledger struct {
+	store *store.Client
+}
+
+// New returns the ledger of a store.
+func New(client *store.Client) Ledger { return Ledger{client} }
+
+// readAll returns all entries that a sorted query finds, a page at a time.
+func (l Ledger) readAll(ctx context.Context, params url.Values, pageSize int) (all []entry, _ error) {
+	params.Set("rows", strconv.Itoa(pageSize))
+	for {
+		view, err := l.store.Serving(ctx, store.LedgerCollection)
+		if err != nil {
+			return nil, err
+		}
+		var page []entry
+		params.Set("start", strconv.Itoa(len(all)))
+		if _, err := view.Select(ctx, params, &page, nil); err != nil {
+			return nil, err
+		}
+		all = append(all, page...)
+		if len(page) < pageSize {
+			return all, nil
+		}
+	}
 }

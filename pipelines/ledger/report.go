@@ -1,14 +1,12 @@
-// Package ledger proves whether logs are complete: it accounts for every number that a producer gave out.
 package ledger
 
 import (
 	"time"
 
-	"helioscope/pipelines/store"
 	"helioscope/platform/timerange"
 )
 
-// Counts is a ledger. Produced is the sum of the next seven.
+// Counts says what became of some numbered events. Produced is the sum of the next seven fields.
 type Counts struct {
 	Produced int64 `json:"produced"`
 	Indexed  int64 `json:"indexed"`
@@ -50,20 +48,20 @@ func (c *Counts) add(other Counts) {
 	c.Duplicates += other.Duplicates
 }
 
-// State is how a stream stands.
+// State says whether a stream is still being written.
 type State string
 
 // The states.
 const (
 	Running State = "running"
 	Stopped State = "stopped"
-	// Crashed ended without a goodbye. What it logged in its last moments may have had no number yet on disk.
+	// Crashed ended without a last heartbeat. What it logged in its last moments may be lost without ever having been counted.
 	Crashed State = "crashed"
 	// Silent has neither ended nor been heard from.
 	Silent State = "silent"
 	// Retired was silent, and is not expected back: an operator has said so, or has destroyed or detached its cluster.
 	Retired State = "retired"
-	// Unknown is a producer that sends no heartbeats, whose lost tail cannot be seen.
+	// Unknown is a producer that sends no heartbeats, so the loss of its last events cannot be seen.
 	Unknown State = "unknown"
 )
 
@@ -71,14 +69,14 @@ const (
 type Report struct {
 	Counts
 	timerange.Range
-	// Silent counts the nodes that are.
+	// Silent is the number of nodes that have neither stopped nor sent a heartbeat within SilentAfter.
 	Silent int    `json:"silent"`
 	Nodes  []Node `json:"nodes"`
 }
 
 // Node is the ledger of one producer, over all its runs.
 type Node struct {
-	store.Producer
+	Producer
 	// State is that of its latest run, or Silent if any run is.
 	State     State     `json:"state"`
 	LastHeard time.Time `json:"last_heard,omitzero"`
@@ -95,7 +93,7 @@ type Stream struct {
 	// Range is from the earliest to the latest of its stored events.
 	timerange.Range
 	Counts
-	// Gaps are the first MaxGaps of GapCount runs of missing events.
+	// Gaps has the first MaxGaps of the stream's gaps, and GapCount counts them all.
 	Gaps     []Gap `json:"gaps"`
 	GapCount int   `json:"gap_count"`
 }
@@ -103,11 +101,11 @@ type Stream struct {
 // MaxGaps is how many gaps of one stream are named.
 const MaxGaps = 100
 
-// Gap is a run of missing events.
+// Gap is a range of missing events.
 type Gap struct {
 	FirstSeq int64 `json:"first_seq"`
 	LastSeq  int64 `json:"last_seq"`
-	// Count is less than the run's length if an import has filled a part of it.
+	// Count is less than the range's length if an import has filled some of it.
 	Count int64 `json:"count"`
 	// After and Before are the times of the stored events on either side, where there are any.
 	After  time.Time `json:"after,omitzero"`

@@ -4,34 +4,39 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
-	"helioscope/pipelines/event"
-	"helioscope/pipelines/store"
 	"helioscope/platform/timerange"
 )
 
-// SilentAfter is six of the appender's heartbeats.
+// SilentAfter is how long after its last heartbeat a node counts as silent. The appender sends six in that time.
 const SilentAfter = 30 * time.Second
 
-// Verify accounts for the events of every node in a span of time.
-func Verify(ctx context.Context, s *store.Store, span timerange.Range) (Report, error) {
+// verifier is one call of Verify.
+type verifier struct {
+	Ledger
+	span timerange.Range
+	now  time.Time
+}
+
+// Verify accounts for the events of every node in a span of time. now decides which nodes are silent, and which events are overdue.
+func (l Ledger) Verify(ctx context.Context, span timerange.Range, now time.Time) (Report, error) {
+	v := verifier{l, span, now}
 	report := Report{Range: span, Nodes: []Node{}}
-	streams, err := s.Streams(ctx, span)
+	all, err := v.runs(ctx)
 	if err != nil {
 		return report, err
 	}
-	retirements, err := s.Retirements(ctx)
+	retirements, err := l.retirements(ctx)
 	if err != nil {
 		return report, err
 	}
-	byNode := map[store.Producer][]store.Stream{}
-	for _, stream := range streams {
-		byNode[stream.Producer] = append(byNode[stream.Producer], stream)
+	byNode := map[Producer][]run{}
+	for _, r := range all {
+		byNode[r.Producer] = append(byNode[r.Producer], r)
 	}
-	for producer, runs := range byNode {
-		node, err := verifyNode(ctx, s, span, producer, runs, retirements)
+	for _, runs := range byNode {
+		node, err := v.verifyNode(ctx, runs, retirements)
 		if err != nil {
 			return report, err
 		}
@@ -50,33 +55,32 @@ func Verify(ctx context.Context, s *store.Store, span timerange.Range) (Report, 
 	return report, nil
 }
 
-func verifyNode(
-	ctx context.Context, s *store.Store, span timerange.Range, producer store.Producer, runs []store.Stream, retirements []store.Retirement,
-) (Node, error) {
-	node := Node{Producer: producer}
-	slices.SortStableFunc(runs, func(a, b store.Stream) int { return a.Beats.Until.Compare(b.Beats.Until) })
-	for _, run := range runs {
-		state := stateOf(run, runs, s.Now())
-		retired := state != Running && isRetired(run, retirements)
-		if retired && state == Silent {
+func (v verifier) verifyNode(ctx context.Context, runs []run, retirements []entry) (Node, error) {
+	node := Node{Producer: runs[0].Producer}
+	slices.SortStableFunc(runs, func(a, b run) int { return a.Beats.Until.Compare(b.Beats.Until) })
+	for _, r := range runs {
+		state := stateOf(r, runs, v.now)
+		r.Retired = state != Running && isRetired(r, retirements)
+		if r.Retired && state == Silent {
 			state = Retired
 		}
-		if !concerns(run, state, span) {
+		if !concerns(r, state, v.span) {
 			continue
 		}
-		if state == Crashed && isAbandoned(run, runs) {
-			run.SettledSeq = run.LastSeq
+		if state == Crashed && isAbandoned(r, runs) {
+			r.SettledSeq = r.LastSeq
 		}
-		stream, err := verifyStream(ctx, s, span, history{Stream: run, retired: retired, previousEnd: previousEnd(run, runs)})
+		r.PreviousEnd = previousEnd(r, runs)
+		stream, err := v.verifyRun(ctx, r)
 		if err != nil {
 			return node, err
 		}
-		if stream.Produced == 0 && !span.Until.IsZero() && run.Beats.Since.After(span.Until) {
+		if stream.Produced == 0 && !v.span.Until.IsZero() && r.Beats.Since.After(v.span.Until) {
 			continue
 		}
 		stream.State = state
 		if node.State != Silent {
-			node.State, node.LastHeard = state, run.Heard
+			node.State, node.LastHeard = state, r.Heard
 		}
 		node.add(stream.Counts)
 		node.Streams = append(node.Streams, stream)
@@ -85,34 +89,26 @@ func verifyNode(
 }
 
 // stateOf goes by when heartbeats arrived, so neither a backlog nor a node's wrong clock makes it look silent.
-func stateOf(run store.Stream, runsOfNode []store.Stream, now time.Time) State {
+func stateOf(r run, runsOfNode []run, now time.Time) State {
 	switch {
-	case run.End != "":
-		return State(run.End)
-	case run.Heard.IsZero():
+	case r.End != "":
+		return State(r.End)
+	case r.Heard.IsZero():
 		return Unknown
-	case now.Sub(run.Heard) < SilentAfter:
+	case now.Sub(r.Heard) < SilentAfter:
 		return Running
-	case slices.ContainsFunc(runsOfNode, func(later store.Stream) bool { return later.Beats.Since.After(run.Beats.Until) }):
+	case slices.ContainsFunc(runsOfNode, func(later run) bool { return later.Beats.Since.After(r.Beats.Until) }):
 		return Crashed
 	}
 	return Silent
 }
 
-// isRetired goes by either clock: heartbeats can arrive after the retirement from a backlog, and a node's clock can be
-// ahead. A run that has gone on since is not retired.
-func isRetired(run store.Stream, retirements []store.Retirement) bool {
-	return !run.Heard.IsZero() && slices.ContainsFunc(retirements, func(r store.Retirement) bool {
-		return r.Covers(run.Producer) && (!run.Heard.After(r.Time) || !run.Beats.Until.After(r.Time))
-	})
-}
-
 // previousEnd is the time up to which the run before has shipped, or zero. runsOfNode are in order.
-func previousEnd(run store.Stream, runsOfNode []store.Stream) (end time.Time) {
+func previousEnd(r run, runsOfNode []run) (end time.Time) {
 	for _, other := range runsOfNode {
 		switch {
-		case other.Heard.IsZero() || !other.Beats.Until.Before(run.Beats.Since):
-		case strings.HasSuffix(run.Node, event.AgentSuffix):
+		case other.Heard.IsZero() || !other.Beats.Until.Before(r.Beats.Since):
+		case r.IsAgent():
 			// An agent can be behind its files, and the last heartbeat of one that crashed is sent by the next.
 			end = cmp.Or(other.Stored.Until, other.Beats.Since)
 		default:
@@ -124,21 +120,21 @@ func previousEnd(run store.Stream, runsOfNode []store.Stream) (end time.Time) {
 
 // isAbandoned tells whether a crashed run's spool will never be sent: a run sends the spools that it finds before
 // its own events, and a later one has sent some of its own.
-func isAbandoned(run store.Stream, runsOfNode []store.Stream) bool {
-	return slices.ContainsFunc(runsOfNode, func(later store.Stream) bool {
-		return later.Beats.Since.After(run.Beats.Until) && later.SettledSeq > 0
+func isAbandoned(r run, runsOfNode []run) bool {
+	return slices.ContainsFunc(runsOfNode, func(later run) bool {
+		return later.Beats.Since.After(r.Beats.Until) && later.SettledSeq > 0
 	})
 }
 
-// concerns tells whether a run may have logged in a span. One that started while the broker was away logged before
-// its first heartbeat.
-func concerns(run store.Stream, state State, span timerange.Range) bool {
+// concerns tells whether a run may have logged in a span. Its first heartbeat does not rule that out, because a run that
+// started while the broker was away has logged before it.
+func concerns(r run, state State, span timerange.Range) bool {
 	switch {
-	case run.InSpan.Last > 0:
+	case r.InSpan.Last > 0:
 		return true
 	case state == Unknown:
 		// Only the ledger knows it, and not when it ran.
 		return span.Since.IsZero() && span.Until.IsZero()
 	}
-	return state == Silent || state == Running || !run.Beats.Until.Before(span.Since)
+	return state == Silent || state == Running || !r.Beats.Until.Before(span.Since)
 }

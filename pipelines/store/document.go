@@ -6,20 +6,36 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-faster/jx"
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
-	"helioscope/platform/timerange"
 )
 
-// maxPairsOfField bounds a document: each pair repeats its name. An array's other values are found by their words.
-const maxPairsOfField = 32
+const (
+	// maxPairsOfField bounds a document, as each pair repeats the field's name. An array's other values are found by their words.
+	maxPairsOfField = 32
+	// SlotLength is the length of time that one value of SlotField stands for. It is part of the store's format.
+	SlotLength = 5 * time.Minute
+)
 
-// writeEvent writes an event as a Solr document, less its closing brace.
-func writeEvent(w *jx.Writer, e *event.Event) {
+// slotOf is the start of an event's slot, in Unix seconds, and its level.
+func slotOf(e *event.Event) string {
+	return strconv.FormatInt(e.Time.Truncate(SlotLength).Unix(), 10) + " " + e.Level
+}
+
+// ParseSlot reads a value of SlotField.
+func ParseSlot(slot string) (start time.Time, level string) {
+	digits, level, _ := strings.Cut(slot, " ")
+	seconds, _ := strconv.ParseInt(digits, 10, 64)
+	return time.Unix(seconds, 0), level
+}
+
+// WriteEvent writes an event as a Solr document, less its closing brace.
+func WriteEvent(w *jx.Writer, e *event.Event) {
 	e.WriteNamedFields(w)
 	w.RawStr(`,"slot":`)
 	w.Str(slotOf(e))
@@ -47,7 +63,7 @@ func writeEvent(w *jx.Writer, e *event.Event) {
 	w.ByteStr(object.Bytes())
 }
 
-// readEvent is the reverse of writeEvent.
+// readEvent is the reverse of WriteEvent.
 func readEvent(document json.RawMessage) (event.Event, error) {
 	var flat jx.Encoder
 	copyField := func(d *jx.Decoder, name string) error {
@@ -67,43 +83,31 @@ func readEvent(document json.RawMessage) (event.Event, error) {
 		}
 		return jx.DecodeStr(extra).Obj(copyField)
 	})
-	flat.ObjEnd()
 	var e event.Event
-	if err == nil {
-		err = e.UnmarshalJSON(flat.Bytes())
-	}
 	if err != nil {
-		return e, fmt.Errorf("the store has a document that helio did not write: %w", err)
+		return e, err
 	}
-	return e, nil
+	flat.ObjEnd()
+	err = e.UnmarshalJSON(flat.Bytes())
+	return e, err
 }
 
-// sampleID is the time, so that ids come in order, and a digest of the series.
-func sampleID(s *event.Sample) string {
+// SampleID is a sample's time, so that ids come in order, and a digest of its series.
+func SampleID(s *event.Sample) string {
 	series := fmt.Appendf(nil, "%q", []string{s.Cluster, s.Host, s.Plugin, s.PluginInstance, s.Type, s.TypeInstance, s.DSName})
-	return strconv.FormatInt(s.Time.UnixMilli(), 36) + "-" + digest(series)
+	return strconv.FormatInt(s.Time.UnixMilli(), 36) + "-" + Digest(series)
 }
 
-// writeSample writes a sample as a Solr document, less its closing brace.
-func writeSample(w *jx.Writer, s *event.Sample) {
+// WriteSample writes a sample as a Solr document, less its closing brace.
+func WriteSample(w *jx.Writer, s *event.Sample) {
 	fields, _ := json.Marshal(s) // A decoded sample has a finite value and a time in range.
 	w.Raw(fields[:len(fields)-1])
 	w.RawStr(`,"id":`)
-	w.Str(sampleID(s))
+	w.Str(SampleID(s))
 }
 
-func digest(content []byte) string {
+// Digest is a short hash for use in ids.
+func Digest(content []byte) string {
 	sum := sha256.Sum256(content)
 	return base64.RawURLEncoding.EncodeToString(sum[:12])
-}
-
-// timeFilter is the Solr filter for the events of a range.
-func timeFilter(span timerange.Range) string {
-	end := func(at time.Time) string {
-		if at.IsZero() {
-			return "*"
-		}
-		return timerange.Format(at)
-	}
-	return fmt.Sprintf("event_timestamp:[%s TO %s]", end(span.Since), end(span.Until))
 }

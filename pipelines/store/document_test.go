@@ -19,11 +19,12 @@ func TestADocumentGivesItsEventBack(t *testing.T) {
 		`,"extra":"a\"b","tags":["x",1],"deep":{"a":1}`: {`extra=a"b`, "tags=x", "tags=1", `deep={"a":1}`},
 	} {
 		var want event.Event
-		if err := json.Unmarshal([]byte(`{"id":"a","event_timestamp":"2026-03-01T00:00:00Z","message":"é\n","hits":0`+extra+`}`), &want); err != nil {
+		sent := `{"id":"a","event_timestamp":"2026-03-01T00:00:00Z","message":"é\n","hits":0` + extra + `}`
+		if err := json.Unmarshal([]byte(sent), &want); err != nil {
 			t.Fatal(err)
 		}
 		var w jx.Writer
-		writeEvent(&w, &want)
+		WriteEvent(&w, &want)
 		var fields map[string]json.RawMessage
 		if err := json.Unmarshal(append(w.Buf, '}'), &fields); err != nil {
 			t.Fatal(err)
@@ -46,7 +47,7 @@ func TestADocumentGivesItsEventBack(t *testing.T) {
 func TestALongArrayDoesNotMultiplyItsName(t *testing.T) {
 	e := event.Event{Extra: []event.Field{{Name: strings.Repeat("n", 256), JSON: []byte("[1" + strings.Repeat(",1", 4000) + "]")}}}
 	var w jx.Writer
-	writeEvent(&w, &e)
+	WriteEvent(&w, &e)
 	if len(w.Buf) > 20_000 {
 		t.Errorf("an event of 8 KB became a document of %d bytes", len(w.Buf))
 	}
@@ -55,12 +56,23 @@ func TestALongArrayDoesNotMultiplyItsName(t *testing.T) {
 func TestASamplesIDIsItsSeriesAndTime(t *testing.T) {
 	ids := map[string]bool{}
 	samples := []event.Sample{
-		{}, {Time: time.UnixMilli(1)}, {Cluster: "a"}, {Host: "a"}, {Plugin: "a"}, {PluginInstance: "a"}, {Type: "a"}, {TypeInstance: "a"}, {DSName: "a"},
+		{}, {Time: time.UnixMilli(1)}, {Cluster: "a"}, {Host: "a"},
+		{Plugin: "a"}, {PluginInstance: "a"}, {Type: "a"}, {TypeInstance: "a"}, {DSName: "a"},
 	}
 	for _, sample := range samples {
-		ids[sampleID(&sample)] = true
+		ids[SampleID(&sample)] = true
 	}
-	if len(ids) != len(samples) || !ids[sampleID(&event.Sample{Value: 1})] {
+	if len(ids) != len(samples) || !ids[SampleID(&event.Sample{Value: 1})] {
 		t.Errorf("got %v", ids)
+	}
+}
+
+func TestASlotStartsOnAMultipleOfFiveMinutes(t *testing.T) {
+	for millis, want := range map[int64]string{0: "0 WARN", 299_999: "0 WARN", 300_000: "300 WARN", -1: "-300 WARN"} {
+		got := slotOf(&event.Event{Time: time.UnixMilli(millis), Level: "WARN"})
+		start, level := ParseSlot(got)
+		if got != want || level != "WARN" || time.UnixMilli(millis).Sub(start) >= SlotLength {
+			t.Errorf("%d ms: got %q, which reads as %s %s", millis, got, start, level)
+		}
 	}
 }

@@ -12,8 +12,8 @@ import (
 )
 
 // layoutWith has collections that are all in their alias. A name may be followed by " damaged", " aside" or " down".
-func layoutWith(described ...string) layout {
-	l := layout{solrapi.State{LiveNodes: []string{"n"}, Collections: map[string]solrapi.Collection{}, Aliases: map[string]string{}}}
+func layoutWith(described ...string) Layout {
+	l := Layout{solrapi.State{LiveNodes: []string{"n"}, Collections: map[string]solrapi.Collection{}, Aliases: map[string]string{}}}
 	for _, description := range described {
 		name, state, _ := strings.Cut(description, " ")
 		family, _, _ := strings.Cut(strings.TrimPrefix(name, "helio_"), "_")
@@ -25,7 +25,7 @@ func layoutWith(described ...string) layout {
 		case "damaged":
 			replica.LoadFailure = "Error opening new searcher"
 		case "aside":
-			collection.Mark = setAsideMark
+			collection.Mark = SetAsideMark
 		}
 		collection.Shards = map[string]solrapi.Shard{"shard1": {State: "active", Replicas: map[string]solrapi.Replica{"r": replica}}}
 		l.Collections[name] = collection
@@ -49,48 +49,37 @@ func TestWritesGoToTheLatestGenerationThatIsNotDamaged(t *testing.T) {
 		{[]string{"logs_20260301_2"}, "logs_20260301_2"},
 		{[]string{"logs_20260301_01 damaged", "logs_20260302 damaged"}, "logs_20260301"},
 	} {
-		got := layoutWith(c.collections...).inUse(first).Name()
+		got := layoutWith(c.collections...).InUse(first).Name()
 		if got != c.want {
 			t.Errorf("with %q: got %s, want %s", c.collections, got, c.want)
 		}
 	}
-	got := layoutWith("helio_ledger damaged").resolve(ledgerCollection)
+	got := layoutWith("helio_ledger damaged").resolve(LedgerCollection)
 	if got != "helio_ledger_1" {
 		t.Errorf("the ledger is written to %s", got)
 	}
 }
 
 func TestAReadLeavesOutADamagedPartOnlyForACallerWhoWillSaySo(t *testing.T) {
-	s := &Store{
+	s := &Client{
 		layout:     layoutWith("logs_20260301 damaged", "logs_20260301_1", "logs_20260302", "logs_overflow aside"),
 		layoutRead: time.Now().Add(time.Hour),
 	}
-	_, err := s.Collections(t.Context(), Logs, timerange.Range{})
+	_, err := s.Readable(t.Context(), Logs, timerange.Range{})
 	if err == nil || !strings.Contains(err.Error(), "helio logs damaged logs_20260301 --set-aside") {
 		t.Errorf("a caller who cannot say so got the error %v", err)
 	}
 	read := func(ctx context.Context, span timerange.Range) string {
 		ctx, unread := AllowUnread(ctx)
-		names, err := s.Collections(ctx, Logs, span)
-		return fmt.Sprint(names, unread.Parts(), err)
+		partitions, err := s.Readable(ctx, Logs, span)
+		return fmt.Sprint(partitions.Names(), unread.Parts(), err)
 	}
 	got := read(t.Context(), timerange.Range{})
 	if got != "[logs_20260301_1 logs_20260302] [logs_20260301] <nil>" {
 		t.Errorf("all time: %s", got)
 	}
-	if got := read(t.Context(), timerange.Range{Since: time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC)}); got != "[logs_20260302] [] <nil>" {
+	got = read(t.Context(), timerange.Range{Since: march(2, 0)})
+	if got != "[logs_20260302] [] <nil>" {
 		t.Errorf("after the damaged day: %s", got)
-	}
-}
-
-func TestAPartThatIsOutOfUseExpiresByAgeAlone(t *testing.T) {
-	s := &Store{config: Config{RetentionDays: 3}, Now: func() time.Time { return time.Date(2026, 3, 10, 1, 0, 0, 0, time.UTC) }}
-	var got []string
-	l := layoutWith("logs_20260304 aside", "logs_20260305 damaged", "logs_20260306 damaged", "logs_overflow aside")
-	for _, expiry := range s.outdated(l) {
-		got = append(got, expiry.Partition.Name())
-	}
-	if fmt.Sprint(got) != "[logs_20260304 logs_20260305]" {
-		t.Errorf("got %v", got)
 	}
 }

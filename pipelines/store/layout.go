@@ -1,198 +1,103 @@
 package store
 
 import (
-	"embed"
 	"fmt"
-	"io/fs"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"testing/fstest"
 	"time"
 
 	"helioscope/platform/solrapi"
-	"helioscope/platform/timerange"
 )
 
-// Format is the version of the store's schemas and layout. It is the end of each configset's name.
-const Format = 1
-
-// Family is a set of collections with one schema.
-type Family string
-
-// The families. Logs and Metrics are also the names of the aliases that span their collections.
-const (
-	Logs     Family = "logs"
-	Metrics  Family = "metrics"
-	ledger   Family = "ledger"
-	rejected Family = "rejected"
-)
-
-const (
-	ledgerCollection   = "helio_ledger"
-	rejectedCollection = "helio_rejected"
-	dayLayout          = "20060102"
-	day                = 24 * time.Hour
-)
-
-//go:embed configsets/*.xml
-var configSets embed.FS
-
-func (f Family) configSet() string { return fmt.Sprintf("helio_%s_v%d", f, Format) }
-
-func (f Family) configFiles() fs.FS {
-	read := func(name string) string {
-		content, _ := configSets.ReadFile("configsets/" + name + ".xml")
-		return string(content)
-	}
-	schema := strings.Replace(read(string(f)), "  <!-- types.xml -->\n", read("types"), 1)
-	return fstest.MapFS{"solrconfig.xml": {Data: []byte(read("solrconfig"))}, "schema.xml": {Data: []byte(schema)}}
-}
-
-// Partition is one collection of the store.
-type Partition struct {
-	Family Family
-	// Day is the UTC day of its events or, for an import, of the import. The overflow, the ledger and the rejects have none.
-	Day    time.Time
-	Import bool
-	// Generation is above 0 for a partition that takes the writes of a damaged one.
-	Generation int
-}
-
-// IsOverflow tells whether this is the partition for times outside the window.
-func (p Partition) IsOverflow() bool {
-	return p.Day.IsZero() && (p.Family == Logs || p.Family == Metrics)
-}
-
-// isFresh tells whether retention has to spare it: a day from today on, or an import within a day of its making.
-func (p Partition) isFresh(now time.Time) bool {
-	if p.Import {
-		return !p.Day.Before(dayOf(now).Add(-day))
-	}
-	return !p.Day.Before(dayOf(now))
-}
-
-// Name is the collection's name.
-func (p Partition) Name() string { return withGeneration(p.firstName(), p.Generation) }
-
-func withGeneration(name string, generation int) string {
-	if generation == 0 {
-		return name
-	}
-	return fmt.Sprintf("%s_%d", name, generation)
-}
-
-// firstName is the name of the partition's first generation.
-func (p Partition) firstName() string {
-	switch {
-	case p.Family == ledger:
-		return ledgerCollection
-	case p.Family == rejected:
-		return rejectedCollection
-	case p.IsOverflow():
-		return string(p.Family) + "_overflow"
-	case p.Import:
-		return string(p.Family) + "_import_" + p.Day.Format(dayLayout)
-	}
-	return string(p.Family) + "_" + p.Day.Format(dayLayout)
-}
-
-func namesOf(partitions []Partition) []string {
-	names := make([]string, len(partitions))
-	for i, partition := range partitions {
-		names[i] = partition.Name()
-	}
-	return names
-}
-
-// isDated tells whether the partition is the one of its day. The events of any other can overlap with a second partition's.
-func (p Partition) isDated() bool { return !p.Import && !p.IsOverflow() && p.Generation == 0 }
-
-// mayHold tells whether the partition can have events in a range of time.
-func (p Partition) mayHold(span timerange.Range) bool {
-	if p.Import || p.IsOverflow() {
-		return true
-	}
-	return (span.Until.IsZero() || !p.Day.After(span.Until)) && (span.Since.IsZero() || p.Day.Add(day).After(span.Since))
-}
-
-func dayOf(at time.Time) time.Time { return at.UTC().Truncate(day) }
-
-var (
-	partitionName = regexp.MustCompile(`^(logs|metrics)_(?:overflow|(import_)?(\d{8}))(?:_(\d+))?$`)
-	configSetName = regexp.MustCompile(`^helio_(?:logs|metrics|ledger|rejected)_v(\d+)$`)
-)
-
-// Owns tells the store's collections from any others that an external SolrCloud has.
-func Owns(collection solrapi.Collection) bool {
-	return configSetName.MatchString(collection.ConfigName)
-}
-
-// layout is what the store holds at one moment.
-type layout struct {
+// Layout is which collections and aliases the store has at one moment, and how they are doing.
+type Layout struct {
 	solrapi.State
 }
 
 // checkFormat refuses a store that a later helio has written.
-func (l layout) checkFormat() error {
+func (l Layout) checkFormat() error {
 	for name, collection := range l.Collections {
 		match := configSetName.FindStringSubmatch(collection.ConfigName)
-		if match != nil {
-			version, _ := strconv.Atoi(match[1])
-			if version > Format {
-				return fmt.Errorf("the store's collection %s has format %d and this helio reads up to %d; upgrade helio", name, version, Format)
-			}
+		if match == nil {
+			continue
+		}
+		version, _ := strconv.Atoi(match[1])
+		if version > Format {
+			return fmt.Errorf("the store's collection %s has format %d and this helio reads up to %d; upgrade helio", name, version, Format)
 		}
 	}
 	return nil
 }
 
-// partitions lists a family's collections, oldest first. A collection with another configset is not ours,
+var partitionName = regexp.MustCompile(`^(logs|metrics)_(?:overflow|(import_)?(\d{8}))(?:_(\d+))?$`)
+
+// Partitions lists a family's collections, oldest first. A collection with another configset is not ours,
 // whatever its name.
-func (l layout) partitions(family Family) []Partition {
-	var found []Partition
+func (l Layout) Partitions(family Family) (found Partitions) {
 	for name, collection := range l.Collections {
 		match := partitionName.FindStringSubmatch(name)
 		if match == nil || collection.ConfigName != family.configSet() {
 			continue
 		}
-		date, _ := time.Parse(dayLayout, match[3])
+		day, _ := time.Parse(dayLayout, match[3])
 		generation, _ := strconv.Atoi(match[4])
-		partition := Partition{Family: family, Day: date, Import: match[2] != "", Generation: generation}
+		partition := Partition{Family: family, Day: day, Import: match[2] != "", Generation: generation}
 		if partition.Name() == name {
 			found = append(found, partition)
 		}
 	}
-	slices.SortFunc(found, oldestFirst)
+	slices.SortFunc(found, OldestFirst)
 	return found
 }
 
-func oldestFirst(a, b Partition) int {
-	order := a.Day.Compare(b.Day)
-	if order != 0 {
-		return order
-	}
-	return strings.Compare(a.Name(), b.Name())
+// Sound lists a family's partitions that are in its alias and not damaged, oldest first. Some may be recovering.
+func (l Layout) Sound(family Family) Partitions { return l.Partitions(family).Where(l.isSound) }
+
+// Sized lists the partitions that count towards the store's size. Solr cannot tell the size of a damaged one.
+func (l Layout) Sized() Partitions {
+	undated := Partitions{l.InUse(Partition{Family: Ledger}), l.InUse(Partition{Family: Rejected})}
+	return slices.Concat(l.Sound(Logs), l.Sound(Metrics), undated)
 }
 
 // inAlias lists the collections of a family's alias. A collection joins it when it is ready, before its first write.
-func (l layout) inAlias(family Family) []string {
+func (l Layout) inAlias(family Family) []string {
 	return strings.FieldsFunc(l.Aliases[string(family)], func(r rune) bool { return r == ',' })
 }
 
-func (l layout) isOpen(p Partition) bool {
+// IsSetUp tells whether an indexer has ever prepared a family for use.
+func (l Layout) IsSetUp(family Family) bool { return len(l.inAlias(family)) > 0 }
+
+func (l Layout) isOpen(p Partition) bool {
 	return slices.Contains(l.inAlias(p.Family), p.Name()) && !IsSetAside(l.Collections[p.Name()])
 }
 
-// route chooses the partition of a live event or a sample by the producer's time, so that a redelivery overwrites.
-// The window is from the oldest day that is kept to tomorrow. A day that exists is used even outside it.
-func (l layout) route(family Family, at, now time.Time, retentionDays int) Partition {
-	dated := Partition{Family: family, Day: dayOf(at)}
-	today := dayOf(now)
-	inWindow := !dated.Day.Before(today.AddDate(0, 0, -retentionDays)) && !dated.Day.After(today.Add(day))
-	if inWindow || l.isOpen(dated) && !l.isOutOfUse(dated.Name()) {
+func (l Layout) isSound(p Partition) bool { return l.isOpen(p) && !l.isDamaged(p.Name()) }
+
+// Route chooses the partition of a live event or a sample by the producer's time, so that a redelivery overwrites.
+// Days are made from the oldest that is kept to tomorrow. Any other time goes to the overflow, unless its day exists.
+func (l Layout) Route(family Family, at, now time.Time, retentionDays int) Partition {
+	dated := Partition{Family: family, Day: DayOf(at)}
+	today := DayOf(now)
+	inWindow := !dated.Day.Before(today.AddDate(0, 0, -retentionDays)) && !dated.Day.After(today.Add(Day))
+	if inWindow || l.isSound(dated) {
 		return dated
 	}
 	return Partition{Family: family}
+}
+
+// RequireServing fails for a collection that would answer with only some of its data, or none: while Solr replays
+// its update log after a crash, it finds nothing and reports no error.
+func (l Layout) RequireServing(collections ...string) error {
+	for _, name := range collections {
+		if l.isDamaged(name) {
+			return fmt.Errorf("%w: %s", ErrUnavailable, l.DamageOf(name).Advice())
+		}
+		if l.Health(name) == solrapi.Down {
+			return fmt.Errorf("%w: %s is still recovering, or its node is down; try again shortly. "+
+				"If its files are gone for good, run `%s`", ErrUnavailable, name, setAsideCommand(name))
+		}
+	}
+	return nil
 }

@@ -13,14 +13,14 @@ import (
 func march(day, hour int) time.Time { return time.Date(2026, 3, day, hour, 0, 0, 0, time.UTC) }
 
 func TestRouteGoesByTheProducersTime(t *testing.T) {
-	held := layout{solrapi.State{Aliases: map[string]string{"logs": "logs_20260301,logs_20260320"}}}
+	held := Layout{solrapi.State{Aliases: map[string]string{"logs": "logs_20260301,logs_20260320"}}}
 	for at, want := range map[time.Time]string{
 		march(20, 23).In(time.FixedZone("", 7200)): "logs_20260320",
 		march(13, 0): "logs_20260313", march(12, 23): "logs_overflow",
 		march(21, 23): "logs_20260321", march(22, 0): "logs_overflow",
 		march(1, 5): "logs_20260301", {}: "logs_overflow",
 	} {
-		got := held.route(Logs, at, march(20, 12), 7).Name()
+		got := held.Route(Logs, at, march(20, 12), 7).Name()
 		if got != want {
 			t.Errorf("%s: got %s, want %s", at, got, want)
 		}
@@ -29,12 +29,12 @@ func TestRouteGoesByTheProducersTime(t *testing.T) {
 
 func TestPartitionsAreOnlyOurs(t *testing.T) {
 	ours := solrapi.Collection{ConfigName: Logs.configSet()}
-	held := layout{solrapi.State{Collections: map[string]solrapi.Collection{
+	held := Layout{solrapi.State{Collections: map[string]solrapi.Collection{
 		"logs_20260302": ours, "logs_import_20260301": ours, "logs_overflow": ours,
 		"logs_20261399": ours, "logs_20260302_copy": ours, "metrics_20260302": ours, "logs_20260303": {ConfigName: "theirs"},
 	}}}
 	var got []string
-	for _, partition := range held.partitions(Logs) {
+	for _, partition := range held.Partitions(Logs) {
 		got = append(got, partition.Name())
 	}
 	if !slices.Equal(got, []string{"logs_overflow", "logs_import_20260301", "logs_20260302"}) || held.checkFormat() != nil {
@@ -51,7 +51,7 @@ func TestMayHold(t *testing.T) {
 		{}: true, {Until: march(2, 0)}: true, {Until: march(1, 23)}: false, {Since: march(2, 23)}: true, {Since: march(3, 0)}: false,
 	} {
 		dated, imported := Partition{Day: march(2, 0)}, Partition{Day: march(2, 0), Import: true}
-		if dated.mayHold(span) != want || !imported.mayHold(span) {
+		if dated.MayHold(span) != want || !imported.MayHold(span) {
 			t.Errorf("%+v: want %t of the day, and true of an import", span, want)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// Unread collects the damaged parts that the reads of one request have left out. It is safe for concurrent use.
+// Unread collects the damaged collections that the reads of one request have left out. It is safe for concurrent use.
 type Unread struct {
 	mu    sync.Mutex
 	parts []string
@@ -14,8 +14,8 @@ type Unread struct {
 
 type unreadKey struct{}
 
-// AllowUnread returns a context whose reads leave out damaged parts, where others fail. The caller takes on the duty
-// to say which parts its answer lacks.
+// AllowUnread returns a context whose reads leave out damaged collections instead of failing. The caller must then
+// say which ones its answer lacks.
 func AllowUnread(ctx context.Context) (context.Context, *Unread) {
 	unread := &Unread{}
 	return context.WithValue(ctx, unreadKey{}, unread), unread
@@ -37,16 +37,17 @@ func (u *Unread) Parts() []string {
 	return slices.Sorted(slices.Values(u.parts))
 }
 
-// noteUnread records that a part is left out, and returns false if the context does not allow that.
-func noteUnread(ctx context.Context, part string) bool {
+// skipDamaged tells whether a read may leave a collection out: it is damaged, and the context is from AllowUnread.
+// The collection is then noted as unread.
+func (l Layout) skipDamaged(ctx context.Context, name string) bool {
 	unread, allowed := ctx.Value(unreadKey{}).(*Unread)
-	if !allowed {
+	if !allowed || !l.isDamaged(name) {
 		return false
 	}
 	unread.mu.Lock()
 	defer unread.mu.Unlock()
-	if !slices.Contains(unread.parts, part) {
-		unread.parts = append(unread.parts, part)
+	if !slices.Contains(unread.parts, name) {
+		unread.parts = append(unread.parts, name)
 	}
 	return true
 }

@@ -1,0 +1,93 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"helioscope/pipelines/event"
+	"helioscope/pipelines/query"
+	"helioscope/pipelines/store"
+	"helioscope/platform/timerange"
+)
+
+// imports is the imported events that a run would have shipped itself. An import labels them with their node, and
+// leaves out those that the node did ship, so they are what it has added to the run's gaps.
+type imports struct {
+	view   store.View
+	filter string
+}
+
+// importsFor returns a run's imports, or nil if there are none.
+func (l Ledger) importsFor(ctx context.Context, r run) (*imports, error) {
+	partitions, err := l.store.Readable(ctx, store.Logs, timerange.Range{})
+	if err != nil {
+		return nil, err
+	}
+	view := l.store.View(partitions.Where(store.Partition.IsImport).Names()...)
+	filter := "+origin:" + event.OriginImport + store.HasLabel("cluster", r.Cluster)
+	switch {
+	case r.IsAgent():
+		filter += store.HasLabel("host", r.Host) + " -source:solr -source:jetty"
+	case r.Node != "":
+		filter += store.HasLabel("node", r.Node) + " +source:solr"
+	default:
+		filter += store.HasLabel("host", r.Host) + " +source:solr"
+	}
+	count, err := view.Count(ctx, filter)
+	if err != nil {
+		return nil, err
+	}
+	if count == 0 {
+		return nil, nil
+	}
+	if r.IsAgent() {
+		return &imports{view, filter}, nil
+	}
+	unshipped, err := unshippedLevels(ctx, l.store.View(partitions.Names()...), r.ID)
+	for _, level := range unshipped {
+		filter += " -level:" + level
+	}
+	return &imports{view, filter}, err
+}
+
+// unshippedLevels are the levels up to INFO that are below the lowest that a stream has shipped. Its file can have
+// lines of those levels, and they fill no gap.
+func unshippedLevels(ctx context.Context, logs store.View, stream string) ([]string, error) {
+	var found struct {
+		Count  int64
+		Levels store.Labels
+	}
+	facets := store.Object{"levels": store.Terms("level", store.NoLimit)}
+	if err := logs.Facet(ctx, "+stream:"+query.Quote(stream), facets, &found); err != nil {
+		return nil, err
+	}
+	if found.Count == 0 {
+		// Nothing of it has arrived, so the appender's usual level is all there is to go by.
+		return []string{"TRACE", "DEBUG"}, nil
+	}
+	levels := []string{"TRACE", "DEBUG", "INFO"}
+	for i, level := range levels {
+		if slices.Contains(found.Levels.Values(), level) {
+			return levels[:i], nil
+		}
+	}
+	return levels, nil
+}
+
+// countIn returns how many there are in the time of each hole.
+func (i *imports) countIn(ctx context.Context, holes []hole) (counts []store.Tally[string], _ error) {
+	const holesAtOnce = 500
+	for some := range slices.Chunk(holes, holesAtOnce) {
+		var facets []store.Object
+		for _, h := range some {
+			facets = append(facets, store.Matching(store.During(h.Range)))
+		}
+		found, err := store.FacetList[store.Tally[string]](ctx, i.view, i.filter, "span", facets)
+		if err != nil {
+			return nil, fmt.Errorf("count the imported events: %w", err)
+		}
+		counts = append(counts, found...)
+	}
+	return counts, nil
+}

@@ -1,0 +1,53 @@
+package reading
+
+import (
+	"context"
+
+	"helioscope/pipelines/event"
+	"helioscope/pipelines/query"
+	"helioscope/platform/timerange"
+)
+
+// Searcher answers queries as people write them, from the store itself or through a console.
+type Searcher interface {
+	// Search passes up to limit events to each, newest first, and tells whether there are more.
+	Search(ctx context.Context, text string, span timerange.Range, limit int, each func(*event.Event) error) (more bool, err error)
+	Count(ctx context.Context, text string, span timerange.Range) (int64, error)
+}
+
+// Searcher returns the reader as a Searcher.
+func (r *Reader) Searcher() Searcher { return searcher{r} }
+
+type searcher struct{ reader *Reader }
+
+func (s searcher) Search(ctx context.Context, text string, span timerange.Range, limit int, each func(*event.Event) error) (bool, error) {
+	parsed, err := query.Parse(text)
+	if err != nil {
+		return false, err
+	}
+	search := Search{Query: parsed, Span: span, Limit: limit}
+	for {
+		page, err := s.reader.Search(ctx, search)
+		if err != nil {
+			return false, err
+		}
+		for i := range page.Events {
+			if err := each(&page.Events[i]); err != nil {
+				return false, err
+			}
+		}
+		search.Limit -= len(page.Events)
+		search.Cursor = page.Next
+		if search.Limit <= 0 || page.Next == "" {
+			return page.Next != "", nil
+		}
+	}
+}
+
+func (s searcher) Count(ctx context.Context, text string, span timerange.Range) (int64, error) {
+	parsed, err := query.Parse(text)
+	if err != nil {
+		return 0, err
+	}
+	return s.reader.Count(ctx, Search{Query: parsed, Span: span})
+}
