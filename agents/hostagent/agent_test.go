@@ -68,7 +68,8 @@ func TestOnlyTheCachedPagesOfAFileCount(t *testing.T) {
 		must(t, err)
 	}
 	// The kernel may cache a larger piece than was written.
-	if _, cached, err := measureFolder(dir); cached < 3*page+100 || cached > window/8 || cached%page != 100 || err != nil {
+	_, cached, err = measureFolder(dir)
+	if cached < 3*page+100 || cached > window/8 || cached%page != 100 || err != nil {
 		t.Errorf("written: %d bytes are cached, %v", cached, err)
 	}
 	var stat unix.Statfs_t
@@ -78,7 +79,8 @@ func TestOnlyTheCachedPagesOfAFileCount(t *testing.T) {
 	}
 	must(t, file.Sync())
 	must(t, unix.Fadvise(int(file.Fd()), 0, 0, unix.FADV_DONTNEED))
-	if _, cached, err := measureFolder(dir); cached != 0 || err != nil {
+	_, cached, err = measureFolder(dir)
+	if cached != 0 || err != nil {
 		t.Errorf("evicted: %d bytes are cached, %v", cached, err)
 	}
 }

@@ -33,12 +33,10 @@ func (p *Pool) connect(ctx context.Context, to hop) (*connection, error) {
 		server = "ProxyCommand"
 	}
 	startups := p.startupsAt(server)
-	select {
-	case startups <- struct{}{}:
-		defer func() { <-startups }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	if err := startups.Acquire(ctx, 1); err != nil {
+		return nil, err
 	}
+	defer startups.Release(1)
 
 	ctx, cancel := context.WithTimeout(ctx, r.timeout)
 	defer cancel()

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"golang.org/x/crypto/ssh"
+	"golang.org/x/sync/semaphore"
 )
 
 // failureMemory is how long a failure to connect is returned to further callers, before a new attempt is made.
@@ -19,7 +20,7 @@ const failureMemory = 3 * time.Second
 type link struct {
 	pool     *Pool
 	to       hop
-	sessions chan struct{}
+	sessions *semaphore.Weighted
 	running  atomic.Int32
 	sudoOK   atomic.Bool
 

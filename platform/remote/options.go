@@ -92,8 +92,8 @@ func home() string {
 
 func localUser() string {
 	me, err := user.Current()
-	if err == nil {
-		return me.Username
+	if err != nil {
+		return os.Getenv("USER")
 	}
-	return os.Getenv("USER")
+	return me.Username
 }

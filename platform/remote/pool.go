@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"golang.org/x/crypto/ssh"
+	"golang.org/x/sync/semaphore"
 
 	"helioscope/platform/cluster"
 )
@@ -25,7 +26,7 @@ const (
 type Pool struct {
 	mu       sync.Mutex
 	links    map[hop]*link
-	startups map[string]chan struct{}
+	startups map[string]*semaphore.Weighted
 }
 
 // Host returns a handle on a host. Nothing connects until it is used.
@@ -49,20 +50,20 @@ func (p *Pool) link(to hop) *link {
 		p.links = map[hop]*link{}
 	}
 	if p.links[to] == nil {
-		p.links[to] = &link{pool: p, to: to, sessions: make(chan struct{}, maxSessions)}
+		p.links[to] = &link{pool: p, to: to, sessions: semaphore.NewWeighted(maxSessions)}
 	}
 	return p.links[to]
 }
 
 // startupsAt returns the semaphore that limits the logins under way at one server.
-func (p *Pool) startupsAt(server string) chan struct{} {
+func (p *Pool) startupsAt(server string) *semaphore.Weighted {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.startups == nil {
-		p.startups = map[string]chan struct{}{}
+		p.startups = map[string]*semaphore.Weighted{}
 	}
 	if p.startups[server] == nil {
-		p.startups[server] = make(chan struct{}, maxStartups)
+		p.startups[server] = semaphore.NewWeighted(maxStartups)
 	}
 	return p.startups[server]
 }

@@ -12,12 +12,10 @@ import (
 
 // inSession joins a session to c's streams. Nothing is written to them once it has returned.
 func (h *Host) inSession(ctx context.Context, c Command, start func(*ssh.Session) error) error {
-	select {
-	case h.link.sessions <- struct{}{}:
-		defer func() { <-h.link.sessions }()
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := h.link.sessions.Acquire(ctx, 1); err != nil {
+		return err
 	}
+	defer h.link.sessions.Release(1)
 	session, err := h.session(ctx)
 	if err != nil {
 		return err

@@ -9,6 +9,8 @@ import (
 	"net/url"
 	"sync"
 	"time"
+
+	"helioscope/platform/parallel"
 )
 
 const (
@@ -130,22 +132,22 @@ func (c *Client) probeNodes(ctx context.Context) (map[string]probe, error) {
 }
 
 func (c *Client) probeEach(ctx context.Context) (map[string]probe, error) {
-	probes, failures := make([]probe, len(c.nodes)), make([]error, len(c.nodes))
-	var asking sync.WaitGroup
-	for i, address := range c.nodes {
-		asking.Go(func() { probes[i], failures[i] = c.With(address).probe(ctx) })
-	}
-	asking.Wait()
 	answers := map[string]probe{}
-	for i, answer := range probes {
-		if failures[i] == nil {
-			answers[c.nodes[i]] = answer
+	var mutex sync.Mutex
+	err := parallel.Each(c.nodes, func(_ int, address string) error {
+		answer, err := c.With(address).probe(ctx)
+		if err != nil {
+			return err
 		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		answers[address] = answer
+		return nil
+	})
+	if len(answers) > 0 {
+		return answers, nil
 	}
-	if len(answers) == 0 {
-		return answers, errors.Join(failures...)
-	}
-	return answers, nil
+	return answers, err
 }
 
 func (c *Client) probe(ctx context.Context) (found probe, err error) {

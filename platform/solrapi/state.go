@@ -1,6 +1,7 @@
 package solrapi
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"net/url"
@@ -83,16 +84,13 @@ func Worse(a, b Health) Health {
 
 // Health is the health of a collection's worst shard. A collection that does not exist is Down.
 func (s State) Health(collection string) Health {
-	worst := -1
+	var worst Health
 	for _, shard := range s.Collections[collection].Shards {
 		if shard.State == "active" {
-			worst = max(worst, slices.Index(bestToWorst, s.ShardHealth(shard)))
+			worst = Worse(worst, s.ShardHealth(shard))
 		}
 	}
-	if worst < 0 {
-		return Down
-	}
-	return bestToWorst[worst]
+	return cmp.Or(worst, Down)
 }
 
 // Active tells whether a replica can serve.

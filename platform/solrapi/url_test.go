@@ -10,11 +10,11 @@ import (
 )
 
 func TestParseURL(t *testing.T) {
-	for text, want := range map[string]string{
-		"http://solr1:8983":                     "http://solr1:8983/solr",
-		" HTTPS://solr1/solr/#/~cloud?view=x\n": "https://solr1/solr",
-		"http://[::1]:8983//":                   "http://[::1]:8983/solr",
-		"https://proxy/search/eu%2Fwest/?a=b":   "https://proxy/search/eu%2Fwest",
+	for want, text := range map[string]string{
+		"http://solr1:8983/solr":         "http://solr1:8983",
+		"https://solr1/solr":             " HTTPS://solr1/solr/#/~cloud?view=x\n",
+		"http://[::1]:8983/solr":         "http://[::1]:8983//",
+		"https://proxy/search/eu%2Fwest": "https://proxy/search/eu%2Fwest/?a=b",
 	} {
 		got, err := ParseURL(text)
 		if err != nil || got.String() != want {
