@@ -28,7 +28,7 @@ const (
 	minReserve = 1.25e9
 )
 
-// budget is the most bytes that each service may keep.
+// budget is how many bytes each service may keep.
 type budget struct {
 	store uint64
 	// queue is for each of the broker's two queues.
@@ -54,80 +54,92 @@ func budgetOf(meta *cluster.Cluster, s settings.Settings) budget {
 // divide sets the limits of the services on one volume.
 func (b *budget) divide(volume cluster.Volume, s settings.Settings) {
 	room := volume.Room()
-	storeHolds, hasStore := volume.Used["store"]
-	metricsHold, hasMetrics := volume.Used["prometheus"]
+	// autoStore and autoMetrics end up true for a service that is on this volume and whose size is auto.
+	storeUsed, autoStore := volume.Used["store"]
+	metricsUsed, autoMetrics := volume.Used["prometheus"]
 
-	// spoken is the space that is not for the sizes left to choose, and set is the part of it that settings ask for.
-	spoken, set := min(maxServiceFiles, room/10), uint64(0)
+	// committed is the space that the automatic sizes cannot have. configured is how much of that the settings ask for.
+	committed := min(maxServiceFiles, room/10)
+	var configured uint64
 	_, hasLogstash := volume.Used["logstash"]
 	if hasLogstash {
-		spoken += min(logstashQueues, room/10)
+		committed += min(logstashQueues, room/10)
 	}
 	_, hasBroker := volume.Used["rabbitmq"]
 	if hasBroker {
 		b.queue = cmp.Or(s.QueueSize, min(maxQueueSize, max(room/40, minShare)))
-		spoken += 2*b.queue + min(brokerLogs, room/10)
-		set += 2 * s.QueueSize
+		committed += 2*b.queue + min(brokerLogs, room/10)
+		configured += 2 * s.QueueSize
 	}
-	if hasStore && s.StoreMaxSize != 0 {
-		spoken, set = spoken+s.StoreMaxSize, set+s.StoreMaxSize
-		hasStore, storeHolds = false, 0
+	if autoStore && s.StoreMaxSize != 0 {
+		committed += s.StoreMaxSize
+		configured += s.StoreMaxSize
+		autoStore, storeUsed = false, 0
 	}
-	if hasMetrics && s.PrometheusMaxSize != 0 {
-		spoken, set = spoken+s.PrometheusMaxSize, set+s.PrometheusMaxSize
-		hasMetrics, metricsHold = false, 0
+	if autoMetrics && s.PrometheusMaxSize != 0 {
+		committed += s.PrometheusMaxSize
+		configured += s.PrometheusMaxSize
+		autoMetrics, metricsUsed = false, 0
 	}
-	if set > room {
+	if configured > room {
 		b.warnings = append(b.warnings, fmt.Sprintf(
 			"store.max_size, rabbitmq.queue_size and prometheus.max_size allow %s on a disk with room for %s; "+
 				"lower them, or set them to auto",
-			humanize.Bytes(set), humanize.Bytes(room)))
+			humanize.Bytes(configured), humanize.Bytes(room)))
 	}
 
 	// A quarter is left for merges and compactions, and keeps a disk of helio's own under MetaDiskFilling's threshold.
-	// History that is there already stays if it fits the disk, so none is deleted to make room for another's files.
+	// Existing history is kept if it fits the disk, so that none is deleted to make room for another program's files.
 	size := max(volume.Size, room)
-	history := min(storeHolds+metricsHold, minus(size, spoken+min(minReserve, size/4)))
-	pool := max(minus(room, spoken+room/4), history)
+	history := min(storeUsed+metricsUsed, minus(size, committed+min(minReserve, size/4)))
+	pool := max(minus(room, committed+room/4), history)
 	storeShare, metricsShare := pool, pool
-	if hasStore && hasMetrics {
-		metricsShare = metricsShareOf(pool, storeHolds, metricsHold)
+	if autoStore && autoMetrics {
+		metricsShare = metricsShareOf(pool, storeUsed, metricsUsed)
 		storeShare = pool - metricsShare
 	}
 	// A limit that is set too high for the disk must not cost the other service its history.
-	if set > 0 {
-		storeShare = max(storeShare, storeHolds, room/10)
-		metricsShare = max(metricsShare, metricsHold, room/10)
+	if configured > 0 {
+		storeShare = max(storeShare, storeUsed, room/10)
+		metricsShare = max(metricsShare, metricsUsed, room/10)
 	}
-	if hasStore {
+	if autoStore {
 		b.store = max(storeShare, minShare)
 	}
-	if hasMetrics {
+	if autoMetrics {
 		b.prometheus = max(metricsShare, minShare)
 	}
 }
 
 // metricsShareOf gives Prometheus a quarter, or more or less where that lets both it and the store keep what they hold.
-func metricsShareOf(pool, storeHolds, metricsHold uint64) uint64 {
-	held := storeHolds + metricsHold
+func metricsShareOf(pool, storeUsed, metricsUsed uint64) uint64 {
+	held := storeUsed + metricsUsed
 	if held > pool {
-		return uint64(float64(pool) * float64(metricsHold) / float64(held))
+		return uint64(float64(pool) * float64(metricsUsed) / float64(held))
 	}
-	// Whichever holds more than its usual part, the other still gets a part of what is spare.
+	// If one holds more than its usual share, the other still gets a quarter of what is spare.
 	spare := pool - held
-	return min(max(pool/4, metricsHold+spare/4), metricsHold+spare*3/4)
+	return min(max(pool/4, metricsUsed+spare/4), metricsUsed+spare*3/4)
 }
 
-// staleBudget is a warning if the limits are smaller than they need be, or "".
+// staleBudget returns a warning if a disk has a quarter more room than the limits were made for, or "".
 func staleBudget(ctx context.Context, m *lifecycle.Manager, meta *cluster.Cluster) string {
-	hasMore, err := m.HasMoreRoom(ctx, meta)
+	runner, err := m.Runner(meta)
 	if err != nil {
 		return err.Error()
 	}
-	if !hasMore {
-		return ""
+	now := *meta
+	if err := lifecycle.MeasureVolumes(ctx, &now, runner); err != nil {
+		return err.Error()
 	}
-	return fmt.Sprintf("its disk has more room than at its last start; `helio start %s` raises the sizes that are auto", meta.Name)
+	for i := range min(len(meta.Volumes), len(now.Volumes)) {
+		recorded := meta.Volumes[i].Room()
+		if now.Volumes[i].Room() > recorded+recorded/4 {
+			return fmt.Sprintf("its disk has more room than at its last start; `helio start %s` raises the sizes that are auto", meta.Name)
+		}
+	}
+	return ""
 }
 
+// minus is a - b, or 0 if b is larger.
 func minus(a, b uint64) uint64 { return a - min(a, b) }

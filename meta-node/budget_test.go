@@ -85,7 +85,8 @@ func TestStatusSaysWhenTheLimitsWereMadeForLessRoom(t *testing.T) {
 		t.Errorf("just after it was measured: %s", warning)
 	}
 	meta.Volumes[0].Available /= 3
-	if warning := staleBudget(t.Context(), m, meta); !strings.Contains(warning, "`helio start meta`") {
+	warning = staleBudget(t.Context(), m, meta)
+	if !strings.Contains(warning, "`helio start meta`") {
 		t.Errorf("got %q", warning)
 	}
 }

@@ -1,12 +1,10 @@
 package metanode
 
 import (
-	"archive/tar"
 	"cmp"
 	"fmt"
 	"io"
 	"path"
-	"time"
 
 	appender "helioscope/agents/log4j-appender"
 	"helioscope/pipelines/rabbitmq"
@@ -33,12 +31,15 @@ type Bundle struct {
 func (b Bundle) Write(out io.Writer, meta *cluster.Cluster, s settings.Settings) error {
 	broker := meta.Member("rabbitmq")
 	if broker.Ports[rabbitmq.TLSPort] == 0 {
-		return fmt.Errorf("%s is closed to other hosts; set public.host to the name by which they reach it, and run `helio start`", meta.Name)
+		return fmt.Errorf("%s is closed to other hosts; set public.host to the name by which they reach it, "+
+			"and run `helio start`", meta.Name)
 	}
+	host := cmp.Or(b.Host, s.PublicHost)
 	account := fleet.ProducerAccount(meta)
-	account.Address = hostPort(cmp.Or(b.Host, s.PublicHost), broker.Ports[rabbitmq.TLSPort])
-	if err := meta.Certificate(broker.Name).Covers(cmp.Or(b.Host, s.PublicHost)); err != nil {
-		return fmt.Errorf("Solr would refuse the broker: %w; choose one of those, or change public.host and run `helio start`", err) //nolint:staticcheck // Solr is a name.
+	account.Address = hostPort(host, broker.Ports[rabbitmq.TLSPort])
+	if err := meta.Certificate(broker.Name).Covers(host); err != nil {
+		//nolint:staticcheck // Solr is a name.
+		return fmt.Errorf("Solr would refuse the broker: %w; choose one of those, or change public.host and run `helio start`", err)
 	}
 	addon, err := appender.Addon(service.Site{Dir: b.Dir}, appender.Options{
 		Broker: account, Authority: meta.Certificate(cluster.Authority).Certificate, Cluster: b.Cluster,
@@ -47,15 +48,5 @@ func (b Bundle) Write(out io.Writer, meta *cluster.Cluster, s settings.Settings)
 	if err != nil {
 		return err
 	}
-	archive := tar.NewWriter(out)
-	for _, file := range addon.Files {
-		header := &tar.Header{Name: path.Join(path.Base(b.Dir), file.Name), Mode: int64(file.Mode()), Size: int64(len(file.Content)), ModTime: time.Now().Truncate(time.Second)}
-		if err := archive.WriteHeader(header); err != nil {
-			return err
-		}
-		if _, err := archive.Write(file.Content); err != nil {
-			return err
-		}
-	}
-	return archive.Close()
+	return service.WriteTar(out, path.Base(b.Dir), addon.Files)
 }

@@ -3,7 +3,6 @@ package metanode
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -12,24 +11,23 @@ import (
 	"helioscope/meta-node/clusterexporter"
 	"helioscope/pipelines/rabbitmq"
 	"helioscope/platform/cluster"
-	"helioscope/platform/httpapi"
 	"helioscope/provisioning/lifecycle"
 )
 
 const problemsTimeout = 8 * time.Second
 
-// A problemSource finds, for one cluster, what a readiness check cannot. meta is that cluster, or its meta node.
+// A problemSource finds problems of the cluster c that no readiness check shows. meta is c itself, or the meta node of c.
 type problemSource struct {
-	// asks is the member of the meta node that has to be up for it.
-	asks string
-	find func(ctx context.Context, m *lifecycle.Manager, c, meta *cluster.Cluster) ([]string, error)
+	// member is the member of the meta node that find asks, and which has to be up.
+	member string
+	find   func(ctx context.Context, m *lifecycle.Manager, c, meta *cluster.Cluster) ([]string, error)
 }
 
 var (
 	ownProblems = []problemSource{
 		{"cluster_exporter", diskAndBrokerProblems},
 		{"rabbitmq", unfinishedRepairs},
-		{firstIndexer, damagedParts},
+		{firstIndexer, damagedPartitions},
 	}
 	attachedProblems = []problemSource{
 		{"cluster_exporter", refusedByBroker},
@@ -55,7 +53,7 @@ func AddProblems(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, 
 	}
 	for _, source := range sources {
 		isDown := func(svc lifecycle.ServiceStatus) bool {
-			return svc.Instance == source.asks && svc.State != lifecycle.Up
+			return svc.Instance == source.member && svc.State != lifecycle.Up
 		}
 		if c == meta && slices.ContainsFunc(status.Services, isDown) {
 			continue
@@ -76,16 +74,15 @@ func AddProblems(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, 
 	}
 }
 
-func memberClient(meta *cluster.Cluster, member string) httpapi.Client {
-	return httpapi.Client{
-		Name: fmt.Sprintf("the %s of %s", member, meta.Name), URL: meta.Member(member).URL(),
-		Transport: &http.Transport{DialContext: meta.Dial, DisableKeepAlives: true},
-	}
+// getOnce asks a member for one JSON reply, and leaves no connection open.
+func getOnce(ctx context.Context, meta *cluster.Cluster, member, path string, query url.Values, reply any) error {
+	client := memberClient(meta, member, member)
+	defer client.Transport.CloseIdleConnections()
+	return client.Get(ctx, path, query, reply)
 }
 
 func askExporter(ctx context.Context, meta *cluster.Cluster) (problems clusterexporter.Problems, err error) {
-	err = memberClient(meta, "cluster_exporter").Get(ctx, clusterexporter.ProblemsPath, nil, &problems)
-	if err != nil {
+	if err := getOnce(ctx, meta, "cluster_exporter", clusterexporter.ProblemsPath, nil, &problems); err != nil {
 		return problems, fmt.Errorf("%w; after an upgrade of helio, run `helio start %s`", err, meta.Name)
 	}
 	return problems, nil
@@ -96,12 +93,12 @@ func diskAndBrokerProblems(ctx context.Context, _ *lifecycle.Manager, _, meta *c
 	return append(problems.Disk, problems.Broker...), err
 }
 
-func damagedParts(ctx context.Context, _ *lifecycle.Manager, _, meta *cluster.Cluster) ([]string, error) {
-	parts, err := Indexer(meta).Damaged(ctx)
+func damagedPartitions(ctx context.Context, _ *lifecycle.Manager, _, meta *cluster.Cluster) ([]string, error) {
+	damaged, err := Indexer(meta).Damaged(ctx)
 	var problems []string
-	for _, part := range parts {
-		if !part.SetAside {
-			problems = append(problems, part.Advice())
+	for _, partition := range damaged {
+		if !partition.SetAside {
+			problems = append(problems, partition.Advice())
 		}
 	}
 	return problems, err
@@ -116,8 +113,8 @@ func refusedByBroker(ctx context.Context, _ *lifecycle.Manager, _, meta *cluster
 	return refusals, err
 }
 
-// disconnectedQuery finds the appenders that have been disconnected all through a time in which the broker has taken
-// messages. That leaves out those which are only waiting to try again after its restart.
+// disconnectedQuery finds the appenders that were disconnected for the whole of a window in which the broker took
+// messages. That leaves out the appenders that are only waiting to reconnect after the broker has restarted.
 const disconnectedQuery = `
 	max_over_time(%[1]s[%[3]ds]) == 0 and %[1]s == 0 and %[1]s offset %[3]ds == 0
 	and on () min_over_time(%[2]s[%[3]ds]) == 1 and on () %[2]s offset %[3]ds == 1`
@@ -137,7 +134,7 @@ func disconnectedNodes(ctx context.Context, m *lifecycle.Manager, c, meta *clust
 			Result []struct{ Metric map[string]string }
 		}
 	}
-	if err := memberClient(meta, "prometheus").Get(ctx, "/api/v1/query", url.Values{"query": {query}}, &reply); err != nil {
+	if err := getOnce(ctx, meta, "prometheus", "/api/v1/query", url.Values{"query": {query}}, &reply); err != nil {
 		return nil, err
 	}
 	var nodes []string

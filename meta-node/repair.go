@@ -1,7 +1,6 @@
 package metanode
 
 import (
-	"archive/tar"
 	"cmp"
 	"context"
 	"errors"
@@ -12,27 +11,33 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
-
 	"helioscope/pipelines/rabbitmq"
 	"helioscope/platform/cluster"
+	"helioscope/platform/delay"
 	"helioscope/platform/service"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )
 
 const (
-	probeTimeout = 10 * time.Second
+	probeTimeout  = 10 * time.Second
+	retryInterval = 500 * time.Millisecond
 	// brokerTimeout is how long a repair waits for the broker to start, or for a full queue to take a message.
 	brokerTimeout = 3 * time.Minute
 )
+
+// brokerRunner is what a repair needs of a runner. It works without a Supervisor, as a container engine restarts the broker too.
+type brokerRunner interface {
+	service.Writer
+	service.Observer
+	service.Shell
+}
 
 // brokerRepair works on the folder of one meta node's broker, on whichever host that is.
 type brokerRepair struct {
 	manager *lifecycle.Manager
 	meta    *cluster.Cluster
-	runner  service.Runner
-	shell   service.Shell
+	runner  brokerRunner
 	site    service.Site
 }
 
@@ -41,12 +46,11 @@ func newBrokerRepair(m *lifecycle.Manager, meta *cluster.Cluster) (brokerRepair,
 	if err != nil {
 		return brokerRepair{}, err
 	}
-	shell, ok := runner.(service.Shell)
-	member := meta.Member("rabbitmq")
-	if !ok || member.Name == "" {
-		return brokerRepair{}, fmt.Errorf("%s has no broker yet; run `helio meta new %[1]s` to finish creating it", meta.Name)
+	capable, canRepair := runner.(brokerRunner)
+	if !canRepair || !meta.HasMember("rabbitmq") {
+		return brokerRepair{}, meta.Unfinished("broker")
 	}
-	return brokerRepair{m, meta, runner, shell, runner.Site(member)}, nil
+	return brokerRepair{m, meta, capable, runner.Site(meta.Member("rabbitmq"))}, nil
 }
 
 // RepairBroker replaces the data of a broker that has a dead queue or cannot start, and publishes again every message
@@ -81,7 +85,7 @@ func RepairBroker(ctx context.Context, m *lifecycle.Manager, meta *cluster.Clust
 	return nil
 }
 
-// findDamage returns "" for a broker that is whole, even if it is full or blocked.
+// findDamage says what is wrong with the broker. It returns "" for one that is undamaged, even if it is full or blocked.
 func (r brokerRepair) findDamage(ctx context.Context) (string, error) {
 	damage, answers := r.probe(ctx)
 	if answers {
@@ -97,7 +101,7 @@ func (r brokerRepair) findDamage(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if r.site.InContainer || lifecycle.IsNotBack(startErr) && process.PID == 0 {
+	if !r.meta.Has(cluster.ProcessControl) || errors.Is(startErr, lifecycle.ErrNotBack) && !process.Running() {
 		return "it does not start", ctx.Err()
 	}
 	return "", cmp.Or(startErr, fmt.Errorf("the broker does not answer; `helio status %s` shows why", r.meta.Name))
@@ -120,16 +124,20 @@ func (r brokerRepair) probe(ctx context.Context) (damage string, answers bool) {
 
 // start leaves a container to its engine, which restarts it whenever it exits.
 func (r brokerRepair) start(ctx context.Context) error {
-	if r.site.InContainer {
+	if !r.meta.Has(cluster.ProcessControl) {
 		return nil
 	}
 	return r.manager.Start(ctx, r.meta)
 }
 
+// startAfresh has the broker set its data aside and start with empty queues.
 func (r brokerRepair) startAfresh(ctx context.Context) error {
 	name := time.Now().UTC().Format("20060102T150405")
-	if err := r.runner.Stop(ctx, r.site.Member); err != nil {
-		return err
+	supervisor, supervises := r.runner.(service.Supervisor)
+	if supervises {
+		if err := supervisor.Stop(ctx, r.site.Member); err != nil {
+			return err
+		}
 	}
 	if err := r.runner.WriteFiles(ctx, r.site, []service.File{rabbitmq.RepairRequest(name)}); err != nil {
 		return err
@@ -137,19 +145,16 @@ func (r brokerRepair) startAfresh(ctx context.Context) error {
 	if err := r.start(ctx); err != nil {
 		return fmt.Errorf("%w\nThe broker's messages are kept, and `helio meta repair %s` publishes them", err, r.meta.Name)
 	}
-	return retry(ctx, func() error {
+	return delay.Poll(ctx, retryInterval, brokerTimeout, func() error {
 		folders, err := r.unsentFolders(ctx)
-		if err == nil && !slices.Contains(folders, r.site.Path(path.Join(rabbitmq.SetAsideDir, name))) {
+		if err != nil {
+			return err
+		}
+		if !slices.Contains(folders, r.site.Path(path.Join(rabbitmq.SetAsideDir, name))) {
 			return fmt.Errorf("the broker has not set its data aside; see %s", r.runner.Output(r.site.Member))
 		}
-		return err
+		return nil
 	})
-}
-
-func retry(ctx context.Context, step func() error) error {
-	_, err := backoff.Retry(ctx, func() (struct{}, error) { return struct{}{}, step() },
-		backoff.WithBackOff(backoff.NewConstantBackOff(500*time.Millisecond)), backoff.WithMaxElapsedTime(brokerTimeout))
-	return err
 }
 
 // sentSuffix marks a folder whose messages the new queues have confirmed.
@@ -158,7 +163,7 @@ const sentSuffix = ".sent"
 func (r brokerRepair) unsentFolders(ctx context.Context) ([]string, error) {
 	parent := r.site.Path(rabbitmq.SetAsideDir)
 	var listing strings.Builder
-	if err := r.shell.RunScript(ctx, r.site.Member, &listing, `[ ! -d "$1" ] || ls "$1"`, parent); err != nil {
+	if err := r.runner.RunScript(ctx, r.site.Member, &listing, `[ ! -d "$1" ] || ls "$1"`, parent); err != nil {
 		return nil, fmt.Errorf("list %s: %w", parent, err)
 	}
 	var folders []string
@@ -174,7 +179,7 @@ func (r brokerRepair) resend(ctx context.Context, folder string) error {
 	archive, archiveIn := io.Pipe()
 	defer func() { _ = archive.Close() }()
 	go func() {
-		archiveIn.CloseWithError(r.shell.RunScript(ctx, r.site.Member, archiveIn, `tar --create --directory "$1" .`, folder))
+		archiveIn.CloseWithError(r.runner.RunScript(ctx, r.site.Member, archiveIn, `tar --create --directory "$1" .`, folder))
 	}()
 	sender := &resender{meta: r.meta}
 	defer sender.disconnect()
@@ -182,73 +187,12 @@ func (r brokerRepair) resend(ctx context.Context, folder string) error {
 	if err != nil {
 		return err
 	}
-	if err := r.shell.RunScript(ctx, r.site.Member, io.Discard, `mv -T "$1" "$2"`, folder, folder+sentSuffix); err != nil {
+	if err := r.runner.RunScript(ctx, r.site.Member, io.Discard, `mv -T "$1" "$2"`, folder, folder+sentSuffix); err != nil {
 		return err
 	}
 	r.manager.Report.Say("%s: published %d messages again; an event that was stored already replaces itself. "+
 		"`helio logs verify` shows whether any are missing, and then %s can be deleted", r.meta.Name, sender.sent, folder+sentSuffix)
 	return nil
-}
-
-// resender publishes salvaged messages, and outlasts a queue that is full for a while.
-type resender struct {
-	meta      *cluster.Cluster
-	publisher *rabbitmq.Publisher
-	sent      int
-}
-
-func (s *resender) sendArchive(ctx context.Context, archive io.Reader) error {
-	files := tar.NewReader(archive)
-	for {
-		header, err := files.Next()
-		if errors.Is(err, io.EOF) {
-			// tar says only as it ends that it could not read a file.
-			_, err := io.Copy(io.Discard, archive)
-			return err
-		}
-		if err != nil {
-			return err
-		}
-		if !rabbitmq.HoldsMessages(header.Name) {
-			continue
-		}
-		content, err := io.ReadAll(files)
-		if err != nil {
-			return err
-		}
-		for message := range rabbitmq.Salvage(content) {
-			if err := retry(ctx, func() error { return s.send(ctx, message) }); err != nil {
-				return err
-			}
-			s.sent++
-		}
-	}
-}
-
-func (s *resender) send(ctx context.Context, message rabbitmq.Message) error {
-	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
-	defer cancel()
-	if s.publisher == nil {
-		publisher, err := rabbitmq.NewPublisher(ctx, fleet.ProducerAccount(s.meta), s.meta.Dial)
-		if err != nil {
-			return err
-		}
-		s.publisher = publisher
-	}
-	// A broker that blocks its producers stops reading, and a large write would then wait for ever.
-	defer context.AfterFunc(ctx, s.publisher.Close)()
-	err := s.publisher.Publish(ctx, message)
-	if err != nil {
-		s.disconnect()
-	}
-	return err
-}
-
-func (s *resender) disconnect() {
-	if s.publisher != nil {
-		s.publisher.Close()
-		s.publisher = nil
-	}
 }
 
 func unfinishedRepairs(ctx context.Context, m *lifecycle.Manager, _, meta *cluster.Cluster) ([]string, error) {

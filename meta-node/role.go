@@ -9,20 +9,36 @@ import (
 	"helioscope/platform/cluster"
 	"helioscope/platform/component"
 	"helioscope/platform/settings"
+	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )
 
-//go:generate go run helioscope/scripts/genlist part parts
-
-// A part is one service of a meta node, in a file of its own.
-type part struct {
-	// rank puts it after the parts that it needs.
-	rank    int
-	members func(*cluster.Cluster, settings.Settings) []lifecycle.Blueprint
+// services are those of a meta node, each after the ones that it needs. Each is described in a file of its own.
+// The gateway is not among them, because it depends on which of these there are.
+var services = []lifecycle.Role{
+	brokerMembers,
+	storeMembers,
+	indexerMembers,
+	logstashMembers,
+	always(clusterExporterMember),
+	always(fleet.NodeExporter),
+	always(prometheusMember),
+	alertmanagerMembers,
+	grafanaMembers,
+	always(consoleMember),
+	always(bananaMember),
 }
 
-func always(member lifecycle.Blueprint) func(*cluster.Cluster, settings.Settings) []lifecycle.Blueprint {
-	return func(*cluster.Cluster, settings.Settings) []lifecycle.Blueprint { return onlyIf(true, member) }
+// Role lists the members of a meta node.
+func Role(meta *cluster.Cluster, s settings.Settings) (members []lifecycle.Blueprint) {
+	for _, membersOf := range services {
+		members = append(members, membersOf(meta, s)...)
+	}
+	return withGateway(meta, members, s)
+}
+
+func always(member lifecycle.Blueprint) lifecycle.Role {
+	return func(*cluster.Cluster, settings.Settings) []lifecycle.Blueprint { return []lifecycle.Blueprint{member} }
 }
 
 func onlyIf(wanted bool, member lifecycle.Blueprint) []lifecycle.Blueprint {
@@ -34,17 +50,9 @@ func onlyIf(wanted bool, member lifecycle.Blueprint) []lifecycle.Blueprint {
 
 func httpPort(preferred int) map[string]int { return map[string]int{"http": preferred} }
 
-// hostHas tells whether a remote meta node's host has a maker's package.
-func hostHas(meta *cluster.Cluster, part component.Component) bool {
-	return len(meta.Hosts) > 0 && meta.Hosts[0].Programs[part.Name] != ""
-}
-
-// Role is the members of a meta node, each after those that it needs.
-func Role(c *cluster.Cluster, s settings.Settings) (members []lifecycle.Blueprint) {
-	for _, p := range parts {
-		members = append(members, p.members(c, s)...)
-	}
-	return opened(c, members, s)
+// hostHas reports whether a meta node has a host of its own, on which a vendor's package is installed.
+func hostHas(meta *cluster.Cluster, comp component.Component) bool {
+	return len(meta.Hosts) > 0 && meta.Hosts[0].Programs[comp.Name] != ""
 }
 
 // Define records a meta node, or confirms the recorded one.
@@ -55,7 +63,7 @@ func Define(ctx context.Context, m *lifecycle.Manager, wanted cluster.Cluster) (
 		if len(c.Hosts) > 1 {
 			return fmt.Errorf("a meta node is one host, and %s lists %d for %s; list one", c.Inventory, len(c.Hosts), c.Name)
 		}
-		if c.Remote() {
+		if c.Has(cluster.OwnHosts) {
 			c.Nodes, c.NodesPerHost = 1, 1
 			return nil
 		}
@@ -65,8 +73,11 @@ func Define(ctx context.Context, m *lifecycle.Manager, wanted cluster.Cluster) (
 		}
 		return err
 	})
-	if err != nil || m.DryRun {
-		return c, err
+	if err != nil {
+		return nil, err
+	}
+	if m.DryRun {
+		return c, nil
 	}
 	return c, m.Home.OfferStarter(m.Home.ThresholdsPath(), alerts.ThresholdsStarter())
 }

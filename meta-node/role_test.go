@@ -18,11 +18,12 @@ import (
 
 // define records a local meta node. It starts nothing.
 func define(t *testing.T, overrides settings.Overrides) (*lifecycle.Manager, *cluster.Cluster, settings.Settings) {
+	home, report := cluster.Home{Dir: t.TempDir(), Cache: t.TempDir()}, progress.New(io.Discard)
+	onThisMachine := func(c *cluster.Cluster) service.Runner { return local.NewRunner(home, c, report) }
 	m := &lifecycle.Manager{
-		Home: cluster.Home{Dir: t.TempDir(), Cache: t.TempDir()}, Report: progress.New(io.Discard), Overrides: overrides,
-		Roles: map[cluster.Role]lifecycle.Role{cluster.Meta: Role}, Providers: map[string]lifecycle.Provider{cluster.Local: func(h cluster.Home, c *cluster.Cluster, r *progress.Reporter) service.Runner {
-			return local.NewRunner(h, c, r)
-		}},
+		Home: home, Report: report, Overrides: overrides,
+		Roles:     map[cluster.Role]lifecycle.Role{cluster.Meta: Role},
+		Providers: map[string]lifecycle.Provider{cluster.Local: onThisMachine},
 	}
 	meta, err := Define(t.Context(), m, cluster.Cluster{Name: "meta"})
 	if err != nil {
@@ -51,10 +52,11 @@ func TestOnlyAMetaNodeThatOthersReachWarnsAndLinksThroughItsGateway(t *testing.T
 
 func TestABundleHasNoSecretButTheProducersAndOnlyANameThatSolrWouldAccept(t *testing.T) {
 	bundle := Bundle{Cluster: "shop", Dir: DefaultBundleDir}
-	if _, meta, s := define(t, nil); !strings.Contains(fmt.Sprint(bundle.Write(io.Discard, meta, s)), "set public.host") {
+	_, meta, s := define(t, nil)
+	if !strings.Contains(fmt.Sprint(bundle.Write(io.Discard, meta, s)), "set public.host") {
 		t.Error("a closed meta node gave a bundle")
 	}
-	_, meta, s := define(t, settings.Overrides{"public.host": "meta.example.com"})
+	_, meta, s = define(t, settings.Overrides{"public.host": "meta.example.com"})
 	var archive bytes.Buffer
 	if err := bundle.Write(&archive, meta, s); err != nil {
 		t.Fatal(err)

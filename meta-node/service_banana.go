@@ -6,12 +6,12 @@ import (
 	"helioscope/provisioning/lifecycle"
 )
 
-var bananaPart = part{rank: 110, members: always(lifecycle.Blueprint{
+var bananaMember = lifecycle.Blueprint{
 	Name: "banana", Service: "banana", Ports: httpPort(8410), Describe: describeBanana,
-})}
+}
 
 func describeBanana(env lifecycle.Environment, site service.Site) (service.Service, error) {
-	return saving(service.HelioServer(site, banana.Config{
+	return withSavedDir(service.HelioServer(site, banana.Config{
 		Listen: site.Listen("http"), Host: site.Address, Store: StoreConfig(env.Cluster, env.Settings), SavedDir: site.Path(savedDir),
 	})), nil
 }

@@ -14,33 +14,38 @@ import (
 
 const grafanaSecret = "grafana_admin"
 
-// grafanaPart runs where it is installed, or where the settings say that it is.
-var grafanaPart = part{rank: 90, members: func(c *cluster.Cluster, s settings.Settings) []lifecycle.Blueprint {
+// grafanaMembers has Grafana only if it is installed, or if the settings say where it is.
+func grafanaMembers(c *cluster.Cluster, s settings.Settings) []lifecycle.Blueprint {
 	_, err := findGrafana(c, s)
-	return onlyIf(!errors.Is(err, grafana.ErrNotInstalled),
-		lifecycle.Blueprint{Name: "grafana", Service: "grafana", Ports: httpPort(3000), Secrets: []string{grafanaSecret}, Describe: describeGrafana})
-}}
+	return onlyIf(!errors.Is(err, grafana.ErrNotInstalled), lifecycle.Blueprint{
+		Name: "grafana", Service: "grafana", Ports: httpPort(3000), Secrets: []string{grafanaSecret}, Describe: describeGrafana,
+	})
+}
 
 func findGrafana(meta *cluster.Cluster, s settings.Settings) (grafana.Installation, error) {
 	switch {
-	case meta.Remote() && s.GrafanaHome != "":
+	case meta.Has(cluster.OwnHosts) && s.GrafanaHome != "":
 		return grafana.OnHost(s.GrafanaHome), nil
-	case meta.Provider == cluster.InContainers:
+	case meta.Has(cluster.VendorImages):
 		return grafana.Unpacked(grafana.PackageHome), nil
 	case hostHas(meta, component.Grafana):
 		return grafana.OnHost(grafana.PackageHome), nil
-	case meta.Remote():
+	case meta.Has(cluster.OwnHosts):
 		return grafana.Installation{}, grafana.ErrNotInstalled
 	}
 	return grafana.Find(s.GrafanaHome)
 }
 
 func describeGrafana(env lifecycle.Environment, site service.Site) (service.Service, error) {
-	installation, err := findGrafana(env.Cluster, env.Settings)
 	meta := env.Cluster
+	installation, err := findGrafana(meta, env.Settings)
+	if err != nil {
+		return service.Service{}, err
+	}
 	return grafana.Describe(site, grafana.Options{
 		Installation: installation, BrowserURL: browserURL(meta, env.Settings, "grafana"),
 		PrometheusURL: meta.Member("prometheus").URL(), ScrapeInterval: env.Settings.ScrapeInterval,
-		AdminPassword: meta.Secrets[grafanaSecret], Dashboards: boards.Files(browserURL(meta, env.Settings, "console")), DataSourceUID: boards.DataSourceUID,
-	}), err
+		AdminPassword: meta.Secrets[grafanaSecret],
+		Dashboards:    boards.Files(browserURL(meta, env.Settings, "console")), DataSourceUID: boards.DataSourceUID,
+	}), nil
 }

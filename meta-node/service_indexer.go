@@ -1,13 +1,13 @@
 package metanode
 
 import (
+	"bytes"
+	"context"
 	"fmt"
-	"net/http"
 	"time"
 
 	"helioscope/pipelines/indexer"
 	"helioscope/platform/cluster"
-	"helioscope/platform/httpapi"
 	"helioscope/platform/service"
 	"helioscope/platform/settings"
 	"helioscope/provisioning/lifecycle"
@@ -19,14 +19,15 @@ const (
 	firstIndexer = "indexer-1"
 )
 
-var indexerPart = part{rank: 30, members: func(_ *cluster.Cluster, s settings.Settings) (members []lifecycle.Blueprint) {
+func indexerMembers(_ *cluster.Cluster, s settings.Settings) (members []lifecycle.Blueprint) {
 	for i := 1; i <= s.Indexers; i++ {
 		members = append(members, lifecycle.Blueprint{
-			Name: indexerName(i), Service: "indexer", Ports: httpPort(8420), Secrets: []string{ingestTokenSecret}, Describe: describeIndexer,
+			Name: indexerName(i), Service: "indexer", Ports: httpPort(8420), Secrets: []string{ingestTokenSecret},
+			Describe: describeIndexer,
 		})
 	}
 	return members
-}}
+}
 
 func indexerName(number int) string { return fmt.Sprintf("indexer-%d", number) }
 
@@ -38,14 +39,21 @@ func describeIndexer(env lifecycle.Environment, site service.Site) (service.Serv
 	})
 	svc.After = []string{"rabbitmq", "store"}
 	svc.StartTimeout = 3 * time.Minute
-	// Little is live between batches, so collecting seldom saves CPU, and the limit keeps memory flat.
+	// Little memory is live between batches, so rare collections save CPU. The limit keeps the heap from growing.
 	svc.Env = map[string]string{"GOGC": "400", "GOMEMLIMIT": "100MiB"}
 	return svc, nil
 }
 
 // Indexer is a client of a meta node's first indexer.
 func Indexer(meta *cluster.Cluster) indexer.Client {
-	return indexer.Client{Client: httpapi.Client{
-		Name: "the indexer of " + meta.Name, URL: meta.Member(firstIndexer).URL(), Token: meta.Secrets[ingestTokenSecret], Transport: &http.Transport{DialContext: meta.Dial},
-	}}
+	client := memberClient(meta, "indexer", firstIndexer)
+	client.Token = meta.Secrets[ingestTokenSecret]
+	return indexer.Client{Client: client}
+}
+
+// Ingest posts events to a meta node's indexer.
+func Ingest(ctx context.Context, meta *cluster.Cluster, events []byte) error {
+	client := Indexer(meta)
+	defer client.Transport.CloseIdleConnections()
+	return client.Post(ctx, indexer.IngestPath, bytes.NewReader(events), nil)
 }

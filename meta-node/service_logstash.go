@@ -10,6 +10,7 @@ import (
 	"helioscope/platform/component"
 	"helioscope/platform/service"
 	"helioscope/platform/settings"
+	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )
 
@@ -18,23 +19,24 @@ const (
 	collectdPort  = 25826
 )
 
-var logstashPart = part{rank: 40, members: func(_ *cluster.Cluster, s settings.Settings) []lifecycle.Blueprint {
+func logstashMembers(_ *cluster.Cluster, s settings.Settings) []lifecycle.Blueprint {
 	ports := maps.Clone(logstash.Ports)
 	if s.CollectdAuthFile != "" {
 		ports["collectd"] = collectdPort
 	}
-	return onlyIf(s.Route == logstashRoute, lifecycle.Blueprint{Name: "logstash", Service: "logstash", Ports: ports, Describe: describeLogstash})
-}}
+	return onlyIf(s.Route == logstashRoute,
+		lifecycle.Blueprint{Name: "logstash", Service: "logstash", Ports: ports, Describe: describeLogstash})
+}
 
 func findLogstash(meta *cluster.Cluster, s settings.Settings) (string, error) {
 	switch {
-	case meta.Remote() && s.LogstashHome != "":
+	case meta.Has(cluster.OwnHosts) && s.LogstashHome != "":
 		return s.LogstashHome, nil
-	case meta.Provider == cluster.InContainers, hostHas(meta, component.Logstash):
+	case meta.Has(cluster.VendorImages), hostHas(meta, component.Logstash):
 		return logstash.PackageHome, nil
-	case meta.Remote():
-		return "", fmt.Errorf("its host has no Logstash in %s; install that package or set logstash.home, or use --route direct, and run `helio meta new %s` again",
-			logstash.PackageHome, meta.Name)
+	case meta.Has(cluster.OwnHosts):
+		return "", fmt.Errorf("its host has no Logstash in %s; install that package or set logstash.home, or use --route direct, "+
+			"and run `helio meta new %s` again", logstash.PackageHome, meta.Name)
 	}
 	return logstash.Find(s.LogstashHome)
 }
@@ -49,7 +51,7 @@ func describeLogstash(env lifecycle.Environment, site service.Site) (service.Ser
 		Broker: ConsumerAccount(env.Cluster), IngestToken: env.Cluster.Secrets[ingestTokenSecret],
 		CollectdAuthFile: env.Settings.CollectdAuthFile,
 	}
-	if isReachable(env.Settings) {
+	if fleet.IsReachable(env.Settings.PublicHost) {
 		options.CollectdBind = env.Settings.PublicBind
 	}
 	after := []string{"rabbitmq"}
@@ -69,7 +71,7 @@ func collectdURL(meta *cluster.Cluster, s settings.Settings) string {
 	switch {
 	case port == 0 || s.CollectdAuthFile == "":
 		return ""
-	case isReachable(s):
+	case fleet.IsReachable(s.PublicHost):
 		return "udp://" + hostPort(s.PublicHost, port)
 	}
 	return "udp://" + hostPort("127.0.0.1", port)

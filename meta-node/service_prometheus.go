@@ -8,19 +8,28 @@ import (
 	"helioscope/provisioning/lifecycle"
 )
 
-var prometheusPart = part{rank: 70, members: always(lifecycle.Blueprint{
+var prometheusMember = lifecycle.Blueprint{
 	Name: "prometheus", Service: "prometheus", Ports: httpPort(9090), Describe: describePrometheus,
-})}
+}
 
 func describePrometheus(env lifecycle.Environment, site service.Site) (service.Service, error) {
+	meta, s := env.Cluster, env.Settings
 	rules, err := alerts.RuleFiles(env.Home.ThresholdsPath())
+	if err != nil {
+		return service.Service{}, err
+	}
+	own := fleet.AgentsOf(meta).Exporters
+	for _, name := range []string{"indexer", "cluster_exporter", "prometheus", "alertmanager"} {
+		own = append(own, fleet.Exporters(meta, name, name)...)
+	}
+	open, guarded := scrapeTargets(monitoredBy(env), meta.Member("cluster_exporter").HostPort("http"))
 	options := prometheus.Options{
-		Interval: env.Settings.ScrapeInterval, RetentionDays: env.Settings.PrometheusRetentionDays,
-		MaxSize: budgetOf(env.Cluster, env.Settings).prometheus,
-		Targets: nearTargets(env), GuardedTargets: guardedTargets(env), Access: fleet.ScrapeAccess(env.Cluster), Rules: rules, ConsoleURL: browserURL(env.Cluster, env.Settings, "console"),
+		Interval: s.ScrapeInterval, RetentionDays: s.PrometheusRetentionDays, MaxSize: budgetOf(meta, s).prometheus,
+		Targets: append(exporterTargets(meta.Name, own), open...), GuardedTargets: guarded, Access: fleet.ScrapeAccess(meta),
+		Rules: rules, ConsoleURL: browserURL(meta, s, "console"),
 	}
-	for _, member := range env.Cluster.MembersOf("alertmanager") {
-		options.Alertmanager = member.HostPort("http")
+	if meta.HasMember("alertmanager") {
+		options.Alertmanager = meta.Member("alertmanager").HostPort("http")
 	}
-	return prometheus.Describe(site, options), err
+	return prometheus.Describe(site, options), nil
 }

@@ -1,16 +1,26 @@
 package metanode
 
 import (
+	"maps"
+
 	"helioscope/pipelines/rabbitmq"
 	"helioscope/platform/cluster"
 	"helioscope/platform/service"
+	"helioscope/platform/settings"
 	"helioscope/provisioning/lifecycle"
 )
 
-var brokerPart = part{rank: 10, members: always(lifecycle.Blueprint{
-	Name: "rabbitmq", Service: "rabbitmq", Ports: rabbitmq.Ports, Describe: describeBroker,
-	Secrets: []string{rabbitmq.ProducerSecret, rabbitmq.ConsumerSecret, rabbitmq.CookieSecret},
-})}
+func brokerMembers(meta *cluster.Cluster, s settings.Settings) []lifecycle.Blueprint {
+	broker := lifecycle.Blueprint{
+		Name: "rabbitmq", Service: "rabbitmq", Ports: maps.Clone(rabbitmq.Ports), Describe: describeBroker,
+		Secrets: []string{rabbitmq.ProducerSecret, rabbitmq.ConsumerSecret, rabbitmq.CookieSecret},
+	}
+	if s.PublicHost != "" {
+		broker.Ports[rabbitmq.TLSPort] = rabbitmq.PreferredTLSPort
+		broker.Certified, broker.CertifiedNames = true, publicNames(meta, s)
+	}
+	return []lifecycle.Blueprint{broker}
+}
 
 func describeBroker(env lifecycle.Environment, site service.Site) (service.Service, error) {
 	budget := budgetOf(env.Cluster, env.Settings)
@@ -22,9 +32,10 @@ func describeBroker(env lifecycle.Environment, site service.Site) (service.Servi
 	return svc, nil
 }
 
-// ConsumerAccount is the read-only way into a meta node's broker.
+// ConsumerAccount is the account that may only read from a meta node's broker.
 func ConsumerAccount(meta *cluster.Cluster) rabbitmq.Account {
 	return rabbitmq.Account{
-		Address: meta.Member("rabbitmq").HostPort("amqp"), Username: rabbitmq.Consumer, Password: meta.Secrets[rabbitmq.ConsumerSecret],
+		Address: meta.Member("rabbitmq").HostPort("amqp"), Username: rabbitmq.Consumer,
+		Password: meta.Secrets[rabbitmq.ConsumerSecret],
 	}
 }

@@ -18,16 +18,17 @@ var storeLog4j []byte
 // storeVersion is recorded with each meta node, because a later Solr may not read an old index.
 const storeVersion = "9.10.1"
 
-var storePart = part{rank: 20, members: func(_ *cluster.Cluster, s settings.Settings) []lifecycle.Blueprint {
-	return onlyIf(len(s.StoreURLs) == 0,
-		lifecycle.Blueprint{Name: "store", Service: "store", Ports: map[string]int{"http": 8900, "zookeeper": 9900}, Describe: describeStore})
-}}
+func storeMembers(_ *cluster.Cluster, s settings.Settings) []lifecycle.Blueprint {
+	return onlyIf(len(s.StoreURLs) == 0, lifecycle.Blueprint{
+		Name: "store", Service: "store", Ports: map[string]int{"http": 8900, "zookeeper": 9900}, Describe: describeStore,
+	})
+}
 
 func describeStore(env lifecycle.Environment, site service.Site) (service.Service, error) {
 	const log4jFile = "data/log4j2-store.xml"
 	node := fleet.SolrNode{
 		Version: env.Cluster.SolrVersion, Heap: env.Settings.StoreHeap,
-		// Its ZooKeeper pauses when it does, so a short session costs little, and it is back sooner after a crash.
+		// Its ZooKeeper is in the same JVM and pauses with it, so a short session is safe. That brings it back sooner after a crash.
 		SessionTimeout: 10 * time.Second,
 		Addons: []service.Addon{{
 			Files: []service.File{{Name: log4jFile, Content: storeLog4j}}, Log4jConfigs: []string{site.Path(log4jFile)},

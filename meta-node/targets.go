@@ -6,94 +6,114 @@ import (
 
 	"helioscope/meta-node/clusterexporter"
 	"helioscope/platform/cluster"
+	"helioscope/platform/monitored"
 	"helioscope/platform/pki"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )
 
-// attached lists the Solr clusters and the remote ensembles that send to this meta node.
-func attached(env lifecycle.Environment) []*cluster.Cluster {
-	return slices.DeleteFunc(slices.Clone(env.All), func(c *cluster.Cluster) bool { return c.Meta != env.Cluster.Name })
-}
-
-// watchedEnsembles are those that are attached, or that an attached cluster uses.
-func watchedEnsembles(env lifecycle.Environment) []*cluster.Cluster {
-	users := attached(env)
-	return slices.DeleteFunc(slices.Clone(env.All), func(c *cluster.Cluster) bool {
-		return c.Role != cluster.ZooKeeper || !slices.ContainsFunc(users, func(user *cluster.Cluster) bool { return user == c || user.ZooKeeper == c.Name })
-	})
-}
-
-func watchedFleet(env lifecycle.Environment) clusterexporter.Fleet {
-	watched := clusterexporter.Fleet{
-		Solr: map[string]clusterexporter.SolrCluster{}, ZooKeeper: map[string][]clusterexporter.Server{}, ZooKeeperTLS: map[string]pki.Mutual{},
-	}
-	for _, c := range attached(env) {
-		solr := clusterexporter.SolrCluster{Version: c.SolrVersion, Access: fleet.MonitorAccess(c)}
-		for _, node := range c.MembersOf("solr") {
-			solr.Nodes = append(solr.Nodes, clusterexporter.Server{Name: fleet.NodeName(node), Host: node.Host, Address: node.URL() + "/solr"})
-		}
-		if c.Role == cluster.Solr {
-			watched.Solr[c.Name] = solr
-		}
-	}
-	for _, ensemble := range watchedEnsembles(env) {
-		for _, server := range ensemble.MembersOf("zookeeper") {
-			address := server.HostPort("client")
-			watched.ZooKeeper[ensemble.Name] = append(watched.ZooKeeper[ensemble.Name], clusterexporter.Server{Name: address, Host: server.Host, Address: address})
-		}
-		if ensemble.Remote() {
-			watched.ZooKeeperTLS[ensemble.Name] = fleet.EnsembleAccess(ensemble)
+// monitoredBy lists what a meta node watches, in order of name: the clusters that are attached to it, and their ensembles.
+// The rest of this file works from that list alone.
+func monitoredBy(env lifecycle.Environment) (watched []monitored.Cluster) {
+	isAttached := func(c *cluster.Cluster) bool { return c.Meta == env.Cluster.Name }
+	for _, c := range env.All {
+		if isAttached(c) {
+			watched = append(watched, fleet.Monitored(c))
+		} else if slices.ContainsFunc(env.All, func(user *cluster.Cluster) bool { return isAttached(user) && user.ZooKeeper == c.Name }) {
+			// If this ensemble has agents, they are another meta node's.
+			watched = append(watched, monitored.Cluster{Name: c.Name, ZooKeeper: fleet.Monitored(c).ZooKeeper})
 		}
 	}
 	return watched
 }
 
-// nearTargets are on the meta node's own machine.
-func nearTargets(env lifecycle.Environment) []fleet.ScrapeTarget {
-	meta := env.Cluster
-	exporter := []string{meta.Member("cluster_exporter").HostPort("http")}
-	targets := fleet.ScrapeTargets(meta)
-	for _, job := range []string{"indexer", "cluster_exporter", "prometheus", "alertmanager"} {
-		for _, member := range meta.MembersOf(job) {
-			targets = append(targets, fleet.NewScrapeTarget(job, meta, member, "http"))
-		}
+// exporterFleet is what the cluster exporter probes.
+func exporterFleet(watched []monitored.Cluster) clusterexporter.Fleet {
+	probed := clusterexporter.Fleet{
+		Solr:         map[string]clusterexporter.SolrCluster{},
+		ZooKeeper:    map[string][]clusterexporter.Server{},
+		ZooKeeperTLS: map[string]pki.Mutual{},
 	}
-	ensembleOf := map[string]string{}
-	for _, c := range attached(env) {
-		ensembleOf[c.Name] = c.ZooKeeper
-		if !c.Remote() {
-			targets = append(targets, fleet.ScrapeTargets(c)...)
+	for _, c := range watched {
+		if c.Solr != nil {
+			solr := clusterexporter.SolrCluster{Version: c.Solr.Version, Access: c.Solr.Access}
+			for _, node := range c.Solr.Nodes {
+				solr.Nodes = append(solr.Nodes, clusterexporter.Server{Name: node.Name, Host: node.Host, Address: node.URL})
+			}
+			probed.Solr[c.Name] = solr
 			continue
 		}
-		for _, node := range c.MembersOf("solr") {
-			name := fleet.NodeName(node)
-			if fleet.HasOwnMetrics(c) {
-				targets = append(targets, fleet.ScrapeTarget{Targets: exporter, Labels: map[string]string{
-					"job": "solr10", "cluster": c.Name, "host": node.Host, "node": name, "instance": node.HostPort("http"),
-					"__metrics_path__": clusterexporter.RelayPath, "__param_cluster": c.Name, "__param_node": name,
-				}})
-			}
+		for _, server := range c.ZooKeeper.Servers {
+			probed.ZooKeeper[c.Name] = append(probed.ZooKeeper[c.Name], clusterexporter.Server(server))
+		}
+		if c.ZooKeeper.TLS != nil {
+			probed.ZooKeeperTLS[c.Name] = *c.ZooKeeper.TLS
 		}
 	}
-	for _, ensemble := range watchedEnsembles(env) {
-		ensembleOf[ensemble.Name] = ensemble.Name
+	return probed
+}
+
+// scrapeTargets returns what Prometheus scrapes of the watched clusters: the targets that are open, on the meta node's
+// own machine, and those that are guarded by TLS and a login. exporter is the host and port of the cluster exporter.
+func scrapeTargets(watched []monitored.Cluster, exporter string) (open, guarded []monitored.Target) {
+	guarded = []monitored.Target{} // Prometheus wants [] for none.
+	var probes []monitored.Target
+	for _, c := range watched {
+		var direct []monitored.Target
+		ensemble := c.Name
+		if c.Solr != nil {
+			var relayed []monitored.Target
+			direct, relayed = nodeTargets(c.Name, c.Solr, exporter)
+			open = append(open, relayed...)
+			ensemble = c.Solr.Ensemble
+		}
+		direct = append(direct, exporterTargets(c.Name, c.Agents.Exporters)...)
+		if c.Agents.Guarded {
+			guarded = append(guarded, direct...)
+		} else {
+			open = append(open, direct...)
+		}
+		probes = append(probes, newTarget(exporter, labels{
+			"job": "cluster", "cluster": c.Name, "ensemble": ensemble,
+			"__metrics_path__": clusterexporter.ClusterPath, "__param_name": c.Name,
+		}))
 	}
-	for _, name := range slices.Sorted(maps.Keys(ensembleOf)) {
-		targets = append(targets, fleet.ScrapeTarget{Targets: exporter, Labels: map[string]string{
-			"job": "cluster", "cluster": name, "ensemble": ensembleOf[name], "__metrics_path__": clusterexporter.ClusterPath, "__param_name": name,
-		}})
+	return append(open, probes...), guarded
+}
+
+// nodeTargets returns the targets inside a cluster's Solr nodes, and those for which the cluster exporter asks a node.
+func nodeTargets(name string, solr *monitored.Solr, exporter string) (direct, relayed []monitored.Target) {
+	for _, node := range solr.Nodes {
+		target := func(job, address string, more labels) monitored.Target {
+			all := labels{"job": job, "cluster": name, "host": node.Host, "node": node.Name}
+			maps.Copy(all, more)
+			return newTarget(address, all)
+		}
+		if node.JVMExporter != "" {
+			direct = append(direct, target("solr", node.JVMExporter, nil))
+		}
+		if solr.OwnMetrics && solr.Relayed {
+			relayed = append(relayed, target("solr10", exporter, labels{
+				"instance": node.Address, "__metrics_path__": clusterexporter.RelayPath, "__param_cluster": name, "__param_node": node.Name,
+			}))
+		} else if solr.OwnMetrics {
+			direct = append(direct, target("solr10", node.Address, labels{
+				"__metrics_path__": "/solr/admin/metrics", "__param_wt": "prometheus",
+			}))
+		}
+	}
+	return direct, relayed
+}
+
+func exporterTargets(name string, exporters []monitored.Exporter) (targets []monitored.Target) {
+	for _, exporter := range exporters {
+		targets = append(targets, newTarget(exporter.Address, labels{"job": exporter.Job, "cluster": name, "host": exporter.Host}))
 	}
 	return targets
 }
 
-// guardedTargets are on other hosts, and ask for TLS and a login.
-func guardedTargets(env lifecycle.Environment) []fleet.ScrapeTarget {
-	targets := []fleet.ScrapeTarget{}
-	for _, c := range attached(env) {
-		if c.Remote() {
-			targets = append(targets, fleet.ScrapeTargets(c)...)
-		}
-	}
-	return targets
+type labels = map[string]string
+
+func newTarget(address string, l labels) monitored.Target {
+	return monitored.Target{Targets: []string{address}, Labels: l}
 }

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"helioscope/e2e/stack"
+	"helioscope/lab/demo"
 	"helioscope/meta-node/compose"
 	"helioscope/platform/component"
 )
@@ -52,9 +53,9 @@ func resolve(t *testing.T, p shell) map[string]composeService {
 
 func TestComposeFileHasAServiceForEachDescriptionAndEveryFileThatItMounts(t *testing.T) {
 	services := resolve(t, project(t))
-	folders, err := compose.Folders()
+	folders, err := compose.MetaFolders()
 	check(t, err)
-	for _, folder := range folders {
+	for _, folder := range append(folders, demo.ContainerFolders()...) {
 		name := filepath.Base(folder)
 		if name != "data" && services[name].WorkingDir != folder {
 			t.Errorf("no service runs in %s", folder)

@@ -5,12 +5,10 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"time"
 
 	metanode "helioscope/meta-node"
+	"helioscope/meta-node/compose"
 	"helioscope/platform/cluster"
-	"helioscope/platform/service"
-	"helioscope/platform/settings"
 	"helioscope/platform/solrapi"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
@@ -18,7 +16,7 @@ import (
 
 // The names of the demo's clusters and of its collection.
 const (
-	MetaName      = "meta"
+	MetaName      = compose.MetaName
 	ZooKeeperName = "zk"
 	SolrName      = "demo"
 	Collection    = "products"
@@ -29,7 +27,7 @@ type Stack struct {
 	Meta, ZooKeeper, Solr *cluster.Cluster
 }
 
-// Clusters lists them.
+// Clusters lists all three.
 func (s Stack) Clusters() []*cluster.Cluster {
 	return []*cluster.Cluster{s.Meta, s.ZooKeeper, s.Solr}
 }
@@ -40,22 +38,26 @@ func Start(ctx context.Context, m *lifecycle.Manager) (stack Stack, err error) {
 	if err != nil {
 		return stack, err
 	}
-	stack.ZooKeeper, stack.Solr, err = DefineFleet(ctx, m, cluster.Cluster{})
+	stack.ZooKeeper, stack.Solr, err = defineFleet(ctx, m, cluster.Cluster{})
 	if err != nil {
 		return stack, err
 	}
 	if err := m.Start(ctx, stack.Clusters()...); err != nil {
 		return stack, err
 	}
-	if err := Load(ctx, m); err != nil || stack.Solr.DemoTraffic {
+	if err := Load(ctx, m); err != nil {
 		return stack, err
 	}
+	if stack.Solr.DemoTraffic {
+		return stack, nil
+	}
+	// The traffic starts only now that its collection exists.
 	stack.Solr.DemoTraffic = true
 	return stack, m.Start(ctx, stack.Solr)
 }
 
-// DefineFleet records the demo's ensemble, and its Solr cluster with whatever wanted adds.
-func DefineFleet(ctx context.Context, m *lifecycle.Manager, wanted cluster.Cluster) (ensemble, solr *cluster.Cluster, err error) {
+// defineFleet records the demo's ensemble, and its Solr cluster with whatever wanted adds.
+func defineFleet(ctx context.Context, m *lifecycle.Manager, wanted cluster.Cluster) (ensemble, solr *cluster.Cluster, err error) {
 	ensemble, err = fleet.DefineZooKeeper(ctx, m, cluster.Cluster{Name: ZooKeeperName, Provider: wanted.Provider})
 	if err != nil {
 		return nil, nil, err
@@ -75,15 +77,18 @@ func Load(ctx context.Context, m *lifecycle.Manager) error {
 		if err := fleet.CreateCollection(ctx, m, c, fleet.NewCollection{Name: Collection, Shards: 2, Replicas: 2}); err != nil {
 			return err
 		}
-		return load(ctx, fleet.Client(c))
+		return indexProducts(ctx, fleet.Client(c))
 	})
 }
 
-func load(ctx context.Context, solr *solrapi.Client) error {
+func indexProducts(ctx context.Context, solr *solrapi.Client) error {
 	const batchSize = 2000
 	count, err := solr.Count(ctx, Collection, url.Values{"q": {"*:*"}})
-	if err != nil || count >= productCount {
+	if err != nil {
 		return err
+	}
+	if count >= productCount {
+		return nil
 	}
 	for first := 0; first < productCount; first += batchSize {
 		batch := make([]product, batchSize)
@@ -95,21 +100,4 @@ func load(ctx context.Context, solr *solrapi.Client) error {
 		}
 	}
 	return solr.Update(ctx, Collection, url.Values{"commit": {"true"}}, []product{})
-}
-
-// SolrRole is a Solr cluster's members, with the traffic if it is the demo's.
-func SolrRole(c *cluster.Cluster, s settings.Settings) []lifecycle.Blueprint {
-	members := fleet.SolrRole(c, s)
-	if !c.DemoTraffic {
-		return members
-	}
-	return append(members, lifecycle.Blueprint{Name: "traffic", Service: "traffic", Describe: describeTraffic})
-}
-
-func describeTraffic(env lifecycle.Environment, site service.Site) (service.Service, error) {
-	svc := service.Helio(site, TrafficConfig{Nodes: fleet.NodeURLs(env.Cluster), SlowMS: (env.Settings.SolrSlowQuery + 200*time.Millisecond).Milliseconds()})
-	for _, node := range env.Cluster.MembersOf("solr") {
-		svc.After = append(svc.After, node.Name)
-	}
-	return svc, nil
 }

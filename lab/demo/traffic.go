@@ -9,8 +9,13 @@ import (
 	"net/url"
 	"time"
 
+	"helioscope/platform/cluster"
 	"helioscope/platform/delay"
+	"helioscope/platform/service"
+	"helioscope/platform/settings"
 	"helioscope/platform/solrapi"
+	"helioscope/provisioning/fleet"
+	"helioscope/provisioning/lifecycle"
 )
 
 // TrafficConfig is the content of traffic.json.
@@ -31,6 +36,23 @@ var wrongQueries = []url.Values{
 	{"q": {"colour:red"}},
 	{"q": {"price_f:cheap"}},
 	{"q": {"*:*"}, "sort": {"rating desc"}},
+}
+
+// TrafficRole adds the service that sends the traffic to a cluster whose record asks for it, and nothing to any other.
+func TrafficRole(c *cluster.Cluster, _ settings.Settings) []lifecycle.Blueprint {
+	if !c.DemoTraffic {
+		return nil
+	}
+	return []lifecycle.Blueprint{{Name: "traffic", Service: "traffic", Describe: describeTraffic}}
+}
+
+func describeTraffic(env lifecycle.Environment, site service.Site) (service.Service, error) {
+	slow := env.Settings.SolrSlowQuery + 200*time.Millisecond
+	svc := service.Helio(site, TrafficConfig{Nodes: fleet.NodeURLs(env.Cluster), SlowMS: slow.Milliseconds()})
+	for _, node := range env.Cluster.MembersOf("solr") {
+		svc.After = append(svc.After, node.Name)
+	}
+	return svc, nil
 }
 
 // RunTraffic sends a few requests a second to the demo's collection, until the context ends.
@@ -76,7 +98,8 @@ func send(ctx context.Context, solr *solrapi.Client, random *rand.Rand, turn int
 		params.Set("fq", fmt.Sprintf("price_f:[0 TO %d]", 50*(1+random.IntN(6))))
 		params.Set("sort", "price_f asc")
 	default:
-		params = url.Values{"q": {fmt.Sprintf("name_t:(%s AND %s)", pick(random, colours), pick(random, things))}, "facet": {"true"}, "facet.field": {"cat_s"}}
+		query := fmt.Sprintf("name_t:(%s AND %s)", pick(random, colours), pick(random, things))
+		params = url.Values{"q": {query}, "facet": {"true"}, "facet.field": {"cat_s"}}
 	}
 	return solr.Do(ctx, solrapi.Request{Path: Collection + "/select", Params: params}, nil)
 }

@@ -5,8 +5,8 @@ package compose
 import (
 	"context"
 	"errors"
+	"path"
 
-	"helioscope/lab/demo"
 	metanode "helioscope/meta-node"
 	"helioscope/platform/cluster"
 	"helioscope/platform/service"
@@ -15,47 +15,44 @@ import (
 	"helioscope/provisioning/runner/container"
 )
 
-// SetUpMeta describes the meta node.
-func SetUpMeta(ctx context.Context, m *lifecycle.Manager) error {
-	if err := forgetOverrides(m, demo.MetaName); err != nil {
+// MetaName is the name of the meta node that docker-compose.yml runs.
+const MetaName = "meta"
+
+// SetUpMeta records and describes the meta node. optional names the clusters that only some profiles run. Those that do
+// not run now are forgotten, so that a cluster which was tried once does not page for ever. Its data stays in its volumes.
+func SetUpMeta(ctx context.Context, m *lifecycle.Manager, optional ...string) error {
+	if err := ForgetOverrides(m, MetaName); err != nil {
 		return err
 	}
-	meta, err := metanode.Define(ctx, m, cluster.Cluster{Name: demo.MetaName, Provider: cluster.InContainers})
+	meta, err := metanode.Define(ctx, m, cluster.Cluster{Name: MetaName, Provider: cluster.InContainers})
 	if err != nil {
 		return err
 	}
-	if err := forgetStoppedDemo(ctx, m); err != nil {
+	if err := forgetStopped(ctx, m, optional); err != nil {
 		return err
 	}
-	if err := m.Write(ctx, meta); err != nil || meta.Member("store").Name != "" {
+	if err := m.Write(ctx, meta); err != nil {
 		return err
 	}
-	// The file cannot leave a service out for a setting in helio.yaml, so this one idles.
+	if meta.HasMember("store") {
+		return nil
+	}
+	// docker-compose.yml cannot leave a service out for a setting in helio.yaml, so with an external store this one idles.
 	runner := container.NewRunner(m.Home, meta, m.Report)
 	return runner.Write(ctx, service.Service{Site: runner.Site(cluster.Member{Address: "store"}), Command: []string{"sleep", "infinity"}})
 }
 
-// SetUpDemo describes the demo's ensemble and cluster, and attaches them.
-func SetUpDemo(ctx context.Context, m *lifecycle.Manager) error {
-	if err := forgetOverrides(m, demo.SolrName); err != nil {
-		return err
-	}
-	ensemble, solr, err := demo.DefineFleet(ctx, m, cluster.Cluster{Provider: cluster.InContainers, Chroot: "/demo", DemoTraffic: true})
-	if err != nil {
-		return err
-	}
-	return m.Write(ctx, ensemble, solr)
-}
-
-// forgetOverrides lets a variable that is taken out of .env stop counting. Elsewhere a cluster remembers them.
-func forgetOverrides(m *lifecycle.Manager, name string) error {
+// ForgetOverrides replaces the overrides that a cluster remembers with this command's, so that a variable which is
+// taken out of .env stops counting.
+func ForgetOverrides(m *lifecycle.Manager, name string) error {
 	c, err := m.Home.Load(name)
 	if errors.Is(err, cluster.ErrNotFound) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
-	// A refusal must leave the record as it was.
+	// Settings that are refused must leave the record as it was.
 	if _, err := settings.Load(m.Home.SettingsPath(), m.Overrides); err != nil {
 		return err
 	}
@@ -63,19 +60,24 @@ func forgetOverrides(m *lifecycle.Manager, name string) error {
 	return m.Home.Save(c)
 }
 
-// forgetStoppedDemo keeps a demo that was tried once from paging for ever. Its data stays in its volumes.
-func forgetStoppedDemo(ctx context.Context, m *lifecycle.Manager) error {
-	for _, name := range []string{demo.SolrName, demo.ZooKeeperName} {
+// forgetStopped forgets clusters in order, up to the first that has a running container, which may need the later ones.
+func forgetStopped(ctx context.Context, m *lifecycle.Manager, names []string) error {
+	for _, name := range names {
 		c, err := m.Home.Load(name)
 		if errors.Is(err, cluster.ErrNotFound) {
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
+		runner := container.NewRunner(m.Home, c, m.Report)
 		for _, member := range c.Members {
-			process, err := container.NewRunner(m.Home, c, m.Report).Process(ctx, member)
-			if err != nil || process.Started {
+			process, err := runner.Process(ctx, member)
+			if err != nil {
 				return err
+			}
+			if process.Running() {
+				return nil
 			}
 		}
 		if err := m.Home.Forget(c); err != nil {
@@ -83,4 +85,22 @@ func forgetStoppedDemo(ctx context.Context, m *lifecycle.Manager) error {
 		}
 	}
 	return nil
+}
+
+// MetaFolders lists the Folders of every service that the meta node can have.
+func MetaFolders() ([]string, error) {
+	s, err := settings.Load("", settings.Overrides{"route": "logstash", "public.host": "localhost"})
+	if err != nil {
+		return nil, err
+	}
+	return Folders(&cluster.Cluster{Name: MetaName, Role: cluster.Meta, Provider: cluster.InContainers}, s, metanode.Role), nil
+}
+
+// Folders lists where docker-compose.yml mounts the volumes of a cluster's members, for the image to create.
+func Folders(c *cluster.Cluster, s settings.Settings, role lifecycle.Role) (folders []string) {
+	for _, member := range role(c, s) {
+		folder := path.Join(container.Root, container.Name(c, member.Name))
+		folders = append(folders, folder, path.Join(folder, "data"))
+	}
+	return folders
 }

@@ -34,7 +34,7 @@ func (r Role) Command() string {
 	return string(r)
 }
 
-// Cluster is the content of cluster.json.
+// Cluster is the content of cluster.json. Has and Needs say what follows from its provider.
 type Cluster struct {
 	Format   int    `json:"format"`
 	Name     string `json:"name"`
@@ -44,7 +44,7 @@ type Cluster struct {
 
 	// ID tells a remote cluster from another of the same name, on its hosts and in a cloud's tags.
 	ID string `json:"id,omitempty"`
-	// Revision counts the changes of this record. Hosts remember it, so a stale copy is noticed.
+	// Revision counts the changes of this record. The hosts remember it, so that helio can refuse a stale copy of the home.
 	Revision int       `json:"revision,omitempty"`
 	Owner    string    `json:"owner,omitempty"`
 	Created  time.Time `json:"created,omitzero"`
@@ -52,9 +52,9 @@ type Cluster struct {
 	Inventory  string     `json:"inventory,omitempty"`
 	LaunchSpec LaunchSpec `json:"order,omitempty"`
 	Hosts      []Host     `json:"hosts,omitempty"`
-	// Adopted says that someone else installed its Solr nodes.
+	// Adopted is true if someone else installed its Solr nodes.
 	Adopted bool `json:"adopted,omitempty"`
-	// NodesPerHost is how many Solr nodes share a host, where Nodes does not say.
+	// NodesPerHost is how many Solr nodes may share a host.
 	NodesPerHost int `json:"nodes_per_host,omitempty"`
 
 	SolrVersion string `json:"solr_version,omitempty"`
@@ -102,11 +102,12 @@ type Member struct {
 	Host    string         `json:"host"`
 	Address string         `json:"address"`
 	Ports   map[string]int `json:"ports,omitempty"`
-	// Disk is the one of its host's disks that has its folder.
+	// Disk is the disk of its host that holds its folder.
 	Disk string `json:"disk,omitempty"`
-	// Foreign is set for an adopted Solr node, and TLS if its "http" port has that.
+	// Foreign is set only for an adopted Solr node.
 	Foreign *Foreign `json:"foreign,omitempty"`
-	TLS     bool     `json:"tls,omitempty"`
+	// TLS is true if its "http" port speaks HTTPS.
+	TLS bool `json:"tls,omitempty"`
 }
 
 // HostPort is the address of one of the member's ports.
@@ -122,7 +123,7 @@ func (m Member) URL() string {
 	return "http://" + m.HostPort("http")
 }
 
-// Member finds a member by name. The zero Member stands for none.
+// Member returns the member of that name, or the zero Member.
 func (c *Cluster) Member(name string) Member {
 	for _, member := range c.Members {
 		if member.Name == name {
@@ -131,6 +132,9 @@ func (c *Cluster) Member(name string) Member {
 	}
 	return Member{}
 }
+
+// HasMember reports whether the cluster has a member of that name.
+func (c *Cluster) HasMember(name string) bool { return c.Member(name).Name != "" }
 
 // MembersOf lists the instances of one service.
 func (c *Cluster) MembersOf(service string) []Member {
@@ -141,6 +145,11 @@ func (c *Cluster) MembersOf(service string) []Member {
 		}
 	}
 	return found
+}
+
+// Unfinished returns the error for a cluster whose creation was interrupted before it had something, such as "machines".
+func (c *Cluster) Unfinished(missing string) error {
+	return fmt.Errorf("%s has no %s yet; run `helio %s new %[1]s` to finish creating it", c.Name, missing, c.Role.Command())
 }
 
 var validName = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9_-]{0,39}$`)

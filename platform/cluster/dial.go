@@ -12,7 +12,7 @@ type Dial func(ctx context.Context, network, address string) (net.Conn, error)
 // Direct dials from this machine.
 var Direct Dial = (&net.Dialer{Timeout: 5 * time.Second}).DialContext
 
-// From dials from a member's own host, so that an operator needs no way in but SSH.
+// From returns a dialer that connects from a member's own host, so that an operator needs no open port but SSH's.
 func (c *Cluster) From(member Member) Dial {
 	if !c.Has(SSHAccess) || c.tunnel == nil {
 		return Direct
@@ -20,7 +20,7 @@ func (c *Cluster) From(member Member) Dial {
 	return c.tunnel(c.Host(member.Host))
 }
 
-// Dial connects to a port of one of the cluster's members.
+// Dial connects to a member's port from that member's host, and to any other address from this machine.
 func (c *Cluster) Dial(ctx context.Context, network, address string) (net.Conn, error) {
 	for _, member := range c.Members {
 		for port := range member.Ports {

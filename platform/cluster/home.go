@@ -16,9 +16,9 @@ import (
 type Home struct {
 	// Dir holds state and data, and Cache holds downloads that any number of homes can share.
 	Dir, Cache string
-	// Config has the site's own files, which helio then only reads. Without it they are in Dir.
+	// Config is the folder of the site's own files, such as helio.yaml, and helio never writes there. If empty, they are in Dir.
 	Config string
-	// Tunnel gives the clusters that are loaded a way to dial from one of their hosts.
+	// Tunnel returns a dialer that connects from a host. The clusters that are loaded from this home use it.
 	Tunnel func(Host) Dial
 }
 
@@ -29,13 +29,18 @@ func FindHome() (Home, error) {
 		return Home{}, err
 	}
 	cache, err := folder("HELIO_CACHE", "XDG_CACHE_HOME", ".cache")
-	home := Home{Dir: dir, Cache: cache, Config: os.Getenv("HELIO_CONFIG")}
-	if err == nil && home.Config != "" {
-		if _, err := os.ReadDir(home.Config); err != nil || !filepath.IsAbs(home.Config) {
-			return home, fmt.Errorf("HELIO_CONFIG is %q; set it to the whole path of a folder that this user can read, or unset it", home.Config)
-		}
+	if err != nil {
+		return Home{}, err
 	}
-	return home, err
+	home := Home{Dir: dir, Cache: cache, Config: os.Getenv("HELIO_CONFIG")}
+	if home.Config == "" {
+		return home, nil
+	}
+	if _, err := os.ReadDir(home.Config); err != nil || !filepath.IsAbs(home.Config) {
+		return home, fmt.Errorf("HELIO_CONFIG is %q; set it to the whole path of a folder that this user can read, or unset it",
+			home.Config)
+	}
+	return home, nil
 }
 
 // Solr's start script splits its options on spaces, and the JVM's log options on colons.
@@ -60,7 +65,8 @@ func folder(variable, xdgVariable, underUserHome string) (string, error) {
 	}
 	found := unsafeInPath.FindString(path)
 	if found != "" {
-		return "", fmt.Errorf("the folder %q has %q in its path, which Solr's start script cannot take; set %s to a path without it", path, found, variable)
+		return "", fmt.Errorf("the folder %q has %q in its path, which Solr's start script cannot take; set %s to a path without it",
+			path, found, variable)
 	}
 	return path, nil
 }
@@ -68,7 +74,7 @@ func folder(variable, xdgVariable, underUserHome string) (string, error) {
 // SitePath is where one of the site's own files or folders is.
 func (h Home) SitePath(name string) string { return filepath.Join(cmp.Or(h.Config, h.Dir), name) }
 
-// OfferStarter writes a commented file for the site to edit, unless it has one or keeps its files elsewhere.
+// OfferStarter writes a commented file for the site to edit, unless that file exists or the site has a Config folder.
 func (h Home) OfferStarter(path string, content []byte) error {
 	if _, err := os.Lstat(path); h.Config != "" || !errors.Is(err, fs.ErrNotExist) {
 		return nil

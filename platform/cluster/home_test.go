@@ -24,7 +24,9 @@ func wantError(t *testing.T, err error, want string) {
 }
 
 func TestNames(t *testing.T) {
-	for name, valid := range map[string]bool{"a": true, "Shop_2-b": true, "": false, "2a": false, "../a": false, "a b": false, "a\n": false, strings.Repeat("a", 41): false} {
+	for name, valid := range map[string]bool{
+		"a": true, "Shop_2-b": true, "": false, "2a": false, "../a": false, "a b": false, "a\n": false, strings.Repeat("a", 41): false,
+	} {
 		if err := CheckName(name); (err == nil) != valid {
 			t.Errorf("%q: %v", name, err)
 		}
@@ -32,20 +34,24 @@ func TestNames(t *testing.T) {
 }
 
 func TestFindHome(t *testing.T) {
-	for variable, value := range map[string]string{"HELIO_HOME": "", "HELIO_CACHE": "", "HOME": "/u", "XDG_DATA_HOME": "relative", "XDG_CACHE_HOME": "/x"} {
+	for variable, value := range map[string]string{
+		"HELIO_HOME": "", "HELIO_CACHE": "", "HOME": "/u", "XDG_DATA_HOME": "relative", "XDG_CACHE_HOME": "/x",
+	} {
 		t.Setenv(variable, value)
 	}
-	if got, err := FindHome(); err != nil || got.Dir != "/u/.local/share/helio" || got.Cache != "/x/helio" {
+	got, err := FindHome()
+	if err != nil || got.Dir != "/u/.local/share/helio" || got.Cache != "/x/helio" {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	t.Setenv("HELIO_HOME", "/my files")
-	_, err := FindHome()
+	_, err = FindHome()
 	wantError(t, err, "set HELIO_HOME to a path without it")
 }
 
 func TestSaveLoadForget(t *testing.T) {
 	home := Home{Dir: t.TempDir()}
-	saved := &Cluster{Name: "a", Role: Solr, Secrets: map[string]string{"token": "hush"}, Members: []Member{{Name: "solr-1", Address: "::1", Ports: map[string]int{"http": 1}}}}
+	node := Member{Name: "solr-1", Address: "::1", Ports: map[string]int{"http": 1}}
+	saved := &Cluster{Name: "a", Role: Solr, Secrets: map[string]string{"token": "hush"}, Members: []Member{node}}
 	saved.Overrides = map[string]string{"alerting.pagerduty_key": "hush", "route": "direct"}
 	must(t, home.Save(saved))
 	got, err := home.Load("a")

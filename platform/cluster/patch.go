@@ -2,7 +2,7 @@ package cluster
 
 import "time"
 
-// Patch is some jars that are laid over a cluster's Solr, and over the patches before it.
+// Patch is a set of jars that replace or add to those of a cluster's Solr and of its earlier patches.
 type Patch struct {
 	Jars     []Jar      `json:"jars"`
 	State    PatchState `json:"state"`
@@ -17,10 +17,10 @@ type Jar struct {
 	Replaces string `json:"replaces,omitempty"`
 }
 
-// PatchState says whether every node has restarted since a patch came or went.
+// PatchState says whether every node has restarted since a patch was added or rolled back.
 type PatchState string
 
-// The states. Only a cluster's last patch can be in another than Applied.
+// The states. Every patch but a cluster's last is Applied.
 const (
 	Applying    PatchState = "applying"
 	Applied     PatchState = "applied"

@@ -13,6 +13,7 @@ import (
 
 	"helioscope/platform/disk"
 	"helioscope/platform/settings"
+	"helioscope/platform/textfile"
 )
 
 // Format is the version of cluster.json and secrets.json that this build writes.
@@ -34,12 +35,13 @@ func (h Home) Load(name string) (*Cluster, error) {
 	}
 	c := h.New(Cluster{})
 	path := filepath.Join(h.ClusterDir(name), "cluster.json")
-	switch err := readJSON(path, c); {
+	err := readJSON(path, c)
+	switch {
 	case errors.Is(err, fs.ErrNotExist) && disk.HasCopy(path):
 		return nil, fmt.Errorf("%s is missing; %s", path, disk.WayBack(path))
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("%w named %q in %s; `helio list` shows the ones there are", ErrNotFound, name, h.Dir)
-	case c.Format > Format: // Before other errors, as a later format may give a field another type.
+	case c.Format > Format: // This comes before other errors, because a later format may give a field another type.
 		return nil, fmt.Errorf("%s has format %d and this helio reads up to %d; upgrade helio", path, c.Format, Format)
 	case err != nil:
 		return nil, err
@@ -48,15 +50,17 @@ func (h Home) Load(name string) (*Cluster, error) {
 		return nil, fmt.Errorf("%s does not describe a cluster named %q; %s", path, name, disk.WayBack(path))
 	}
 	for _, member := range c.Members {
-		// The name is that of a folder which destroy deletes.
+		// Destroy deletes the folder of this name, so it must not lead out of the cluster's.
 		if !validName.MatchString(member.Name) {
 			return nil, fmt.Errorf("%s is damaged (a member is named %q); correct it, or %s", path, member.Name, disk.WayBack(path))
 		}
 	}
 	secrets := filepath.Join(h.ClusterDir(name), "secrets.json")
-	if err := readJSON(secrets, &c.Secrets); errors.Is(err, fs.ErrNotExist) {
+	err = readJSON(secrets, &c.Secrets)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s is missing; %s, or write {} into it to have new secrets made", secrets, disk.WayBack(secrets))
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	for key, value := range c.Secrets {
@@ -74,10 +78,13 @@ func (h Home) LoadAs(role Role, name string) (*Cluster, error) {
 	if errors.Is(err, ErrNotFound) {
 		return nil, fmt.Errorf("%w named %q; create it with `helio %s new %s`", ErrNotFound, name, role.Command(), name)
 	}
-	if err == nil && c.Role != role {
+	if err != nil {
+		return nil, err
+	}
+	if c.Role != role {
 		return nil, fmt.Errorf("%q is a %s, not a %s; `helio list` shows each cluster's role", name, c.Role.Noun(), role.Noun())
 	}
-	return c, err
+	return c, nil
 }
 
 // Pick reads the named cluster or, given no name, the only one of that role. flag is how the user would name one.
@@ -97,7 +104,8 @@ func (h Home) Pick(role Role, name, flag string) (*Cluster, error) {
 	}
 	switch len(names) {
 	case 0:
-		return nil, fmt.Errorf("there is no %s in %s; create one with `helio %s new NAME` or `helio demo`", role.Noun(), h.Dir, role.Command())
+		return nil, fmt.Errorf("there is no %s in %s; create one with `helio %s new NAME` or `helio demo`",
+			role.Noun(), h.Dir, role.Command())
 	case 1:
 		return h.Load(names[0])
 	default:
@@ -175,11 +183,11 @@ func (h Home) Forget(c *Cluster) error {
 }
 
 func readJSON(path string, into any) error {
-	content, err := os.ReadFile(path)
+	text, err := textfile.Read(path)
 	if err != nil {
 		return err
 	}
-	if err := json.Unmarshal([]byte(strings.TrimPrefix(string(content), "\ufeff")), into); err != nil {
+	if err := json.Unmarshal([]byte(text), into); err != nil {
 		return fmt.Errorf("%s is damaged (%w); correct it, or %s", path, err, disk.WayBack(path))
 	}
 	return nil

@@ -7,22 +7,26 @@ import (
 	"helioscope/platform/solrapi"
 )
 
-// Fleet is everything that one meta node watches. Each list is in order of name.
-type Fleet struct {
-	Solr      []Solr
-	Ensembles []Ensemble
+// Cluster is one thing that is monitored. Exactly one of Solr and ZooKeeper is set.
+type Cluster struct {
+	Name      string
+	Solr      *Solr
+	ZooKeeper *ZooKeeper
+	Agents    Agents
 }
 
-// Solr is a Solr cluster that is monitored.
+// Solr says how to reach a Solr cluster.
 type Solr struct {
-	Name    string
 	Version string
 	// Ensemble names the monitored ensemble that it uses, or is "" if none is known.
 	Ensemble string
 	Nodes    []Node
 	// Access can read the cluster's state and metrics.
 	Access solrapi.Access
-	Agents Agents
+	// OwnMetrics is true if the nodes serve their figures in Prometheus's format themselves, and not through jmx_exporter.
+	OwnMetrics bool
+	// Relayed is true if Prometheus cannot scrape those itself, so the cluster exporter fetches them with Access.
+	Relayed bool
 }
 
 // Node is one Solr process.
@@ -34,13 +38,11 @@ type Node struct {
 	JVMExporter string
 }
 
-// Ensemble is a ZooKeeper ensemble that is monitored.
-type Ensemble struct {
-	Name    string
+// ZooKeeper says how to reach an ensemble.
+type ZooKeeper struct {
 	Servers []Server
 	// TLS is nil if the servers ask their clients for no certificate.
-	TLS    *pki.Mutual
-	Agents Agents
+	TLS *pki.Mutual
 }
 
 // Server says where a Solr node or a ZooKeeper server is.

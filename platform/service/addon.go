@@ -22,11 +22,11 @@ func (a Addon) JettyArguments() string {
 	return strings.Join(append([]string{"--lib=" + strings.Join(a.Jars, ":")}, a.JettyConfigs...), " ")
 }
 
-// HookFile is the one of a foreign Solr node's files that its own solr.in.sh is made to read.
+// HookFile is the file in an adopted Solr node's folder that helio makes the node's own solr.in.sh read.
 const HookFile = "helio.in.sh"
 
-// Together is several add-ons as one.
-func Together(addons []Addon) (all Addon) {
+// MergeAddons joins several add-ons into one.
+func MergeAddons(addons []Addon) (all Addon) {
 	for _, addon := range addons {
 		all.Dirs = append(all.Dirs, addon.Dirs...)
 		all.Files = append(all.Files, addon.Files...)

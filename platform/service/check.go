@@ -24,9 +24,9 @@ const (
 type Check struct {
 	// URL must answer 200.
 	URL string
-	// FatalPattern is a pattern in its answer which means that the service has failed, though its process lives on.
+	// FatalPattern is a regular expression. If a failed answer matches it, the service will never be ready.
 	FatalPattern string
-	// FatalURL is a report in which Hopeless is also looked for, whatever its status and however URL answers.
+	// FatalURL is a page that is also searched for FatalPattern, whatever its status and however URL answers.
 	FatalURL string `json:",omitempty"`
 	// SolrURL is a Solr node that must also have loaded the cores of its replicas.
 	SolrURL string
@@ -34,12 +34,12 @@ type Check struct {
 	Address      string
 	Send, Expect string
 
-	// Access is what URL and SolrURL ask for.
+	// Access has the credentials and the authority for the URLs.
 	Access solrapi.Access `json:",omitzero"`
 	// Dial is set by whoever runs the check, for a service on another host.
 	Dial cluster.Dial `json:"-"`
-	// Identify is set where another's service could answer in this one's place. It fails if that is so.
-	Identify func() error `json:"-"`
+	// CheckOwner is set where another home's service could hold the port. It fails if that is who answered.
+	CheckOwner func() error `json:"-"`
 }
 
 // ErrHopeless says that waiting will not make a service ready.
@@ -47,31 +47,33 @@ var ErrHopeless = errors.New("it has failed to start, though its process lives o
 
 // Run returns why the service is not ready, or nil.
 func (c Check) Run(ctx context.Context) error {
-	if err := c.ask(ctx); err != nil || c.Identify == nil {
+	if err := c.probe(ctx); err != nil {
 		return err
 	}
-	return c.Identify()
+	if c.CheckOwner != nil {
+		return c.CheckOwner()
+	}
+	return nil
 }
 
-func (c Check) ask(ctx context.Context) error {
+func (c Check) probe(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	if c.Dial == nil {
 		c.Dial = cluster.Direct
 	}
-	if c.FatalURL != "" && c.reportsFatal(ctx) {
-		return ErrHopeless
+	if c.FatalURL != "" {
+		// If this page cannot be had, the check below says why.
+		_, body, _ := c.get(ctx, c.FatalURL)
+		if c.isFatal(body) {
+			return ErrHopeless
+		}
 	}
 	switch {
+	case c.URL != "" && c.SolrURL != "":
+		return c.probeSolr(ctx)
 	case c.URL != "":
-		if err := c.get(ctx); err != nil || c.SolrURL == "" {
-			return err
-		}
-		if err := c.client().CheckCoresLoaded(ctx, c.SolrURL); err != nil {
-			return err
-		}
-		// The first answer may have been about no cores at all.
-		return c.get(ctx)
+		return c.probeURL(ctx)
 	case c.Address != "":
 		return c.exchange(ctx)
 	}
@@ -84,44 +86,50 @@ func (c Check) client() *solrapi.Client {
 	return client
 }
 
-func (c Check) get(ctx context.Context) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.URL, nil)
-	if err != nil {
+func (c Check) probeSolr(ctx context.Context) error {
+	if err := c.probeURL(ctx); err != nil {
 		return err
+	}
+	if err := c.client().CheckCoresLoaded(ctx, c.SolrURL); err != nil {
+		return err
+	}
+	// Solr calls itself healthy while it has no cores, so it is asked again now that they are loaded.
+	return c.probeURL(ctx)
+}
+
+func (c Check) probeURL(ctx context.Context) error {
+	status, body, err := c.get(ctx, c.URL)
+	switch {
+	case err != nil:
+		return err
+	case status == http.StatusOK:
+		return nil
+	case c.isFatal(body):
+		return ErrHopeless
+	}
+	return fmt.Errorf("%s answers %d: %.200s", c.URL, status, strings.Join(strings.Fields(string(body)), " "))
+}
+
+func (c Check) isFatal(body []byte) bool {
+	matches, _ := regexp.Match(c.FatalPattern, body)
+	return matches && c.FatalPattern != ""
+}
+
+func (c Check) get(ctx context.Context, url string) (status int, body []byte, _ error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return 0, nil, err
 	}
 	if c.Access.Username != "" {
 		request.SetBasicAuth(c.Access.Username, c.Access.Password)
 	}
 	response, err := (&http.Client{Transport: c.client().Transport}).Do(request)
 	if err != nil {
-		return err
+		return 0, nil, err
 	}
 	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		body, _ := io.ReadAll(io.LimitReader(response.Body, maxCheckReply))
-		failed, _ := regexp.Match(c.FatalPattern, body)
-		if failed && c.FatalPattern != "" {
-			return ErrHopeless
-		}
-		return fmt.Errorf("%s answers %d: %.200s", c.URL, response.StatusCode, strings.Join(strings.Fields(string(body)), " "))
-	}
-	return nil
-}
-
-// reportsFatal is false if the report cannot be had, as the check itself then says why.
-func (c Check) reportsFatal(ctx context.Context) bool {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.FatalURL, nil)
-	if err != nil {
-		return false
-	}
-	response, err := (&http.Client{Transport: c.client().Transport}).Do(request)
-	if err != nil {
-		return false
-	}
-	defer response.Body.Close()
-	body, _ := io.ReadAll(io.LimitReader(response.Body, maxCheckReply))
-	isFatal, _ := regexp.Match(c.FatalPattern, body)
-	return isFatal
+	body, _ = io.ReadAll(io.LimitReader(response.Body, maxCheckReply))
+	return response.StatusCode, body, nil
 }
 
 func (c Check) exchange(ctx context.Context) error {

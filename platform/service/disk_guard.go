@@ -18,7 +18,7 @@ type DiskGuard struct {
 	Hooks []byte
 }
 
-// Cover puts a service behind the guard. Its process id is still that of the service itself.
+// Cover returns the service with the guard in front of its command. The guard execs it, so the process id stays the same.
 func (g DiskGuard) Cover(svc Service) Service {
 	script := File{Name: "guard-disk.sh", Content: guardScript}
 	svc.Files = append(slices.Clip(svc.Files), script)

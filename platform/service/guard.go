@@ -8,16 +8,16 @@ import (
 // Guard is the TLS and the login of an exporter that is scraped from another host. The zero Guard is for loopback.
 type Guard struct {
 	TLS pki.Pair `json:"tls"`
-	// Access is how a client gets in.
+	// Access has the login that a client must give, and the authority that it trusts.
 	solrapi.Access
 	// PasswordHash is in bcrypt's form.
 	PasswordHash string `json:"-"`
 }
 
-// On tells whether there is anything to ask for.
+// On reports whether the exporter asks for TLS and a login.
 func (g Guard) On() bool { return g.Username != "" }
 
-// Cover makes a service's address and its check go through the guard.
+// Cover returns the service with a URL and a readiness check that use the guard's TLS and login.
 func (g Guard) Cover(svc Service, checkPath string) Service {
 	svc.URL = svc.Site.URL()
 	if g.On() {

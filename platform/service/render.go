@@ -24,8 +24,9 @@ var quoting = template.FuncMap{
 // Render fills in an embedded template. Templates are part of the program, so a fault in one is a panic.
 // They quote values with sh, xml and json.
 func Render(text string, data any) []byte {
+	parsed := template.Must(template.New("").Option("missingkey=error").Funcs(quoting).Parse(text))
 	var out bytes.Buffer
-	if err := template.Must(template.New("").Option("missingkey=error").Funcs(quoting).Parse(text)).Execute(&out, data); err != nil {
+	if err := parsed.Execute(&out, data); err != nil {
 		panic(err)
 	}
 	return out.Bytes()

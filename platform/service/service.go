@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -29,16 +30,16 @@ type Site struct {
 	Bind string
 	// User is the account that it runs as, where the runner gives services accounts of their own.
 	User string
-	// InContainer says that it has a container to itself, which for Logstash and Grafana is their maker's image.
+	// InContainer is true if it has a container to itself. For Logstash and Grafana that is their vendor's image.
 	InContainer bool
 	// Locate says where a component is on that host.
 	Locate func(component.Component) component.Location
 }
 
-// OutputFile has what a JVM has printed, in its folder. A container's output goes to its engine instead.
+// OutputFile is the file in a member's folder that has its standard output. In a container that goes to the engine instead.
 const OutputFile = "output.log"
 
-// Path is a path in the member's folder, unless the name is a whole path.
+// Path returns the path of a file in the member's folder. An absolute name is returned as it is.
 func (s Site) Path(name string) string {
 	if path.IsAbs(name) {
 		return name
@@ -51,8 +52,13 @@ func (s Site) Listen(port string) string {
 	return cluster.Member{Address: s.Bind, Ports: s.Ports}.HostPort(port)
 }
 
-// Write puts files into the member's folder, if that is on this machine.
-func (s Site) Write(files []File) error {
+// Write writes files, and makes the folders dirs, in the member's folder, which must be on this machine.
+func (s Site) Write(files []File, dirs ...string) error {
+	for _, dir := range dirs {
+		if err := os.MkdirAll(s.Path(dir), 0o700); err != nil {
+			return err
+		}
+	}
 	for _, file := range files {
 		if err := disk.Write(s.Path(file.Name), file.Content, file.Mode()); err != nil {
 			return err
@@ -93,13 +99,13 @@ type Service struct {
 
 // ComponentsOf lists what some services need, each once and in order of name.
 func ComponentsOf(services []Service) []component.Component {
-	parts := map[string]component.Component{}
+	byName := map[string]component.Component{}
 	for _, svc := range services {
-		for _, part := range svc.Components {
-			parts[part.String()] = part
+		for _, comp := range svc.Components {
+			byName[comp.String()] = comp
 		}
 	}
-	return slices.SortedFunc(maps.Values(parts), func(a, b component.Component) int { return strings.Compare(a.String(), b.String()) })
+	return slices.SortedFunc(maps.Values(byName), func(a, b component.Component) int { return strings.Compare(a.String(), b.String()) })
 }
 
 // File is a rendered file.
@@ -142,8 +148,8 @@ func (s Service) Fingerprint() string {
 			fmt.Fprintf(hash, "\x00%s\x00%d\x00%s", file.Name, len(file.Content), file.Content)
 		}
 	}
-	for _, part := range s.Components {
-		hash.Write([]byte(s.Site.Locate(part).Digest))
+	for _, comp := range s.Components {
+		hash.Write([]byte(s.Site.Locate(comp).Digest))
 	}
 	return hex.EncodeToString(hash.Sum(nil))
 }

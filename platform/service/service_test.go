@@ -10,7 +10,8 @@ import (
 func TestScriptPassesAnyTextUnchanged(t *testing.T) {
 	const text = "a 'b' \"c\" $HOME `echo d`;\n*"
 	dir := t.TempDir()
-	svc := Service{Site: Site{Dir: dir}, Env: map[string]string{"X": text}, Command: []string{"sh", "-c", `printf '%s|' "$X" "$0" "$PWD"`, text}}
+	command := []string{"sh", "-c", `printf '%s|' "$X" "$0" "$PWD"`, text}
+	svc := Service{Site: Site{Dir: dir}, Env: map[string]string{"X": text}, Command: command}
 	got, err := exec.CommandContext(t.Context(), "sh", "-c", string(svc.Script())).Output()
 	want := text + "|" + text + "|" + dir + "|"
 	if err != nil || string(got) != want {
@@ -33,7 +34,8 @@ func TestFingerprintChangesWithWhatNeedsARestart(t *testing.T) {
 		"watched file": {func(s *Service) { s.Files[1].Content = []byte("x") }, false},
 		"time-out":     {func(s *Service) { s.StartTimeout++ }, false},
 	} {
-		svc := Service{Site: Site{Locate: build("1")}, Components: []component.Component{component.Helio}, Files: []File{{Name: "a"}, {Name: "b", Watched: true}}}
+		files := []File{{Name: "a"}, {Name: "b", Watched: true}}
+		svc := Service{Site: Site{Locate: build("1")}, Components: []component.Component{component.Helio}, Files: files}
 		before := svc.Fingerprint()
 		c.change(&svc)
 		if (svc.Fingerprint() != before) != c.restarts {

@@ -13,65 +13,47 @@ import (
 	"helioscope/provisioning/lifecycle"
 )
 
-//go:generate go run helioscope/scripts/genlist hostPart hostParts
-
-// A hostPart is a service that attach puts on each host, in a file of its own.
-type hostPart struct {
-	rank   int
-	member lifecycle.Blueprint
-	// scraped gives it a certificate, on a remote host.
-	scraped bool
-}
+// hostAgents are the services that attach runs on each host, in order. Each is described in a file of its own.
+var hostAgents = []lifecycle.Blueprint{collectdAgent, NodeExporter, helioAgent}
 
 // withAgents adds what attach installs to a cluster's servers.
-func withAgents(c *cluster.Cluster, servers []lifecycle.Blueprint) []lifecycle.Blueprint {
+func withAgents(c *cluster.Cluster, members []lifecycle.Blueprint) []lifecycle.Blueprint {
 	if c.Meta == "" {
-		return servers
+		return members
 	}
-	for i, server := range servers {
+	for i, server := range members {
 		if server.Service == "solr" {
 			server.Ports[jmxexporter.Port] = jmxexporter.PreferredPort
-			servers[i] = scrapedFromAfar(c, server)
+			members[i].Certified = exportersAreGuarded(c)
 		}
 	}
-	var agents []lifecycle.Blueprint
-	for _, part := range hostParts {
-		if part.scraped {
-			agents = append(agents, scrapedFromAfar(c, part.member))
-		} else {
-			agents = append(agents, part.member)
-		}
-	}
-	if !c.Remote() {
-		return append(servers, agents...)
+	if !c.Has(cluster.OwnHosts) {
+		return append(members, hostAgents...)
 	}
 	for i, host := range c.Hosts {
-		for _, agent := range agents {
+		for _, agent := range hostAgents {
 			agent.Name, agent.Host = fmt.Sprintf("%s-%d", agent.Name, i+1), host.Name
-			servers = append(servers, agent)
+			// An agent that has a port is scraped there.
+			agent.Certified = len(agent.Ports) > 0 && exportersAreGuarded(c)
+			members = append(members, agent)
 		}
 	}
-	return servers
+	return members
 }
 
-func scrapedFromAfar(c *cluster.Cluster, member lifecycle.Blueprint) lifecycle.Blueprint {
-	if c.Remote() {
-		member.CertifiedNames = []string{}
-	}
-	return member
-}
-
-// ProducerAccount is the publish-only way into a meta node's broker, from its own host.
+// ProducerAccount is the account that may only publish to a meta node's broker, with the address on the meta node itself.
 func ProducerAccount(meta *cluster.Cluster) rabbitmq.Account {
 	return rabbitmq.Account{
-		Address: meta.Member("rabbitmq").HostPort("amqp"), Username: rabbitmq.Producer, Password: meta.Secrets[rabbitmq.ProducerSecret],
+		Address: meta.Member("rabbitmq").HostPort("amqp"), Username: rabbitmq.Producer,
+		Password: meta.Secrets[rabbitmq.ProducerSecret],
 	}
 }
 
-// BrokerOf is the way from a cluster's hosts into a meta node's broker. With an authority to trust, it has TLS.
+// BrokerOf returns the account with which a cluster's hosts publish to a meta node's broker.
+// If the connection uses TLS, authority is the certificate to trust.
 func BrokerOf(c, meta *cluster.Cluster) (account rabbitmq.Account, authority string) {
 	account = ProducerAccount(meta)
-	if !c.Remote() {
+	if !c.Needs(cluster.Authentication) {
 		return account, ""
 	}
 	account.Address = net.JoinHostPort(meta.Endpoint, strconv.Itoa(meta.Member("rabbitmq").Ports[rabbitmq.TLSPort]))
@@ -81,6 +63,7 @@ func BrokerOf(c, meta *cluster.Cluster) (account rabbitmq.Account, authority str
 // NodeName is the name that Solr itself gives a node.
 func NodeName(member cluster.Member) string { return member.HostPort("http") + "_solr" }
 
+// solrAgents returns the agents that run inside a Solr node, or nil if its cluster is not attached.
 func solrAgents(env lifecycle.Environment, site service.Site) ([]service.Addon, error) {
 	if env.Cluster.Meta == "" {
 		return nil, nil

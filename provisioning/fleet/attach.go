@@ -11,10 +11,12 @@ import (
 )
 
 // Attach wires a cluster to a meta node, or to none if meta is "". Running nodes restart one at a time.
-// A remote ensemble follows its Solr clusters.
+// An ensemble on its own hosts is attached and detached together with its Solr clusters.
 func Attach(ctx context.Context, m *lifecycle.Manager, name, meta string) error {
-	c, err := m.Home.Load(name)
-	if err != nil || c.Role != cluster.ZooKeeper || !c.Remote() {
+	c, _ := m.Home.Load(name)
+	isRemoteEnsemble := c != nil && c.Role == cluster.ZooKeeper && c.Has(cluster.OwnHosts)
+	if !isRemoteEnsemble {
+		var err error
 		c, err = m.Home.LoadAs(cluster.Solr, name)
 		if err != nil {
 			return err
@@ -38,33 +40,39 @@ func Attach(ctx context.Context, m *lifecycle.Manager, name, meta string) error 
 	return m.Start(ctx, c)
 }
 
-// CheckAttach refuses a meta node that a cluster's hosts and that meta node could not reach each other from.
+// CheckAttach refuses a meta node unless it can scrape the cluster's hosts, and they can reach its broker.
 func CheckAttach(home cluster.Home, c *cluster.Cluster, name string) error {
 	meta, err := home.LoadAs(cluster.Meta, name)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case !c.Remote() && meta.Remote():
-		return fmt.Errorf("%s listens on this machine's loopback, where %s cannot scrape it; attach it to a local meta node", c.Name, meta.Name)
-	case !c.Remote():
+	}
+	clusterIsRemote, metaIsRemote := c.Has(cluster.OwnHosts), meta.Has(cluster.OwnHosts)
+	switch {
+	case !clusterIsRemote && metaIsRemote:
+		return fmt.Errorf("%s listens on this machine's loopback, where %s cannot scrape it; attach it to a local meta node", c.Name, name)
+	case !clusterIsRemote || IsReachable(meta.Endpoint):
 		return nil
-	case meta.Remote() && meta.Endpoint == "":
-		return fmt.Errorf("%s has not been created whole; run `helio meta new %[1]s` again", meta.Name)
+	case meta.Endpoint == "" && metaIsRemote:
+		return fmt.Errorf("%s has not been created whole; run `helio meta new %[1]s` again", name)
 	case meta.Endpoint == "":
-		return fmt.Errorf("%s is closed to other hosts; set public.host to the name by which they reach it, and run `helio start %[1]s`", meta.Name)
-	case meta.Endpoint != "localhost" && !net.ParseIP(meta.Endpoint).IsLoopback():
-		return nil
-	case meta.Remote():
+		return fmt.Errorf("%s is closed to other hosts; set public.host to the name by which they reach it, "+
+			"and run `helio start %[1]s`", name)
+	case metaIsRemote:
 		return fmt.Errorf("the host of %s has the address %s, by which each host of %s would reach only itself; "+
-			"give it another as address: in the inventory, and run `helio meta new %[1]s`", meta.Name, meta.Endpoint, c.Name)
+			"give it another as address: in the inventory, and run `helio meta new %[1]s`", name, meta.Endpoint, c.Name)
 	}
 	return fmt.Errorf("%s was started with public.host: %s, by which each host of %s would reach only itself; change that to "+
-		"this machine's name or address on their network, and run `helio start %[1]s`", meta.Name, meta.Endpoint, c.Name)
+		"this machine's name or address on their network, and run `helio start %[1]s`", name, meta.Endpoint, c.Name)
+}
+
+// IsReachable reports whether a name or an address can lead to a machine from other machines.
+func IsReachable(host string) bool {
+	return host != "" && host != "localhost" && !net.ParseIP(host).IsLoopback()
 }
 
 // attachEnsemble keeps the hosts of a Solr cluster's ensemble attached for as long as any cluster that uses it is.
 func attachEnsemble(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster) error {
-	if !c.Remote() || c.ZooKeeper == "" {
+	if !c.Has(cluster.OwnHosts) || c.ZooKeeper == "" {
 		return nil
 	}
 	ensemble, err := m.Home.LoadAs(cluster.ZooKeeper, c.ZooKeeper)

@@ -23,7 +23,7 @@ const BucketsProperty = "helio.backup.buckets"
 // Repository is the name of a bucket's repository in solr.xml.
 func Repository(bucket string) string { return "s3-" + bucket }
 
-// AllowPathsProperty lists the folders outside its own that a Solr of this version may use.
+// AllowPathsProperty names the system property that lists the other folders which a Solr of this version may use.
 func AllowPathsProperty(version string) string {
 	if isSolr9(version) {
 		return "solr.allowPaths"
@@ -35,15 +35,16 @@ func AllowPathsProperty(version string) string {
 func backupAccess(version string, backup settings.Backup) (addon service.Addon, _ error) {
 	if backup.Paths != nil {
 		addon.JavaOptions = []string{"-D" + AllowPathsProperty(version) + "=" + strings.Join(backup.Paths, ",")}
-		// Solr's own policy takes that property for a single path.
+		// Solr's own policy reads that property as a single path, so each path needs a grant here.
 		addon.Grants = service.Render(backupPolicy, backup.Paths)
 	}
 	if backup.Buckets == nil {
 		return addon, nil
 	}
-	addon.JavaOptions = append(addon.JavaOptions, "-Dsolr.modules=s3-repository", "-D"+BucketsProperty+"="+strings.Join(backup.Buckets, ","))
-	addon.Files = []service.File{{Name: solrHome + "/solr.xml", Content: service.Render(solrXMLTemplate, map[string]any{"Solr9": isSolr9(version), "Backup": backup})}}
-	// Without keys the file is written empty, so that none stay behind.
+	buckets := strings.Join(backup.Buckets, ",")
+	addon.JavaOptions = append(addon.JavaOptions, "-Dsolr.modules=s3-repository", "-D"+BucketsProperty+"="+buckets)
+	solrXML := service.Render(solrXMLTemplate, map[string]any{"Solr9": isSolr9(version), "Backup": backup})
+	// Without keys the file is written empty, so that earlier keys do not stay behind.
 	keys := service.File{Name: ".aws/credentials", Secret: true}
 	if backup.S3CredentialsFile != "" {
 		var err error
@@ -53,6 +54,6 @@ func backupAccess(version string, backup settings.Backup) (addon service.Addon, 
 		}
 		addon.JavaOptions = append(addon.JavaOptions, "-Daws.disableEc2Metadata=true")
 	}
-	addon.Files = append(addon.Files, keys)
+	addon.Files = []service.File{{Name: solrHome + "/solr.xml", Content: solrXML}, keys}
 	return addon, nil
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"helioscope/platform/cluster"
+	"helioscope/platform/delay"
 	"helioscope/platform/solrapi"
 	"helioscope/provisioning/lifecycle"
 )
@@ -18,7 +19,8 @@ var validCollectionName = regexp.MustCompile(`^[a-zA-Z0-9_][a-zA-Z0-9._-]{0,99}$
 // CheckCollectionName applies Solr's rule for names.
 func CheckCollectionName(name string) error {
 	if !validCollectionName.MatchString(name) {
-		return fmt.Errorf(`%q cannot name a collection: use at most 100 letters, digits, ".", "-" and "_", and start with a letter or digit`, name)
+		return fmt.Errorf(`%q cannot name a collection: use at most 100 letters, digits, ".", "-" and "_", `+
+			"and start with a letter or digit", name)
 	}
 	return nil
 }
@@ -28,7 +30,8 @@ type NewCollection struct {
 	Name string
 	// Shards and Replicas of 0 mean one for a new collection, and whatever an existing one has.
 	Shards, Replicas int
-	// ConfigDir has the configset. Without one it is the one of that name in ZooKeeper, or else a copy of Solr's _default.
+	// ConfigDir is the folder of its configset. If it is "", the configset of that name in ZooKeeper is used, or else
+	// a copy of Solr's _default.
 	ConfigDir string
 }
 
@@ -44,7 +47,9 @@ func CreateCollection(ctx context.Context, m *lifecycle.Manager, c *cluster.Clus
 		if err := prepareConfigSet(ctx, m, c, state, wanted); err != nil {
 			return fmt.Errorf("prepare the configset of %s: %w", wanted.Name, err)
 		}
-		spec := solrapi.CollectionSpec{Name: wanted.Name, ConfigSet: wanted.Name, Shards: max(wanted.Shards, 1), Replicas: max(wanted.Replicas, 1)}
+		spec := solrapi.CollectionSpec{
+			Name: wanted.Name, ConfigSet: wanted.Name, Shards: max(wanted.Shards, 1), Replicas: max(wanted.Replicas, 1),
+		}
 		if err := solr.CreateCollection(ctx, spec); err != nil && !solrapi.IsAlreadyExists(err) {
 			return fmt.Errorf("create %s: %w", wanted.Name, err)
 		}
@@ -53,28 +58,30 @@ func CreateCollection(ctx context.Context, m *lifecycle.Manager, c *cluster.Clus
 	if err != nil {
 		return err
 	}
-	if wanted.Shards != 0 && wanted.Shards != found.Shards || wanted.Replicas != 0 && wanted.Replicas*found.Shards != found.Replicas {
-		return fmt.Errorf("%s already exists with %d shards and %d replicas in all; choose another name, or delete it first", found.Name, found.Shards, found.Replicas)
+	otherShards := wanted.Shards != 0 && wanted.Shards != found.Shards
+	otherReplicas := wanted.Replicas != 0 && wanted.Replicas*found.Shards != found.Replicas
+	if otherShards || otherReplicas {
+		return fmt.Errorf("%s already exists with %d shards and %d replicas in all; choose another name, or delete it first",
+			found.Name, found.Shards, found.Replicas)
 	}
 	return nil
 }
 
-// AwaitHealthy waits a while for every replica of a collection to be active.
-func AwaitHealthy(ctx context.Context, solr *solrapi.Client, name string) (CollectionSummary, error) {
-	for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(250 * time.Millisecond) {
+// AwaitHealthy waits up to two minutes for every replica of a collection to be active.
+func AwaitHealthy(ctx context.Context, solr *solrapi.Client, name string) (summary CollectionSummary, err error) {
+	err = delay.Poll(ctx, 250*time.Millisecond, 2*time.Minute, func() error {
 		state, err := solr.State(ctx)
 		if err != nil {
-			return CollectionSummary{}, err
+			return delay.Permanent(err)
 		}
-		summary := summarize(state, name)
-		if summary.Health == solrapi.Healthy {
-			return summary, nil
-		}
-		if time.Now().After(deadline) {
-			return summary, fmt.Errorf("%s is %s, with %d of %d replicas active; `helio status` shows whether a node is down",
+		summary = summarize(state, name)
+		if summary.Health != solrapi.Healthy {
+			return fmt.Errorf("%s is %s, with %d of %d replicas active; `helio status` shows whether a node is down",
 				name, summary.Health, summary.ActiveReplicas, summary.Replicas)
 		}
-	}
+		return nil
+	})
+	return summary, err
 }
 
 // CollectionSummary is one row of `helio collection list`.

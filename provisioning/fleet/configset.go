@@ -23,19 +23,20 @@ func prepareConfigSet(ctx context.Context, m *lifecycle.Manager, c *cluster.Clus
 	if wanted.ConfigDir != "" {
 		for name, collection := range state.Collections {
 			if collection.ConfigName == wanted.Name {
-				return fmt.Errorf("the collection %s uses a configset of that name; choose another name, or leave out --config to share it", name)
+				return fmt.Errorf("the collection %s uses a configset of that name; "+
+					"choose another name, or leave out --config to share it", name)
 			}
 		}
-		files, err := userConfigSet(wanted.ConfigDir)
-		if err != nil {
-			return err
-		}
-		return solr.UploadConfigSet(ctx, wanted.Name, files)
+		return uploadFolder(ctx, solr, wanted.Name, wanted.ConfigDir)
 	}
-	if existing, err := solr.ConfigSets(ctx); err != nil || slices.Contains(existing, wanted.Name) {
+	existing, err := solr.ConfigSets(ctx)
+	if err != nil {
 		return err
 	}
-	if c.Adopted {
+	if slices.Contains(existing, wanted.Name) {
+		return nil
+	}
+	if !c.Has(cluster.ManagedSolr) {
 		return fmt.Errorf("%s was adopted, so helio has no copy of its _default; give --config", c.Name)
 	}
 	s, err := m.Settings(c)
@@ -55,13 +56,14 @@ func prepareConfigSet(ctx context.Context, m *lifecycle.Manager, c *cluster.Clus
 	return solr.UploadConfigSet(ctx, wanted.Name, files)
 }
 
-func userConfigSet(dir string) (fs.FS, error) {
+// uploadFolder uploads the configset in a folder, or in its conf folder.
+func uploadFolder(ctx context.Context, solr *solrapi.Client, name, dir string) error {
 	for _, candidate := range []string{dir, filepath.Join(dir, "conf")} {
 		if _, err := os.Stat(filepath.Join(candidate, "solrconfig.xml")); err == nil {
-			return os.DirFS(candidate), nil
+			return solr.UploadConfigSet(ctx, name, os.DirFS(candidate))
 		}
 	}
-	return nil, fmt.Errorf("there is no solrconfig.xml in %s or its conf folder; give --config the folder that has it", dir)
+	return fmt.Errorf("there is no solrconfig.xml in %s or its conf folder; give --config the folder that has it", dir)
 }
 
 var (
@@ -79,12 +81,15 @@ func instrumented(configSet fs.FS, threshold time.Duration) (fs.FS, error) {
 			return err
 		}
 		content, err := fs.ReadFile(configSet, name)
+		if err != nil {
+			return err
+		}
 		if name == "solrconfig.xml" {
 			element := fmt.Sprintf("${0}<slowQueryThresholdMillis>%d</slowQueryThresholdMillis>", threshold.Milliseconds())
 			content = queryElement.ReplaceAll(slowQueryElement.ReplaceAll(content, nil), []byte(element))
 			content = indexElement.ReplaceAll(content, []byte(`${0}<metrics><bool name="merge">true</bool></metrics>`))
 		}
 		files[name] = &fstest.MapFile{Data: content}
-		return err
+		return nil
 	})
 }

@@ -27,7 +27,7 @@ func Distribution(home cluster.Home, c *cluster.Cluster) component.Component {
 	return component.Solr(c.SolrVersion)
 }
 
-// DefineOwnSolr is DefineSolr for the distribution in a tarball. The cluster keeps a copy of that.
+// DefineOwnSolr is DefineSolr for the distribution in a tarball. The cluster keeps a copy of the tarball.
 func DefineOwnSolr(ctx context.Context, m *lifecycle.Manager, wanted cluster.Cluster, tarball string) (c *cluster.Cluster, err error) {
 	wanted.SolrVersion, wanted.SolrTarball, err = component.InspectSolr(tarball)
 	if err != nil {
@@ -37,7 +37,7 @@ func DefineOwnSolr(ctx context.Context, m *lifecycle.Manager, wanted cluster.Clu
 		return nil, err
 	}
 	if _, err := m.Home.Load(wanted.Name); errors.Is(err, cluster.ErrNotFound) && !m.DryRun {
-		// Before the record, which is of no use without it.
+		// The copy is made before the record, which is of no use without it.
 		if err := copyFile(tarball, tarballPath(m.Home, wanted.Name)); err != nil {
 			return nil, err
 		}

@@ -17,15 +17,15 @@ func Health(ctx context.Context, c *cluster.Cluster, name string) ([]solrapi.Col
 	solr := Client(c)
 	survey := solr.Survey(ctx, 10*time.Second, solrapi.Survey{})
 	if !survey.Fresh {
-		// A survey does not say why.
+		// A survey does not say why it failed, so one more request gets the error.
 		asking, cancel := context.WithTimeout(ctx, 10*time.Second)
 		defer cancel()
 		_, err := solr.State(asking)
 		return nil, cmp.Or(err, solrapi.ErrNoAnswer)
 	}
-	members, nodes := map[string]string{}, c.MembersOf("solr")
-	for i, address := range NodeURLs(c) {
-		members[address] = nodes[i].Name
+	members := map[string]string{}
+	for _, node := range c.MembersOf("solr") {
+		members[nodeURL(node)] = node.Name
 	}
 	all := []solrapi.CollectionHealth{}
 	for _, collection := range slices.Sorted(maps.Keys(survey.Collections)) {

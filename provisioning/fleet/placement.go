@@ -9,7 +9,8 @@ import (
 	"helioscope/provisioning/lifecycle"
 )
 
-// placed deals a cluster's servers out to its hosts in turn, and those of one host to its disks. index counts from 0.
+// placed gives a server its host and disk. Servers go to the hosts in turn, and on one host to its disks in turn.
+// index counts from 0.
 func placed(c *cluster.Cluster, index int, server lifecycle.Blueprint) lifecycle.Blueprint {
 	if len(c.Hosts) == 0 {
 		return server
@@ -23,26 +24,26 @@ func placed(c *cluster.Cluster, index int, server lifecycle.Blueprint) lifecycle
 }
 
 const (
-	smallHeap = 512 << 20
-	// Above this the JVM's pointers double in size.
-	largeHeap = 31 << 30
+	minHeap = 512 << 20
+	// With a larger heap the JVM cannot compress its pointers.
+	maxHeap = 31 << 30
 )
 
-// heapOf is the heap of each of the nodes that share a host's memory. A wanted heap of 0 is chosen here. Solr's speed
-// comes from the page cache, so the heaps together get a quarter.
+// heapOf returns the heap of each of the nodes that share a host. If wanted is 0, the heaps together get a quarter of
+// the host's memory, because Solr's speed comes from the page cache.
 func heapOf(wanted uint64, host cluster.Host, nodes int) (heap uint64, warning string, err error) {
 	heap = wanted
 	if heap == 0 {
-		heap = min(max(host.Memory/4/uint64(nodes)/smallHeap*smallHeap, smallHeap), largeHeap)
+		heap = min(max(host.Memory/4/uint64(nodes)/minHeap*minHeap, minHeap), maxHeap)
 	}
 	total := heap * uint64(nodes)
-	took := fmt.Sprintf("the heaps on %s take %s of its %s", host.Name, humanize.IBytes(total), humanize.IBytes(host.Memory))
+	usage := fmt.Sprintf("the heaps on %s take %s of its %s", host.Name, humanize.IBytes(total), humanize.IBytes(host.Memory))
 	switch {
-	case host.Memory == 0:
+	case host.Memory == 0: // It is not known.
 	case total > host.Memory/10*9:
-		err = fmt.Errorf("%s; lower solr.heap, or run fewer nodes on a host", took)
+		err = fmt.Errorf("%s; lower solr.heap, or run fewer nodes on a host", usage)
 	case total > host.Memory/10*6:
-		warning = took + ", which leaves little for the page cache; lower solr.heap"
+		warning = usage + ", which leaves little for the page cache; lower solr.heap"
 	}
 	return heap, warning, err
 }

@@ -10,12 +10,14 @@ import (
 )
 
 func TestNodesGoToHostsAndThenDisksInTurn(t *testing.T) {
-	c := &cluster.Cluster{Provider: cluster.OverSSH, Nodes: 5, Meta: "meta", Hosts: []cluster.Host{{Name: "a", Disks: []string{"/1", "/2"}}, {Name: "b"}}}
+	hosts := []cluster.Host{{Name: "a", Disks: []string{"/1", "/2"}}, {Name: "b"}}
+	c := &cluster.Cluster{Provider: cluster.OverSSH, Nodes: 5, Meta: "meta", Hosts: hosts}
 	var got []string
 	for _, member := range SolrRole(c, settings.Settings{}) {
 		got = append(got, member.Name+"@"+member.Host+member.Disk)
 	}
-	const want = "solr-1@a/1 solr-2@b solr-3@a/2 solr-4@b solr-5@a/1 collectd-1@a node_exporter-1@a agent-1@a collectd-2@b node_exporter-2@b agent-2@b"
+	const want = "solr-1@a/1 solr-2@b solr-3@a/2 solr-4@b solr-5@a/1 " +
+		"collectd-1@a node_exporter-1@a agent-1@a collectd-2@b node_exporter-2@b agent-2@b"
 	if strings.Join(got, " ") != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
@@ -69,7 +71,7 @@ func TestAHeapLeavesRoomForThePageCache(t *testing.T) {
 
 func TestAttachNeedsAWayInBothDirections(t *testing.T) {
 	home := cluster.Home{Dir: t.TempDir()}
-	for _, c := range []struct{ provider, metaProvider, entrance, want string }{
+	for _, c := range []struct{ provider, metaProvider, endpoint, want string }{
 		{"local", "local", "", "<nil>"},
 		{"local", "ssh", "10.0.0.1", "cannot scrape it"},
 		{"ssh", "local", "", "set public.host"},
@@ -80,7 +82,8 @@ func TestAttachNeedsAWayInBothDirections(t *testing.T) {
 		{"ssh", "ec2", "", "has not been created whole"},
 		{"ec2", "ssh", "10.0.0.1", "<nil>"},
 	} {
-		if err := home.Save(&cluster.Cluster{Name: "meta", Role: cluster.Meta, Provider: c.metaProvider, Endpoint: c.entrance}); err != nil {
+		meta := &cluster.Cluster{Name: "meta", Role: cluster.Meta, Provider: c.metaProvider, Endpoint: c.endpoint}
+		if err := home.Save(meta); err != nil {
 			t.Fatal(err)
 		}
 		got := fmt.Sprint(CheckAttach(home, &cluster.Cluster{Name: "shop", Provider: c.provider}, "meta"))

@@ -19,23 +19,29 @@ func GenerateScrapeLogin(meta *cluster.Cluster) error {
 		return nil
 	}
 	password := rand.Text()
-	// The least cost is enough for 128 random bits.
+	// A password of 128 random bits cannot be guessed, so bcrypt's lowest cost is enough.
 	hash, err := bcrypt.GenerateFromPassword([]byte(password), bcrypt.MinCost)
 	meta.Secrets[scrapeSecret], meta.Secrets[scrapeHashSecret] = password, string(hash)
 	return err
 }
 
-// ScrapeAccess is how a meta node gets into the exporters on other hosts. It is empty for one that is closed to them.
+// ScrapeAccess is a meta node's login to the exporters on other hosts. It is empty for a meta node that is closed to other hosts.
 func ScrapeAccess(meta *cluster.Cluster) solrapi.Access {
 	if meta.Secrets[scrapeSecret] == "" {
 		return solrapi.Access{}
 	}
-	return solrapi.Access{Username: "prometheus", Password: meta.Secrets[scrapeSecret], Authority: meta.Certificate(cluster.Authority).Certificate}
+	authority := meta.Certificate(cluster.Authority).Certificate
+	return solrapi.Access{Username: "prometheus", Password: meta.Secrets[scrapeSecret], Authority: authority}
 }
 
-// guardOf is what a member's exporter asks of a scrape: nothing, if the meta node is on the same machine.
+// exportersAreGuarded reports whether a cluster's exporters ask for TLS and a login. A meta node's are on its own loopback.
+func exportersAreGuarded(c *cluster.Cluster) bool {
+	return c.Needs(cluster.Authentication) && c.Role != cluster.Meta
+}
+
+// guardOf returns the certificate and the login of a member's exporter, or the zero Guard if it needs none.
 func guardOf(env lifecycle.Environment, site service.Site) (service.Guard, error) {
-	if !env.Cluster.Remote() || env.Cluster.Role == cluster.Meta {
+	if !exportersAreGuarded(env.Cluster) {
 		return service.Guard{}, nil
 	}
 	if err := CheckAttach(env.Home, env.Cluster, env.Cluster.Meta); err != nil {
@@ -45,5 +51,7 @@ func guardOf(env lifecycle.Environment, site service.Site) (service.Guard, error
 	if err != nil {
 		return service.Guard{}, err
 	}
-	return service.Guard{TLS: env.Cluster.Certificate(site.Name), Access: ScrapeAccess(meta), PasswordHash: meta.Secrets[scrapeHashSecret]}, nil
+	return service.Guard{
+		TLS: env.Cluster.Certificate(site.Name), Access: ScrapeAccess(meta), PasswordHash: meta.Secrets[scrapeHashSecret],
+	}, nil
 }

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
-	"slices"
 
 	"helioscope/platform/cluster"
 	"helioscope/platform/disk"
@@ -18,7 +17,7 @@ import (
 // Scratch is a collection that a command makes for itself.
 type Scratch struct {
 	Solr *solrapi.Client
-	// Record is a file that names it while it exists, so that the next command can remove one whose maker was killed.
+	// Record is a file that names it while it exists, so that the next command can remove it if this one is killed.
 	Record string
 }
 
@@ -27,18 +26,14 @@ func (s Scratch) Create(ctx context.Context, m *lifecycle.Manager, c *cluster.Cl
 	if err := disk.Write(s.Record, []byte(wanted.Name), 0o600); err != nil {
 		return err
 	}
-	if c != nil && !c.Adopted {
+	if c != nil && c.Has(cluster.ManagedSolr) {
 		return CreateCollection(ctx, m, c, wanted)
 	}
 	// Given no configset, Solr makes a copy of its own _default.
 	spec := solrapi.CollectionSpec{Name: wanted.Name, Shards: wanted.Shards, Replicas: wanted.Replicas}
 	if wanted.ConfigDir != "" {
-		files, err := userConfigSet(wanted.ConfigDir)
 		spec.ConfigSet = wanted.Name
-		if err == nil {
-			err = s.Solr.UploadConfigSet(ctx, wanted.Name, files)
-		}
-		if err != nil {
+		if err := uploadFolder(ctx, s.Solr, wanted.Name, wanted.ConfigDir); err != nil {
 			return err
 		}
 	}
@@ -54,26 +49,39 @@ func (s Scratch) Remove(ctx context.Context) error {
 	recorded, err := os.ReadFile(s.Record)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
-	} else if err != nil {
-		return err
-	}
-	name := string(recorded)
-	state, err := s.Solr.State(ctx)
-	_, exists := state.Collections[name]
-	if exists {
-		err = s.Solr.DeleteCollection(ctx, name)
-	}
-	var configSets []string
-	if err == nil {
-		configSets, err = s.Solr.ConfigSets(ctx)
-	}
-	for _, own := range []string{name, name + ".AUTOCREATED"} {
-		if err == nil && slices.Contains(configSets, own) {
-			err = s.Solr.Do(ctx, solrapi.Request{Path: "admin/configs", Params: url.Values{"action": {"DELETE"}, "name": {own}}}, nil)
-		}
 	}
 	if err != nil {
-		return fmt.Errorf("remove %s: %w", name, err)
+		return err
+	}
+	if err := deleteWithConfigSet(ctx, s.Solr, string(recorded)); err != nil {
+		return fmt.Errorf("remove %s: %w", recorded, err)
 	}
 	return os.Remove(s.Record)
+}
+
+func deleteWithConfigSet(ctx context.Context, solr *solrapi.Client, name string) error {
+	state, err := solr.State(ctx)
+	if err != nil {
+		return err
+	}
+	_, exists := state.Collections[name]
+	if exists {
+		if err := solr.DeleteCollection(ctx, name); err != nil {
+			return err
+		}
+	}
+	configSets, err := solr.ConfigSets(ctx)
+	if err != nil {
+		return err
+	}
+	for _, configSet := range configSets {
+		if configSet != name && configSet != name+".AUTOCREATED" {
+			continue
+		}
+		request := solrapi.Request{Path: "admin/configs", Params: url.Values{"action": {"DELETE"}, "name": {configSet}}}
+		if err := solr.Do(ctx, request, nil); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -15,7 +15,7 @@ import (
 const pingRule = "helio-ping"
 
 // restrictPing returns a security.json in which monitor cannot reach a ping handler, or nil if nothing has to change.
-// All else in it stays. version is the one that its node in ZooKeeper will have.
+// Everything else in it stays. version is the version that its znode will have once this is written.
 func restrictPing(content []byte, version int32) ([]byte, error) {
 	var security map[string]any
 	decoder := json.NewDecoder(bytes.NewReader(content))
@@ -67,7 +67,7 @@ func takeMonitorOut(health map[string]any) []any {
 		others = []any{"admin"}
 	}
 	health["role"] = others
-	// The second is how Solr's rules see /api/node/health.
+	// The second path is /api/node/health, as Solr's rules see it.
 	paths := []string{"/admin/info/health", "/____v2/node/health"}
 	return []any{map[string]any{"name": "helio-node-health", "collection": nil, "path": paths, "role": roles}}
 }
@@ -84,8 +84,11 @@ func updateSecurity(session *zk.Conn, path string) error {
 			return err
 		}
 		updated, err := restrictPing(content, stat.Version+1)
-		if err != nil || updated == nil {
+		if err != nil {
 			return err
+		}
+		if updated == nil {
+			return nil
 		}
 		_, err = session.Set(path, updated, stat.Version)
 		if !errors.Is(err, zk.ErrBadVersion) || attempt == maxAttempts {

@@ -56,9 +56,9 @@ func TestAnOlderClusterGetsTheRulesOfANewOneAndKeepsItsOwn(t *testing.T) {
 	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
-	for _, part := range []string{`"shop": "a b"`, `"shop": "reader"`, `"v": 9007199254740993`, `"v": 4`} {
-		if !strings.Contains(string(updated), part) {
-			t.Errorf("%s is not in %s", part, updated)
+	for _, kept := range []string{`"shop": "a b"`, `"shop": "reader"`, `"v": 9007199254740993`, `"v": 4`} {
+		if !strings.Contains(string(updated), kept) {
+			t.Errorf("%s is not in %s", kept, updated)
 		}
 	}
 	for _, content := range [][]byte{updated, fresh, []byte(`{}`), []byte(`{"authorization": {"class": "org.example.Own"}}`)} {

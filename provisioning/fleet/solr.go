@@ -16,6 +16,7 @@ import (
 	"helioscope/platform/settings"
 	"helioscope/platform/solrapi"
 	"helioscope/provisioning/lifecycle"
+	"helioscope/provisioning/rollout"
 )
 
 const (
@@ -26,14 +27,18 @@ const (
 
 // SolrRole is a Solr cluster's nodes and, once it is attached, its agents.
 func SolrRole(c *cluster.Cluster, _ settings.Settings) []lifecycle.Blueprint {
-	if c.Adopted {
+	if !c.Has(cluster.ManagedSolr) {
 		return withAgents(c, foreignNodes(c))
 	}
 	var members []lifecycle.Blueprint
 	for i := range c.Nodes {
-		node := lifecycle.Blueprint{Name: fmt.Sprintf("solr-%d", i+1), Service: "solr", Ports: map[string]int{"http": solrPort}, Describe: describeSolr}
-		if c.Remote() {
-			node.Secrets, node.Prepare, node.Unprepare = []string{adminSecret, monitorSecret, chrootSecret}, prepareChroot, deleteChroot
+		node := lifecycle.Blueprint{
+			Name: fmt.Sprintf("solr-%d", i+1), Service: "solr", Ports: map[string]int{"http": solrPort},
+			Describe: describeSolr, Group: rollout.NewSolrGroup,
+		}
+		if c.Needs(cluster.Authentication) {
+			node.Secrets = []string{adminSecret, monitorSecret, chrootSecret}
+			node.Prepare, node.Unprepare = prepareChroot, deleteChroot
 		}
 		members = append(members, placed(c, i, node))
 	}
@@ -50,7 +55,7 @@ func describeSolr(env lifecycle.Environment, site service.Site) (service.Service
 	if err != nil {
 		return service.Service{}, err
 	}
-	if c.Remote() {
+	if c.Needs(cluster.Authentication) {
 		addons = append(addons, zooKeeperClient(site, c, ensemble))
 	}
 	backups, err := backupAccess(c.SolrVersion, env.Settings.Backup)
@@ -59,6 +64,9 @@ func describeSolr(env lifecycle.Environment, site service.Site) (service.Service
 	}
 	neighbours := slices.DeleteFunc(c.MembersOf("solr"), func(node cluster.Member) bool { return node.Host != site.Host })
 	heap, warning, err := heapOf(env.Settings.SolrHeap, c.Host(site.Host), len(neighbours))
+	if err != nil {
+		return service.Service{}, err
+	}
 	svc := SolrNode{
 		Version: c.SolrVersion, Distribution: patched(env.Home, c), Heap: heap, RequestLog: true,
 		ZooKeeper: connectionString(ensemble) + c.Chroot, SessionTimeout: sessionTimeout,
@@ -68,10 +76,10 @@ func describeSolr(env lifecycle.Environment, site service.Site) (service.Service
 		svc.Warnings = []string{warning}
 	}
 	svc.Ready.Access = AdminAccess(c)
-	if c.Remote() && site.Name == "solr-1" {
+	if c.Needs(cluster.Authentication) && site.Name == "solr-1" {
 		svc.Login = fmt.Sprintf("admin, with the password that `helio solr access %s` shows", c.Name)
 	}
-	return svc, err
+	return svc, nil
 }
 
 // DefineSolr records a Solr cluster, or confirms the recorded one.
@@ -87,26 +95,33 @@ func DefineSolr(ctx context.Context, m *lifecycle.Manager, wanted cluster.Cluste
 			return nil, err
 		}
 	}
-	c, err := m.Define(ctx, wanted, func(c *cluster.Cluster) error { return fillSolr(m.Home, c) })
-	if err != nil || m.DryRun || wanted.Meta == "" {
-		return c, err
+	c, err := m.Define(ctx, wanted, func(c *cluster.Cluster) error { return fillSolrDefaults(m.Home, c) })
+	if err != nil {
+		return nil, err
+	}
+	if m.DryRun || wanted.Meta == "" {
+		return c, nil
 	}
 	return c, attachEnsemble(ctx, m, c)
 }
 
-func fillSolr(home cluster.Home, c *cluster.Cluster) error {
+func fillSolrDefaults(home cluster.Home, c *cluster.Cluster) error {
 	ensemble, err := home.Pick(cluster.ZooKeeper, c.ZooKeeper, "--zk")
 	if err != nil {
 		return err
 	}
-	if ensemble.Remote() != c.Remote() {
-		return fmt.Errorf("%s has the provider %s, so nodes of the provider %s could not reach it; give another --zk or --provider", ensemble.Name, ensemble.Provider, c.Provider)
+	if ensemble.Has(cluster.OwnHosts) != c.Has(cluster.OwnHosts) {
+		return fmt.Errorf("%s has the provider %s, so nodes of the provider %s could not reach it; give another --zk or --provider",
+			ensemble.Name, ensemble.Provider, c.Provider)
 	}
 	c.ZooKeeper = ensemble.Name
 	c.Chroot = cmp.Or(c.Chroot, "/"+c.Name+"-"+strings.ToLower(rand.Text()[:6]))
 	c.SolrVersion = cmp.Or(c.SolrVersion, component.SolrVersions[0])
-	if err := countNodes(c); err != nil || c.SolrTarball != "" {
+	if err := countNodes(c); err != nil {
 		return err
+	}
+	if c.SolrTarball != "" {
+		return nil
 	}
 	return component.CheckSolrVersion(c.SolrVersion)
 }
@@ -116,13 +131,14 @@ func countNodes(c *cluster.Cluster) error {
 	listed := len(c.Hosts)
 	c.Nodes = cmp.Or(c.Nodes, cmp.Or(listed, defaultSolrNodes)*max(c.NodesPerHost, 1))
 	switch {
-	case !c.Remote():
+	case !c.Has(cluster.OwnHosts):
 	case listed == 0:
 		c.NodesPerHost = max(c.NodesPerHost, 1)
 	case c.NodesPerHost == 0:
 		c.NodesPerHost = (c.Nodes + listed - 1) / listed
 	case c.Nodes > listed*c.NodesPerHost:
-		return fmt.Errorf("%d nodes do not fit on %d hosts at %d a host; list more hosts in %s, or raise --nodes-per-host", c.Nodes, listed, c.NodesPerHost, c.Inventory)
+		return fmt.Errorf("%d nodes do not fit on %d hosts at %d a host; list more hosts in %s, or raise --nodes-per-host",
+			c.Nodes, listed, c.NodesPerHost, c.Inventory)
 	}
 	return nil
 }
@@ -131,10 +147,12 @@ func countNodes(c *cluster.Cluster) error {
 func NodeURLs(c *cluster.Cluster) []string {
 	var urls []string
 	for _, member := range c.MembersOf("solr") {
-		urls = append(urls, member.URL()+"/solr")
+		urls = append(urls, nodeURL(member))
 	}
 	return urls
 }
+
+func nodeURL(node cluster.Member) string { return node.URL() + "/solr" }
 
 // Client talks to a cluster's Solr nodes.
 func Client(c *cluster.Cluster) *solrapi.Client {

@@ -20,34 +20,39 @@ const (
 	monitorSecret = "solr_monitor_password"
 )
 
-// The names of what an adopted cluster asks of its clients.
+// The names of an adopted cluster's login and authority in its record.
 const (
 	adoptedUserSecret      = "solr_username"
 	adoptedPasswordSecret  = "solr_password"
 	adoptedAuthoritySecret = "solr_authority"
 )
 
-// KeepAccess records the way into an adopted cluster, for the operator and for monitoring alike.
+// KeepAccess records an adopted cluster's login and authority, which the operator and the monitoring both use.
 func KeepAccess(c *cluster.Cluster, access solrapi.Access) {
 	if c.Secrets == nil {
 		c.Secrets = map[string]string{}
 	}
-	for name, value := range map[string]string{adoptedUserSecret: access.Username, adoptedPasswordSecret: access.Password, adoptedAuthoritySecret: access.Authority} {
+	for name, value := range map[string]string{
+		adoptedUserSecret: access.Username, adoptedPasswordSecret: access.Password, adoptedAuthoritySecret: access.Authority,
+	} {
 		if value != "" {
 			c.Secrets[name] = value
 		}
 	}
 }
 
-// AdminAccess is the operator's way into a cluster's Solr.
+// AdminAccess is the operator's login to a cluster's Solr.
 func AdminAccess(c *cluster.Cluster) solrapi.Access { return accessOf(c, "admin", adminSecret) }
 
 // MonitorAccess can read a cluster's state and metrics, and no document.
 func MonitorAccess(c *cluster.Cluster) solrapi.Access { return accessOf(c, "monitor", monitorSecret) }
 
 func accessOf(c *cluster.Cluster, user, secret string) solrapi.Access {
-	if c.Adopted {
-		return solrapi.Access{Username: c.Secrets[adoptedUserSecret], Password: c.Secrets[adoptedPasswordSecret], Authority: c.Secrets[adoptedAuthoritySecret]}
+	if !c.Has(cluster.ManagedSolr) {
+		return solrapi.Access{
+			Username: c.Secrets[adoptedUserSecret], Password: c.Secrets[adoptedPasswordSecret],
+			Authority: c.Secrets[adoptedAuthoritySecret],
+		}
 	}
 	if c.Secrets[secret] == "" {
 		return solrapi.Access{}
@@ -56,7 +61,8 @@ func accessOf(c *cluster.Cluster, user, secret string) solrapi.Access {
 }
 
 func securityJSON(c *cluster.Cluster) []byte {
-	return service.Render(securityTemplate, map[string]string{"Admin": solrHash(c.Secrets[adminSecret]), "Monitor": solrHash(c.Secrets[monitorSecret])})
+	hashes := map[string]string{"Admin": solrHash(c.Secrets[adminSecret]), "Monitor": solrHash(c.Secrets[monitorSecret])}
+	return service.Render(securityTemplate, hashes)
 }
 
 // solrHash is a password as Solr's BasicAuthPlugin stores one.

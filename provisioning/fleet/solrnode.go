@@ -43,7 +43,10 @@ func solrService(site service.Site) service.Service {
 	return service.Service{
 		Site: site,
 		// When Solr fails to start, Jetty stays up and answers with one of its own pages.
-		Ready:        service.Check{URL: site.URL() + "/solr/admin/info/health?requireHealthyCores=true", FatalPattern: `Searching for Solr\?|MESSAGE:</th><td>Service Unavailable<`},
+		Ready: service.Check{
+			URL:          site.URL() + "/solr/admin/info/health?requireHealthyCores=true",
+			FatalPattern: `Searching for Solr\?|MESSAGE:</th><td>Service Unavailable<`,
+		},
 		StartTimeout: 5 * time.Minute,
 		StopTimeout:  3 * time.Minute,
 		URL:          site.URL() + "/solr",
@@ -56,11 +59,11 @@ func (n SolrNode) Describe(site service.Site) service.Service {
 	if n.Distribution.Name == "" {
 		n.Distribution = component.Solr(n.Version)
 	}
-	all := service.Together(n.Addons)
+	all := service.MergeAddons(n.Addons)
 	svc := solrService(site)
 	svc.Components = []component.Component{component.JDK, n.Distribution, component.Procps}
 	svc.Dirs, svc.Files = append([]string{solrHome, "logs", "tmp"}, all.Dirs...), all.Files
-	// --force lets it run as root, in a container for one.
+	// --force lets it run as root, as it may in a container.
 	svc.Command = []string{site.Locate(n.Distribution).Program, "start", "-f", "--force"}
 	svc.Env = map[string]string{"SOLR_INCLUDE": site.Path("solr.in.sh"), "MALLOC_ARENA_MAX": "2"}
 	overlay, patched := n.Distribution.Source.(component.Overlay)
@@ -72,7 +75,7 @@ func (n SolrNode) Describe(site service.Site) service.Service {
 	if n.ZooKeeper != "" {
 		svc.Ready.SolrURL = svc.URL
 	}
-	// The JVM adds the grants in its home folder's .java.policy to Solr's policy, which so needs no copy.
+	// The JVM adds the grants in its home folder's .java.policy to Solr's policy, so that policy needs no copy.
 	javaOptions := append([]string{"-Dsolr.log.muteconsole", "-Duser.home=" + site.Dir}, all.JavaOptions...)
 	log4jConfigs := append([]string{installDir(site, n.Distribution) + "/server/resources/log4j2.xml"}, all.Log4jConfigs...)
 	if all.Jars != nil {
@@ -86,6 +89,8 @@ func (n SolrNode) Describe(site service.Site) service.Service {
 		"HeapMiB": n.Heap >> 20, "ZooKeeper": n.ZooKeeper, "SessionTimeout": n.SessionTimeout, "RequestLog": n.RequestLog,
 		"Log4jConfigs": strings.Join(log4jConfigs, ","), "JavaOptions": strings.Join(javaOptions, " "),
 	})
-	svc.Files = append(svc.Files, service.File{Name: "solr.in.sh", Content: include}, service.File{Name: ".java.policy", Content: all.Grants})
+	svc.Files = append(svc.Files,
+		service.File{Name: "solr.in.sh", Content: include},
+		service.File{Name: ".java.policy", Content: all.Grants})
 	return svc
 }

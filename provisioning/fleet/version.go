@@ -12,37 +12,46 @@ const (
 	// and jmx_exporter then keeps Solr from starting.
 	minAdoptedMinor = 4
 	// Before 9.7, bin/solr rejects --force and --jettyconfig, with which helio starts a node.
-	minOwnMinor = 7
+	minManagedMinor = 7
 )
 
-func isSolr9Before(version string, minor int) bool {
-	var actual int
-	_, err := fmt.Sscanf(version, "9.%d", &actual)
-	return err == nil && actual < minor
+// solrVersion is the part of a version that decides how helio treats a Solr.
+type solrVersion struct{ major, minor int }
+
+// parseVersion returns zeros for what it cannot read.
+func parseVersion(text string) (v solrVersion) {
+	_, _ = fmt.Sscanf(text, "%d.%d", &v.major, &v.minor)
+	return v
 }
 
-// CheckAdoptable refuses a Solr that someone else installed, if it would not start with the agents. who names it.
-func CheckAdoptable(who, version string) error {
+func isSolr9(version string) bool { return parseVersion(version).major == 9 }
+
+func isSolr9Before(version string, minor int) bool {
+	return isSolr9(version) && parseVersion(version).minor < minor
+}
+
+// CheckAdoptable refuses a Solr that someone else installed, if it would not start with the agents. subject names it in the error.
+func CheckAdoptable(subject, version string) error {
 	if !isSolr9Before(version, minAdoptedMinor) {
 		return nil
 	}
 	return fmt.Errorf("%s is Solr %.30q, whose start script overrides the security policy that the agents need, so it would not "+
 		"start with them. Nothing was changed. Upgrade it to 9.%d or later and run `helio adopt`, "+
-		"or ship its logs alone with `helio meta bundle`", who, version, minAdoptedMinor)
+		"or ship its logs alone with `helio meta bundle`", subject, version, minAdoptedMinor)
 }
 
-// checkRunnable refuses a distribution that helio could not start. who names it.
-func checkRunnable(who, version string) error {
-	if !isSolr9Before(version, minOwnMinor) {
+// checkRunnable refuses a distribution that helio could not start. subject names it in the error.
+func checkRunnable(subject, version string) error {
+	if !isSolr9Before(version, minManagedMinor) {
 		return nil
 	}
 	return fmt.Errorf("%s has Solr %s, whose start script rejects the options that helio gives it. Nothing was changed. "+
-		"Use a build of 9.%d or later", who, version, minOwnMinor)
+		"Use a build of 9.%d or later", subject, version, minManagedMinor)
 }
 
 // checkTakesAgents refuses to give the agents to a recorded cluster whose nodes would not come back with them.
 func checkTakesAgents(c *cluster.Cluster) error {
-	if c.Adopted {
+	if !c.Has(cluster.ManagedSolr) {
 		return CheckAdoptable(c.Name, c.SolrVersion)
 	}
 	return checkRunnable(c.Name, c.SolrVersion)

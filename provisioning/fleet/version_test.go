@@ -24,7 +24,9 @@ func TestAttachRefusesASolrThatWouldNotComeBack(t *testing.T) {
 		{false, "10.0.0", passes},
 	} {
 		m := &lifecycle.Manager{Home: cluster.Home{Dir: t.TempDir()}}
-		recorded := &cluster.Cluster{Name: "shop", Role: cluster.Solr, Provider: cluster.OverSSH, Adopted: c.adopted, SolrVersion: c.version}
+		recorded := &cluster.Cluster{
+			Name: "shop", Role: cluster.Solr, Provider: cluster.OverSSH, Adopted: c.adopted, SolrVersion: c.version,
+		}
 		if err := m.Home.Save(recorded); err != nil {
 			t.Fatal(err)
 		}

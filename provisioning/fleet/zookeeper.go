@@ -13,6 +13,7 @@ import (
 	"helioscope/platform/service"
 	"helioscope/platform/settings"
 	"helioscope/provisioning/lifecycle"
+	"helioscope/provisioning/rollout"
 )
 
 var (
@@ -24,7 +25,7 @@ var (
 
 const defaultServers = 3
 
-// ZooKeeperRole is the servers of an ensemble and, once a remote one is attached, its agents.
+// ZooKeeperRole is the servers of an ensemble and, once one on its own hosts is attached, its agents.
 func ZooKeeperRole(c *cluster.Cluster, _ settings.Settings) []lifecycle.Blueprint {
 	var members []lifecycle.Blueprint
 	for id := 1; id <= c.Nodes; id++ {
@@ -33,20 +34,21 @@ func ZooKeeperRole(c *cluster.Cluster, _ settings.Settings) []lifecycle.Blueprin
 			ports["peer"], ports["election"] = 2888, 3888
 		}
 		server := lifecycle.Blueprint{
-			Name: fmt.Sprintf("zookeeper-%d", id), Service: "zookeeper", Ports: ports,
+			Name: fmt.Sprintf("zookeeper-%d", id), Service: "zookeeper", Ports: ports, Group: rollout.NewEnsembleGroup,
 			Describe: func(env lifecycle.Environment, site service.Site) (service.Service, error) {
 				return describeZooKeeper(env.Cluster, site, id), nil
 			},
 		}
-		if c.Remote() {
-			ports["loopback"], server.Secrets, server.Generate = 2182, []string{rootSecret}, identifyEnsemble
+		if c.Needs(cluster.Authentication) {
+			ports["loopback"] = 2182
+			server.Secrets, server.Generate = []string{rootSecret}, certifyEnsemble
 		}
 		members = append(members, placed(c, id-1, server))
 	}
 	return withAgents(c, members)
 }
 
-// loopbackAddress is a remote server's port without TLS.
+// loopbackAddress is where a server that asks for certificates takes clients without one, from its own host.
 func loopbackAddress(server cluster.Member) string {
 	server.Address = "127.0.0.1"
 	return server.HostPort("loopback")
@@ -84,7 +86,7 @@ func describeZooKeeper(c *cluster.Cluster, site service.Site, id int) service.Se
 		URL:          site.HostPort("client"),
 		Logs:         []string{"logs/zookeeper.log"},
 	}
-	if c.Remote() {
+	if c.Needs(cluster.Authentication) {
 		own := c.Certificate(serverIdentity)
 		svc.Ready.Address = loopbackAddress(site.Member)
 		svc.Files = append(svc.Files,
@@ -111,8 +113,9 @@ func DefineZooKeeper(ctx context.Context, m *lifecycle.Manager, wanted cluster.C
 	wanted.Role = cluster.ZooKeeper
 	return m.Define(ctx, wanted, func(c *cluster.Cluster) error {
 		c.SolrVersion = component.SolrVersions[0]
-		switch listed := len(c.Hosts); {
-		case !c.Remote():
+		listed := len(c.Hosts)
+		switch {
+		case !c.Has(cluster.OwnHosts):
 			// On one machine, more servers add no safety.
 			c.Nodes = max(c.Nodes, 1)
 			return nil
@@ -122,7 +125,8 @@ func DefineZooKeeper(ctx context.Context, m *lifecycle.Manager, wanted cluster.C
 			return fmt.Errorf("an ensemble of %d needs as many hosts, and %s lists %d for %s; list more, or give --nodes %[3]d",
 				cmp.Or(c.Nodes, defaultServers), c.Inventory, listed, c.Name)
 		case c.Nodes == 0 && listed%2 == 0:
-			return fmt.Errorf("%d servers survive no more losses than %d do; list an odd number of hosts for %s in %s, or give --nodes", listed, listed-1, c.Name, c.Inventory)
+			return fmt.Errorf("%d servers survive no more losses than %d do; list an odd number of hosts for %s in %s, or give --nodes",
+				listed, listed-1, c.Name, c.Inventory)
 		default:
 			c.Nodes = cmp.Or(c.Nodes, listed)
 		}

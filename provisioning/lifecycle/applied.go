@@ -6,12 +6,11 @@ import (
 	"path/filepath"
 
 	"helioscope/platform/cluster"
-	"helioscope/platform/disk"
 	"helioscope/platform/service"
 )
 
-// applied is what `status` needs of a description. That of the last start is kept, so that a mistake in the settings
-// does not hide the services that still run on the old ones.
+// applied is what `status` needs of a description. applied.json keeps those of the last start, so that a mistake in the
+// settings does not hide the services that still run on the old ones.
 type applied struct {
 	Member      cluster.Member `json:"member"`
 	Dir         string         `json:"dir"`
@@ -30,17 +29,13 @@ func appliedOf(services []service.Service) []applied {
 	return all
 }
 
-func (m *Manager) appliedPath(c *cluster.Cluster) string {
-	return filepath.Join(m.Home.ClusterDir(c.Name), "applied.json")
+func appliedPath(home cluster.Home, c *cluster.Cluster) string {
+	return filepath.Join(home.ClusterDir(c.Name), "applied.json")
 }
 
-func (m *Manager) saveApplied(c *cluster.Cluster, services []service.Service) error {
-	return disk.Write(m.appliedPath(c), service.JSON(appliedOf(services)), 0o600)
-}
-
-// lastApplied returns nil for a cluster that has never been started.
-func (m *Manager) lastApplied(c *cluster.Cluster) (all []applied) {
-	content, err := os.ReadFile(m.appliedPath(c))
+// loadApplied returns nil for a cluster that has never been started.
+func loadApplied(home cluster.Home, c *cluster.Cluster) (all []applied) {
+	content, err := os.ReadFile(appliedPath(home, c))
 	if err != nil || json.Unmarshal(content, &all) != nil {
 		return nil
 	}

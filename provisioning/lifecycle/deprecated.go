@@ -5,6 +5,7 @@ import (
 
 	"helioscope/platform/cluster"
 	"helioscope/provisioning/audit"
+	"helioscope/provisioning/hostexec"
 )
 
 // DefaultProvider is going away.
@@ -33,3 +34,8 @@ func (m *Manager) Act(ctx context.Context, c *cluster.Cluster, action Action, ch
 //
 // Deprecated: use m.Home.Select.
 func (m *Manager) Select(names ...string) ([]*cluster.Cluster, error) { return m.Home.Select(names...) }
+
+// Outcome is going away.
+//
+// Deprecated: use hostexec.Outcome.
+type Outcome = hostexec.Outcome

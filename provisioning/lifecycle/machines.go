@@ -11,14 +11,14 @@ type Machines interface {
 	// Plan changes nothing. It returns the hosts that Create would, as far as they are known, and its steps in words.
 	Plan(ctx context.Context, c *cluster.Cluster) (hosts []cluster.Host, steps []string, err error)
 	// Create returns the hosts, in a stable order, when each takes a login and has its Disks mounted.
-	// It makes those that are missing. The cluster's record is saved before, and c.Hosts is from the last call.
+	// It makes those that are missing. c.Hosts has what the last call returned.
 	Create(ctx context.Context, c *cluster.Cluster) ([]cluster.Host, error)
 }
 
-// Ordered machines are made to the cluster's Order.
+// Ordered machines are launched as the cluster's LaunchSpec says.
 type Ordered interface {
 	Machines
-	// Amend returns the cluster's order with a command's changes, or refuses them. It changes nothing.
+	// Amend returns the cluster's LaunchSpec with a command's changes, or refuses them. It changes nothing.
 	Amend(ctx context.Context, c *cluster.Cluster, changes cluster.LaunchSpec) (cluster.LaunchSpec, error)
 }
 
@@ -30,7 +30,7 @@ type Disposable interface {
 	Destroy(ctx context.Context, c *cluster.Cluster) error
 }
 
-// Firewall machines take traffic from another cluster's only when they are told to.
+// Firewall machines refuse traffic from another cluster's machines until it is admitted.
 type Firewall interface {
 	Machines
 	// Admit opens c's hosts to those of exactly these other clusters: the ones that it uses or that use it.

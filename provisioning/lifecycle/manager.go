@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -18,18 +19,19 @@ import (
 	"helioscope/platform/service"
 	"helioscope/platform/settings"
 	"helioscope/provisioning/audit"
-	"helioscope/provisioning/rollout"
 )
 
 // Provider makes the runner of a cluster.
-type Provider func(cluster.Home, *cluster.Cluster, *progress.Reporter) service.Runner
+type Provider func(*cluster.Cluster) service.Runner
 
 // Manager operates the clusters of one home. Methods that change anything need Lock to be held.
 type Manager struct {
-	Home      cluster.Home
-	Roles     map[cluster.Role]Role
+	Home  cluster.Home
+	Roles map[cluster.Role]Role
+	// Extras, if set, adds members to those of a cluster's role, such as the demo's traffic.
+	Extras    Role
 	Providers map[string]Provider
-	// Machines has the providers that are remote, and SSH the connections to their hosts.
+	// Machines has the source of hosts for each provider that creates clusters on other machines.
 	Machines map[string]Machines
 	SSH      *remote.Pool
 	// Overrides come from this command's variables and flags.
@@ -39,12 +41,11 @@ type Manager struct {
 	Audit audit.Log
 	// DryRun keeps Define from recording or making anything.
 	DryRun bool
-	// Force goes on where going on does harm: it leaves a host that does not answer behind, or takes a shard down.
+	// Force accepts harm: it leaves a host that does not answer behind, or takes a shard down.
 	Force bool
 
+	// claims has the function that releases each claimed cluster, by its name.
 	claims map[string]func()
-	// imagine stands in for asking real servers, in tests.
-	imagine func(*cluster.Cluster) rollout.State
 }
 
 // Lock keeps other commands from changing the home.
@@ -54,11 +55,51 @@ func (m *Manager) Lock(ctx context.Context) (unlock func(), err error) {
 	})
 }
 
-// Settings are the settings that apply to a cluster.
+// Claim keeps operators on other machines from changing these clusters until Release. Lock does that for this home.
+func (m *Manager) Claim(ctx context.Context, clusters ...*cluster.Cluster) error {
+	for _, c := range clusters {
+		runner, err := m.Runner(c)
+		if err != nil {
+			return err
+		}
+		hosted, isHosted := runner.(service.Hosted)
+		if !isHosted || len(c.Hosts) == 0 || m.claims[c.Name] != nil {
+			continue
+		}
+		machine, _ := os.Hostname()
+		release, err := hosted.Claim(ctx, fmt.Sprintf("%s on %s (process %d)", audit.Operator(), machine, os.Getpid()))
+		if err != nil {
+			return err
+		}
+		if m.claims == nil {
+			m.claims = map[string]func(){}
+		}
+		m.claims[c.Name] = release
+	}
+	return nil
+}
+
+// Release ends the manager's claims.
+func (m *Manager) Release() {
+	for _, release := range m.claims {
+		release()
+	}
+	m.claims = nil
+}
+
+// Close ends the manager's claims and connections.
+func (m *Manager) Close() {
+	m.Release()
+	if m.SSH != nil {
+		m.SSH.Close()
+	}
+}
+
+// Settings returns the settings that apply to a cluster.
 func (m *Manager) Settings(c *cluster.Cluster) (settings.Settings, error) {
 	s, err := settings.Load(m.Home.SettingsPath(), c.Overrides.Merge(m.Overrides))
 	if c.Role == cluster.Meta && len(c.Hosts) > 0 {
-		// On a host of its own, a meta node is there to be reached.
+		// A meta node on a host of its own is meant to be reached, so it is open without being told its name.
 		s.PublicHost = cmp.Or(s.PublicHost, c.Hosts[0].Address)
 		if s.Route == "auto" && c.Hosts[0].Programs[component.Logstash.Name] != "" {
 			s.Route = "logstash"
@@ -68,46 +109,20 @@ func (m *Manager) Settings(c *cluster.Cluster) (settings.Settings, error) {
 }
 
 // Runner returns the runner of a cluster.
-func (m *Manager) Runner(c *cluster.Cluster) (service.Runner, error) { return m.runner(c) }
-
-func (m *Manager) runner(c *cluster.Cluster) (service.Runner, error) {
+func (m *Manager) Runner(c *cluster.Cluster) (service.Runner, error) {
 	provider, known := m.Providers[c.Provider]
 	if !known {
-		return nil, fmt.Errorf("this helio has no provider %q; use %s", c.Provider, strings.Join(slices.Sorted(maps.Keys(m.Providers)), " or "))
+		names := slices.Sorted(maps.Keys(m.Providers))
+		return nil, fmt.Errorf("this helio has no provider %q; use %s", c.Provider, strings.Join(names, " or "))
 	}
-	return provider(m.Home, c, m.Report), nil
+	return provider(c), nil
 }
 
 // Describe returns the services of the members that a cluster has, in the role's order.
 func (m *Manager) Describe(c *cluster.Cluster) ([]service.Service, error) {
-	runner, err := m.runner(c)
+	d, err := m.openDescribed(c)
 	if err != nil {
 		return nil, err
 	}
-	return m.describe(c, runner)
-}
-
-func (m *Manager) describe(c *cluster.Cluster, runner service.Runner) ([]service.Service, error) {
-	s, err := m.Settings(c)
-	if err != nil {
-		return nil, err
-	}
-	all, err := m.Home.List()
-	if err != nil {
-		return nil, err
-	}
-	var services []service.Service
-	for _, blueprint := range m.Roles[c.Role](c, s) {
-		member := c.Member(blueprint.Name)
-		if member.Name == "" {
-			continue // The settings have changed since the last start, which is when members are added.
-		}
-		svc, err := blueprint.Describe(Environment{Home: m.Home, Cluster: c, Settings: s, All: all, SiteOf: runner.Site}, runner.Site(member))
-		svc.Ready = checkFrom(c, runner, member, svc.Ready)
-		if err != nil {
-			return nil, fmt.Errorf("%s/%s: %w", c.Name, member.Name, err)
-		}
-		services = append(services, svc)
-	}
-	return services, nil
+	return d.services, nil
 }

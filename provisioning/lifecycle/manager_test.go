@@ -21,7 +21,8 @@ func (m *machine) define(wanted cluster.Cluster) *cluster.Cluster {
 }
 
 func (m *machine) defineFleet() (zk, solr *cluster.Cluster) {
-	return m.define(cluster.Cluster{Name: "zk", Role: cluster.ZooKeeper, Nodes: 1}), m.define(cluster.Cluster{Name: "s", Role: cluster.Solr, Nodes: 2, ZooKeeper: "zk"})
+	zk = m.define(cluster.Cluster{Name: "zk", Role: cluster.ZooKeeper, Nodes: 1})
+	return zk, m.define(cluster.Cluster{Name: "s", Role: cluster.Solr, Nodes: 2, ZooKeeper: "zk"})
 }
 
 // startFleet also shows that a Solr cluster brings its ensemble, and waits for it.

@@ -29,7 +29,7 @@ func TestANodeStopsOnlyAfterClientsCouldTakeItsPartnersBack(t *testing.T) {
 			cloud, _ := m.startCloud(strings.Fields(c.holders)...)
 			m.Overrides["solr.restart_pause"] = c.setting
 			if c.remote {
-				m.Providers[cluster.OverSSH], cloud.Provider = m.Providers[DefaultProvider], cluster.OverSSH
+				m.Providers[cluster.OverSSH], cloud.Provider = m.Providers[cluster.Local], cluster.OverSSH
 			}
 			if c.resumed {
 				ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)

@@ -9,22 +9,23 @@ import (
 	"slices"
 
 	"helioscope/platform/cluster"
+	"helioscope/platform/parallel"
 	"helioscope/platform/service"
 )
 
 // serviceStep is what a start would do to one member.
 type serviceStep struct {
 	verb, member, host string
-	// why follows the step in its sentence, and may be empty.
-	why string
+	// reason follows the step in its sentence, and may be empty.
+	reason string
 }
 
 const keep = "keep"
 
 func (s serviceStep) String() string {
 	step := fmt.Sprintf("%s the service %s on %s", s.verb, s.member, s.host)
-	if s.why != "" {
-		step += ", " + s.why
+	if s.reason != "" {
+		step += ", " + s.reason
 	}
 	return step
 }
@@ -32,7 +33,7 @@ func (s serviceStep) String() string {
 // Plan says in words what creating a cluster, or running that again, would do. c comes from Define, with DryRun set.
 // If the change would be refused as harmful, Plan returns the steps and that refusal.
 func (m *Manager) Plan(ctx context.Context, c *cluster.Cluster) (steps []string, err error) {
-	if c.Remote() {
+	if c.Has(cluster.OwnHosts) {
 		var hosts []cluster.Host
 		hosts, steps, err = m.Machines[c.Provider].Plan(ctx, c)
 		if err != nil {
@@ -65,8 +66,8 @@ func (m *Manager) planEnsemble(ctx context.Context, c *cluster.Cluster) ([]servi
 	if err != nil {
 		return nil, err
 	}
-	if ensemble.Remote() {
-		// A remote ensemble is attached with the first of its clusters.
+	if ensemble.Has(cluster.OwnHosts) {
+		// An ensemble on its own hosts is attached together with the first of its clusters.
 		ensemble.Meta = cmp.Or(ensemble.Meta, c.Meta)
 	}
 	steps, err := m.planServices(ctx, ensemble)
@@ -79,43 +80,37 @@ func (m *Manager) planEnsemble(ctx context.Context, c *cluster.Cluster) ([]servi
 	return slices.DeleteFunc(steps, func(step serviceStep) bool { return step.verb == keep }), nil
 }
 
-func (m *Manager) planServices(ctx context.Context, c *cluster.Cluster) ([]serviceStep, error) {
-	s, err := m.Settings(c)
+func (m *Manager) planServices(ctx context.Context, c *cluster.Cluster) (steps []serviceStep, _ error) {
+	d, err := m.open(c)
 	if err != nil {
 		return nil, err
 	}
-	blueprints := m.Roles[c.Role](c, s)
-	var steps []serviceStep
-	for _, blueprint := range blueprints {
+	for _, blueprint := range d.blueprints {
 		steps = append(steps, serviceStep{verb: "add", member: blueprint.Name, host: hostInPlan(c, blueprint.Host)})
 	}
 	if len(c.Members) == 0 {
 		return steps, nil
 	}
-	preview, err := m.previewRecord(c, blueprints)
-	if err != nil {
-		return nil, err
-	}
-	runner, err := m.runner(preview)
+	record, err := d.previewRecord()
 	if err != nil {
 		return nil, err
 	}
 	// A meta node's size limits follow its disk. If its host does not answer, each step below says so.
-	_ = measureVolumes(ctx, preview, runner)
-	services, err := m.describe(preview, runner)
+	_ = MeasureVolumes(ctx, record, d.runner)
+	preview, err := m.openDescribed(record)
 	if err != nil {
 		return nil, err
 	}
-	err = together(services, func(i int, svc service.Service) error {
-		if c.Member(svc.Site.Name).Name != "" {
-			steps[i].verb, steps[i].why = foresee(ctx, preview, runner, svc)
+	err = parallel.Each(preview.services, func(i int, svc service.Service) error {
+		if c.HasMember(svc.Site.Name) {
+			steps[i].verb, steps[i].reason = predict(ctx, record, preview.runner, svc)
 		}
 		return ctx.Err()
 	})
 	for _, member := range c.Members {
-		if preview.Member(member.Name).Name == "" {
+		if !record.HasMember(member.Name) {
 			host := hostInPlan(c, member.Host)
-			steps = append(steps, serviceStep{verb: "remove", member: member.Name, host: host, why: "but not its data"})
+			steps = append(steps, serviceStep{verb: "remove", member: member.Name, host: host, reason: "but not its data"})
 		}
 	}
 	return steps, err
@@ -128,18 +123,14 @@ func hostInPlan(c *cluster.Cluster, host string) string {
 	return cmp.Or(host, c.Hosts[0].Name)
 }
 
-// previewRecord returns a copy of a cluster with the members and secrets that Record would give it. A new port is the
-// preferred one, free or not: whatever names it has to restart in either case.
-func (m *Manager) previewRecord(c *cluster.Cluster, blueprints []Blueprint) (*cluster.Cluster, error) {
-	preview := *c
+// previewRecord returns a copy of the record with the members and secrets that Record would give it. A new port is the
+// preferred one even if that is busy, because a service that names the port has to restart whichever it is.
+func (d *deployment) previewRecord() (*cluster.Cluster, error) {
+	preview := *d.Cluster
 	preview.Members, preview.Secrets = nil, map[string]string{}
-	maps.Copy(preview.Secrets, c.Secrets)
-	runner, err := m.runner(c)
-	if err != nil {
-		return nil, err
-	}
-	for _, blueprint := range blueprints {
-		member, err := locate(c, blueprint, runner)
+	maps.Copy(preview.Secrets, d.Secrets)
+	for _, blueprint := range d.blueprints {
+		member, err := d.place(blueprint)
 		if err != nil {
 			return nil, err
 		}
@@ -149,23 +140,23 @@ func (m *Manager) previewRecord(c *cluster.Cluster, blueprints []Blueprint) (*cl
 		}
 		member.Ports = ports
 		preview.Members = append(preview.Members, member)
-		if err := m.equip(&preview, member, blueprint); err != nil {
+		if err := generateSecrets(d.home, &preview, member, blueprint); err != nil {
 			return nil, err
 		}
 	}
 	return &preview, nil
 }
 
-// foresee says what bringUp would do to a member that the cluster already has.
-func foresee(ctx context.Context, c *cluster.Cluster, runner service.Runner, svc service.Service) (verb, why string) {
-	if c.HasLogins() && c.Host(svc.Site.Host).Login.Destination == "" {
+// predict says what a start would do to a member that the cluster already has.
+func predict(ctx context.Context, c *cluster.Cluster, runner service.Runner, svc service.Service) (verb, reason string) {
+	if c.Has(cluster.SSHAccess) && c.Host(svc.Site.Host).Login.Destination == "" {
 		return "start", "when its machine runs"
 	}
-	process, err := runner.Process(ctx, svc.Site.Member)
+	process, err := processOf(ctx, runner, svc.Site.Member)
 	switch {
 	case err != nil:
 		return "check", "which may have to restart, as its state cannot be read now: " + err.Error()
-	case process.PID == 0:
+	case !process.Running():
 		return "start", "which is stopped"
 	case process.Fingerprint != svc.Fingerprint():
 		return "restart", "as " + changed

@@ -1,51 +1,104 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
-	"strings"
+	"fmt"
+	"maps"
+	"slices"
 
 	"helioscope/platform/cluster"
 	"helioscope/platform/service"
 )
 
-// takePort is Runner.PortHolder for a port that a member is about to be given. If it is free, it is also reserved.
-func takePort(ctx context.Context, runner service.Runner, member cluster.Member, port int) (holder string, err error) {
-	holder, err = runner.PortHolder(ctx, member, port)
-	if err != nil || holder != "" {
-		return holder, err
-	}
-	shared, ok := runner.(service.SharedPorts)
-	if ok && !shared.ReservePort(port) {
-		return "another helio command", nil
-	}
-	return "", nil
+const portsToTry = 500
+
+// portAllocator gives the members of one cluster their ports.
+type portAllocator struct {
+	*deployment
+	// taken has the portKey of every port that a cluster of this home has, running or not.
+	taken map[string]bool
 }
 
-// reservePorts keeps other homes from choosing the ports that a cluster has, while it starts.
-func reservePorts(c *cluster.Cluster, runner service.Runner) {
-	shared, ok := runner.(service.SharedPorts)
-	if !ok {
-		return
-	}
-	for _, member := range c.Members {
+// newPortAllocator also keeps other homes from choosing the ports that the cluster already has, while it starts.
+func newPortAllocator(d *deployment) (portAllocator, error) {
+	allocator := portAllocator{d, map[string]bool{}}
+	for _, member := range d.Members {
 		for _, port := range member.Ports {
-			shared.ReservePort(port)
+			allocator.reserve(port)
 		}
 	}
+	all, err := d.home.List()
+	for _, c := range all {
+		for _, member := range c.Members {
+			for _, port := range member.Ports {
+				allocator.taken[portKey(c, member, port)] = true
+			}
+		}
+	}
+	return allocator, err
 }
 
-// checkFrom makes a member's readiness check ask from the member's host, and accept no other process's answer.
-func checkFrom(c *cluster.Cluster, runner service.Runner, member cluster.Member, check service.Check) service.Check {
-	check.Dial = c.From(member)
-	shared, ok := runner.(service.SharedPorts)
-	if !ok {
-		return check
+// portKey is the same for two members that cannot both have a port. It uses the address of a member's host, if that has
+// one, because the member's own may be the loopback of any host.
+func portKey(c *cluster.Cluster, member cluster.Member, port int) string {
+	return fmt.Sprint(cmp.Or(c.Host(member.Host).Address, member.Address), " ", port)
+}
+
+// reserve is false if another home on this machine has just chosen the port.
+func (a portAllocator) reserve(port int) bool {
+	shared, sharesPorts := a.runner.(service.SharedPorts)
+	return !sharesPorts || shared.ReservePort(port)
+}
+
+// assign gives a member exactly the named ports. It keeps those that it has: ZooKeeper and people know a service by its port.
+func (a portAllocator) assign(ctx context.Context, member *cluster.Member, preferred map[string]int) (err error) {
+	if member.Ports == nil {
+		member.Ports = map[string]int{}
 	}
-	for name, port := range member.Ports {
-		address := member.HostPort(name)
-		if check.Address == address || strings.Contains(check.URL, "//"+address+"/") {
-			check.Identify = func() error { return shared.CheckListener(member, port) }
+	// A port that it has no more use for, as after a detach, must not keep it from starting when another takes it.
+	maps.DeleteFunc(member.Ports, func(name string, _ int) bool { return preferred[name] == 0 })
+	for _, name := range slices.Sorted(maps.Keys(preferred)) {
+		if member.Ports[name] != 0 {
+			continue
+		}
+		member.Ports[name], err = a.takeFree(ctx, *member, preferred[name])
+		if err != nil {
+			return err
 		}
 	}
-	return check
+	return nil
+}
+
+// takeFree returns the first free port from first on.
+func (a portAllocator) takeFree(ctx context.Context, member cluster.Member, first int) (int, error) {
+	last := first + portsToTry - 1
+	for port := first; port <= last; port++ {
+		key := portKey(a.Cluster, member, port)
+		if a.taken[key] {
+			continue
+		}
+		a.taken[key] = true
+		holder, err := a.holderOf(ctx, member, port)
+		if err != nil {
+			return 0, err
+		}
+		if holder == "" {
+			if a.reserve(port) {
+				return port, nil
+			}
+			holder = "another helio command"
+		}
+		a.report.Say("%s/%s: skipping port %d, which %s holds", a.Name, member.Name, port, holder)
+	}
+	return 0, fmt.Errorf("%s/%s: ports %d to %d are all busy; free one and run the command again", a.Name, member.Name, first, last)
+}
+
+// holderOf takes every port to be free if the runner cannot look: in a container, or on the hosts of a bundle.
+func (a portAllocator) holderOf(ctx context.Context, member cluster.Member, port int) (string, error) {
+	supervisor, supervises := a.runner.(service.Supervisor)
+	if !supervises {
+		return "", nil
+	}
+	return supervisor.PortHolder(ctx, member, port)
 }

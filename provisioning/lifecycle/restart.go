@@ -3,25 +3,28 @@ package lifecycle
 import (
 	"context"
 	"fmt"
-	"maps"
+	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"helioscope/platform/cluster"
+	"helioscope/platform/disk"
 	"helioscope/platform/service"
+	"helioscope/provisioning/audit"
 	"helioscope/provisioning/rollout"
 )
 
-// restartPlan is a restart that has been thought through and not begun.
+// restartPlan is a restart that has been checked and has not begun.
 type restartPlan struct {
-	roll     *roll
+	*deployment
+	roll     *rollout.Roll
 	launches []*launch
 	journal  journal
 }
 
 // Restart restarts a cluster's servers, or the named members and the servers on the named hosts, without an outage.
-// A meta node's servers are all its members. A restart that was interrupted is finished, not begun again.
+// On a meta node every member counts as a server. A restart that was interrupted is finished, not begun again.
 func (m *Manager) Restart(ctx context.Context, c *cluster.Cluster, names ...string) error {
 	if err := m.Claim(ctx, c); err != nil {
 		return err
@@ -30,24 +33,40 @@ func (m *Manager) Restart(ctx context.Context, c *cluster.Cluster, names ...stri
 	if err != nil {
 		return err
 	}
-	if err := plan.write(ctx); err != nil {
+	if err := plan.writeOutdated(ctx); err != nil {
 		return err
 	}
-	plan.roll.beforeStop = func() error { return m.saveJournal(c, plan.journal) }
-	plan.roll.queueRestarts(ctx, plan.launches)
-	if len(plan.roll.queue) < len(plan.launches) {
-		if err := plan.roll.beforeStop(); err != nil {
+	if _, err := supervisorOf(c, plan.runner); err != nil {
+		return err
+	}
+	path := journalPath(m.Home, c)
+	saveJournal := func() error { return disk.Write(path, service.JSON(plan.journal), 0o600) }
+	// A roll that is refused or interrupted before its first turn must leave no journal. Other launches begin at once.
+	plan.roll.BeforeStop = saveJournal
+	s := newSchedule(ctx, plan.launches, plan.roll, m.Force)
+	if len(s.direct) > 0 {
+		if err := saveJournal(); err != nil {
 			return err
 		}
 	}
-	if err := m.bringUpAll(ctx, plan.launches, []*roll{plan.roll}); err != nil {
-		warning := m.unfinishedRestart(c)
+	if err := runSchedules(ctx, s); err != nil {
+		warning := unfinishedRestart(m.Home, c)
 		if warning != "" {
 			m.Report.Say("%s: %s", c.Name, warning)
 		}
 		return err
 	}
-	return m.removeJournal(c)
+	return os.RemoveAll(path)
+}
+
+// AbandonRestart forgets a restart that was interrupted. It starts and stops nothing.
+func (m *Manager) AbandonRestart(c *cluster.Cluster) error {
+	if unfinishedRestart(m.Home, c) == "" {
+		m.Report.Say("%s has no unfinished restart", c.Name)
+		return nil
+	}
+	m.Report.Say("%s: its unfinished restart is forgotten. If that left a member stopped, `helio start %[1]s` starts it", c.Name)
+	return os.RemoveAll(journalPath(m.Home, c))
 }
 
 // PlanRestart says in words what Restart would do if the cluster stayed as it is.
@@ -59,129 +78,128 @@ func (m *Manager) PlanRestart(ctx context.Context, c *cluster.Cluster, names ...
 	labels := map[string]string{}
 	var pending []string
 	for _, l := range plan.launches {
-		switch labels[l.svc.Site.Name] = l.label; {
-		case l.process.PID == 0:
-			steps = append(steps, "start "+l.label+", which is stopped")
-		case l.why == "":
-			steps = append(steps, "keep "+l.label+", which has restarted")
-		case isServer(l.svc):
+		switch {
+		case !l.process.Running():
+			steps = append(steps, "start "+l.Label()+", which is stopped")
+		case l.reason == "":
+			steps = append(steps, "keep "+l.Label()+", which has restarted")
+		case l.isServer:
+			labels[l.svc.Site.Name] = l.Label()
 			pending = append(pending, l.svc.Site.Name)
 		default:
-			steps = append(steps, "restart "+l.label)
+			steps = append(steps, "restart "+l.Label())
 		}
 	}
-	if pending == nil {
-		return steps, nil
-	}
-	for state := plan.roll.observe(ctx); len(pending) > 0; {
-		step := state.Next(pending, m.Force)
-		form := "restart %s, which %s"
+	for _, step := range plan.roll.Plan(ctx, pending) {
+		format := "restart %s, which %s"
 		if step.Verdict != rollout.Restart {
-			form = "wait, and then restart %s, which now %s"
+			format = "wait, and then restart %s, which now %s"
 		}
-		steps = append(steps, fmt.Sprintf(form, labels[step.Server], step.Reason))
-		pending = slices.DeleteFunc(pending, func(name string) bool { return name == step.Server })
+		steps = append(steps, fmt.Sprintf(format, labels[step.Server], step.Reason))
 	}
 	return steps, ctx.Err()
 }
 
-func (m *Manager) planRestart(ctx context.Context, c *cluster.Cluster, names []string) (plan restartPlan, _ error) {
-	if c.Provider == cluster.ByBundle {
-		return plan, fmt.Errorf("%s was adopted by a bundle, so restart it with the site's own tools", c.Name)
-	}
-	runner, err := m.runner(c)
+func (m *Manager) planRestart(ctx context.Context, c *cluster.Cluster, names []string) (*restartPlan, error) {
+	d, err := m.openDescribed(c)
 	if err != nil {
-		return plan, err
+		return nil, err
 	}
-	services, err := m.describe(c, runner)
+	if !c.Has(cluster.FileAccess) {
+		return nil, fmt.Errorf("%s was adopted by a bundle, so restart it with the site's own tools", c.Name)
+	}
+	chosen, err := d.choose(names)
 	if err != nil {
-		return plan, err
+		return nil, err
 	}
-	chosen, err := choose(c, services, names)
+	j, err := d.resumeJournal(chosen, len(names) > 0)
 	if err != nil {
-		return plan, err
+		return nil, err
 	}
-	plan.journal, err = m.resume(c, chosen, len(names) > 0)
-	if err != nil {
-		return plan, err
-	}
-	plan.roll = m.newRoll(c, services, m.Force)
-	plan.launches, err = m.launchesOf(c, runner, slices.DeleteFunc(slices.Clone(services), func(svc service.Service) bool {
-		_, begun := plan.journal.PIDs[svc.Site.Name]
+	launches := d.launchesOf(slices.DeleteFunc(slices.Clone(d.services), func(svc service.Service) bool {
+		_, begun := j.PIDs[svc.Site.Name]
 		return !begun && !slices.Contains(chosen, svc.Site.Name)
 	}))
-	if err != nil {
-		return plan, err
-	}
-	if err := inspect(ctx, plan.launches); err != nil {
-		return plan, err
+	if err := inspect(ctx, launches); err != nil {
+		return nil, err
 	}
 	var pending []string
-	for _, l := range plan.launches {
+	for _, l := range launches {
 		name := l.svc.Site.Name
-		_, begun := plan.journal.PIDs[name]
+		_, begun := j.PIDs[name]
 		if !begun {
-			plan.journal.PIDs[name] = l.process.PID
+			j.PIDs[name] = l.process.PID
 		}
-		if l.why == "" && l.process.PID != 0 && l.process.PID == plan.journal.PIDs[name] {
-			l.why = askedFor
+		if l.reason == "" && l.process.Running() && l.process.PID == j.PIDs[name] {
+			l.reason = askedFor
 		}
-		// One that has restarted and is not ready yet is on its way back, as a stopped one is.
-		if isServer(l.svc) && (l.why != "" || l.svc.Ready.Run(ctx) != nil) {
+		// A server that has restarted and is not ready yet counts as on its way back, as a stopped one does.
+		if l.isServer && (l.reason != "" || l.svc.Ready.Run(ctx) != nil) {
 			pending = append(pending, name)
 		}
 	}
-	return plan, plan.roll.check(ctx, pending)
+	roll := d.newRoll(m.Force)
+	return &restartPlan{d, roll, launches, j}, roll.Check(ctx, pending)
 }
 
-// resume returns the journal of the restart that was interrupted, or a new one.
-func (m *Manager) resume(c *cluster.Cluster, chosen []string, named bool) (journal, error) {
-	j, err := m.loadJournal(c)
-	if err != nil || j.PIDs == nil {
-		return journal{Operator: Operator(), Began: time.Now().UTC(), PIDs: map[string]int{}}, err
-	}
-	if named && !slices.Equal(slices.Sorted(maps.Keys(j.PIDs)), slices.Sorted(slices.Values(chosen))) {
-		return j, fmt.Errorf("%s: %s", c.Name, m.unfinishedRestart(c))
-	}
-	m.Report.Say("%s: resuming the restart that %s began at %s; `helio restart %[1]s --abandon` forgets it", c.Name, j.Operator, j.Began.Format(time.RFC3339))
-	return j, nil
-}
-
-// write brings the files of the members that restart up to date. It needs no other host to answer, unless a part may be missing.
-func (p restartPlan) write(ctx context.Context) error {
-	stale := slices.DeleteFunc(slices.Clone(p.launches), func(l *launch) bool { return l.process.Fingerprint == l.svc.Fingerprint() })
-	if len(stale) == 0 {
-		return nil
-	}
-	var services []service.Service
-	for _, l := range stale {
-		services = append(services, l.svc)
-	}
-	if err := stale[0].runner.Install(ctx, services); err != nil {
-		return err
-	}
-	return together(stale, func(_ int, l *launch) error { return l.runner.Write(ctx, l.svc) })
-}
-
-// choose turns the names of members and hosts into those of members, in the role's order.
-func choose(c *cluster.Cluster, services []service.Service, names []string) (chosen []string, _ error) {
-	var members []string
-	matched := map[string]bool{}
-	for _, svc := range services {
+// choose turns the names of members and hosts into those of members, in the role's order. No name means every server.
+func (d *deployment) choose(names []string) (chosen []string, _ error) {
+	var members, matched []string
+	for _, svc := range d.services {
 		site := svc.Site
 		members = append(members, site.Name)
-		principal := c.Role == cluster.Meta || site.Service == string(c.Role) || isServer(svc)
-		if slices.Contains(names, site.Name) || principal && (len(names) == 0 || slices.Contains(names, site.Host)) {
-			chosen, matched[site.Name], matched[site.Host] = append(chosen, site.Name), true, principal || matched[site.Host]
+		isServer := d.Role == cluster.Meta || d.blueprintOf(svc).Group != nil
+		byHost := isServer && (len(names) == 0 || slices.Contains(names, site.Host))
+		if byHost {
+			matched = append(matched, site.Host)
+		}
+		if byHost || slices.Contains(names, site.Name) {
+			chosen = append(chosen, site.Name)
 		}
 	}
 	if members == nil {
-		return nil, fmt.Errorf("%s has no services yet; run `helio %s new %[1]s` to finish creating it", c.Name, c.Role.Command())
+		return nil, d.Unfinished("services")
 	}
 	for _, name := range names {
-		if !matched[name] {
-			return nil, fmt.Errorf("%s has no member or host %.100q; its members are %s", c.Name, name, strings.Join(members, ", "))
+		if !slices.Contains(members, name) && !slices.Contains(matched, name) {
+			return nil, fmt.Errorf("%s has no member or host %.100q; its members are %s", d.Name, name, strings.Join(members, ", "))
 		}
 	}
 	return chosen, nil
+}
+
+// resumeJournal returns the journal of the restart that was interrupted, or a new one.
+// It refuses to resume if the user has named other members than that restart had.
+func (d *deployment) resumeJournal(chosen []string, named bool) (journal, error) {
+	j, err := loadJournal(d.home, d.Cluster)
+	if err != nil {
+		return j, err
+	}
+	if j.PIDs == nil {
+		return journal{Operator: audit.Operator(), Began: time.Now().UTC(), PIDs: map[string]int{}}, nil
+	}
+	if named && !slices.Equal(j.members(), slices.Sorted(slices.Values(chosen))) {
+		return j, fmt.Errorf("%s: %s", d.Name, unfinishedRestart(d.home, d.Cluster))
+	}
+	d.report.Say("%s: resuming the restart that %s began at %s; `helio restart %[1]s --abandon` forgets it",
+		d.Name, j.Operator, j.Began.Format(time.RFC3339))
+	return j, nil
+}
+
+// writeOutdated brings the files of the members that restart up to date. If none is outdated, no other host has to answer.
+func (p *restartPlan) writeOutdated(ctx context.Context) error {
+	var outdated []service.Service
+	for _, l := range p.launches {
+		if l.process.Fingerprint != l.svc.Fingerprint() {
+			outdated = append(outdated, l.svc)
+		}
+	}
+	writer, canWrite := p.runner.(service.Writer)
+	if outdated == nil || !canWrite {
+		return nil
+	}
+	if err := writer.Install(ctx, outdated); err != nil {
+		return err
+	}
+	return writeAll(ctx, writer, outdated)
 }

@@ -13,36 +13,41 @@ import (
 	"helioscope/provisioning/rollout"
 )
 
-// startCloud starts three nodes, of which n1 is the overseer, with one shard that has a replica on each of holders.
-// A node's replica is active while it runs, unless it is in broken.
+// memoryCloud is a SolrCloud on a machine, of which n1 is the overseer, with one shard that has a replica on each of holders.
+// A node's replica is active while it runs, unless the node is in broken and has restarted.
+type memoryCloud struct {
+	*machine
+	holders []string
+	broken  map[string]bool
+}
+
+func (c memoryCloud) Observe(context.Context) rollout.State {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	live := map[string]bool{}
+	for name, process := range c.processes {
+		live[strings.TrimPrefix(name, "s/")] = process.PID != 0
+	}
+	shard := rollout.Shard{Name: "books/shard1"}
+	for _, node := range c.holders {
+		replica := rollout.Replica{Core: "books_" + node, Node: node, Leader: true}
+		if live[node] && (!c.broken[node] || c.processes["s/"+node].PID <= 3) {
+			replica.Condition = rollout.Active
+		}
+		shard.Replicas = append(shard.Replicas, replica)
+	}
+	return rollout.Solr{Known: true, OverseerKnown: true, Overseer: "n1", Live: live, Shards: []rollout.Shard{shard}}
+}
+
+// startCloud starts a memoryCloud of three nodes.
 func (m *machine) startCloud(holders ...string) (c *cluster.Cluster, broken map[string]bool) {
 	broken = map[string]bool{}
 	m.Roles[cluster.Solr] = func(c *cluster.Cluster, s settings.Settings) []Blueprint {
 		nodes := nodesRole(c, s)
 		for i := range nodes {
-			nodes[i].Service, nodes[i].Describe = "solr", func(env Environment, site service.Site) (service.Service, error) {
-				svc, err := describeNode(env, site)
-				svc.Ready.SolrURL = site.Name
-				return svc, err
-			}
+			nodes[i].Group = func(*cluster.Cluster, []service.Service) rollout.Group { return memoryCloud{m, holders, broken} }
 		}
 		return nodes
-	}
-	m.imagine = func(*cluster.Cluster) rollout.State {
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		state := rollout.Solr{Known: true, OverseerKnown: true, Overseer: "n1", Live: map[string]bool{}, Shards: []rollout.Shard{{Name: "books/shard1"}}}
-		for name, process := range m.processes {
-			state.Live[strings.TrimPrefix(name, "s/")] = process.PID != 0
-		}
-		for _, node := range holders {
-			replica := rollout.Replica{Core: "books_" + node, Node: node, Leader: true}
-			if state.Live[node] && (!broken[node] || m.processes["s/"+node].PID <= 3) {
-				replica.Condition = rollout.Active
-			}
-			state.Shards[0].Replicas = append(state.Shards[0].Replicas, replica)
-		}
-		return state
 	}
 	c = m.define(cluster.Cluster{Name: "s", Role: cluster.Solr, Nodes: 3})
 	m.expect(m.Start(m.t.Context(), c), "", "+s/n1 +s/n2 +s/n3")
@@ -70,7 +75,8 @@ func TestRestartAndAChangeRollAlike(t *testing.T) {
 func TestTheLastReplicaStaysUnlessForced(t *testing.T) {
 	onMachine(t, func(t *testing.T, m *machine) {
 		c, _ := m.startCloud("n1")
-		m.expect(m.Restart(t.Context(), c), "s/n1 cannot restart, as it has the last active replica of books/shard1.\nNothing was changed", "")
+		const refusal = "s/n1 cannot restart, as it has the last active replica of books/shard1.\nNothing was changed"
+		m.expect(m.Restart(t.Context(), c), refusal, "")
 		m.expect(m.CheckRoll(t.Context(), c), "Nothing was changed", "")
 		m.expect(m.Restart(t.Context(), c, "n2"), "", "+s/n2 -s/n2")
 		m.Overrides["solr.java_options"] = "-Dlocal"
@@ -83,7 +89,7 @@ func TestTheLastReplicaStaysUnlessForced(t *testing.T) {
 func TestARefusedAttachIsNotRecorded(t *testing.T) {
 	onMachine(t, func(t *testing.T, m *machine) {
 		c, _ := m.startCloud("n1")
-		m.Providers[cluster.OverSSH], c.Provider, c.Meta = m.Providers[DefaultProvider], cluster.OverSSH, "m"
+		m.Providers[cluster.OverSSH], c.Provider, c.Meta = m.Providers[cluster.Local], cluster.OverSSH, "m"
 		m.expect(m.Redefine(t.Context(), c), "Nothing was changed", "")
 		recorded, err := m.Home.Load("s")
 		if err != nil || recorded.Meta != "" {

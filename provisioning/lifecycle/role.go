@@ -7,6 +7,7 @@ import (
 	"helioscope/platform/cluster"
 	"helioscope/platform/service"
 	"helioscope/platform/settings"
+	"helioscope/provisioning/rollout"
 )
 
 // Role lists the members that a cluster should have. It is a pure function of its arguments.
@@ -15,22 +16,25 @@ type Role func(c *cluster.Cluster, s settings.Settings) []Blueprint
 // Blueprint is one member before it has a host and ports.
 type Blueprint struct {
 	Name, Service string
-	// Host and Disk place a member of a remote cluster. Without them it is on the first host.
+	// Host and Disk place a member of a cluster that has its own hosts. Without them it is on the first host.
 	Host, Disk string
-	// Ports are the ports that it would like, by name. It gets the next free ones.
+	// Ports are its preferred ports, by name. In place of one that is busy it gets the next free one.
 	Ports map[string]int
 	// Secrets are generated once for the cluster, under these names.
 	Secrets []string
 	// Generate adds the secrets that are more than a random word, if the cluster lacks them.
 	Generate func(c *cluster.Cluster) error
-	// CertifiedNames are the host names, besides its address, for which the meta node's authority gives it a certificate.
+	// Certified gives it a certificate from the meta node's authority, for its address and for CertifiedNames.
+	Certified      bool
 	CertifiedNames []string
 	// Describe is called when every member has its host and ports.
 	Describe func(env Environment, site service.Site) (service.Service, error)
-	// Prepare runs before each start, and when a command finds the member running. The members and the ensemble that it
-	// starts after are ready by then.
+	// Group is set for the servers that stand in for each other, and so restart by a roll. It is given all of them.
+	Group func(c *cluster.Cluster, servers []service.Service) rollout.Group
+	// Prepare sets up what the member needs in its ensemble. It runs before each start, and when a command finds the
+	// member running. The members and the ensemble that it starts after are ready by then.
 	Prepare func(ctx context.Context, home cluster.Home, c *cluster.Cluster) error
-	// Unprepare takes that out of the ensemble again, when the cluster is destroyed and its ensemble is not.
+	// Unprepare undoes Prepare, when the cluster is destroyed and its ensemble is not.
 	Unprepare func(ctx context.Context, home cluster.Home, c *cluster.Cluster) error
 }
 
@@ -47,10 +51,9 @@ type Environment struct {
 
 // Find returns a cluster that this one uses.
 func (e Environment) Find(name string) (*cluster.Cluster, error) {
-	for _, c := range e.All {
-		if c.Name == name {
-			return c, nil
-		}
+	c := cluster.Find(e.All, name)
+	if c == nil {
+		return nil, fmt.Errorf("it uses %q, which is gone; restore that cluster's folder, or run `helio destroy %s`", name, e.Cluster.Name)
 	}
-	return nil, fmt.Errorf("it uses %q, which is gone; restore that cluster's folder, or run `helio destroy %s`", name, e.Cluster.Name)
+	return c, nil
 }

@@ -43,7 +43,7 @@ func onMachine(t *testing.T, test func(*testing.T, *machine)) {
 		m.Manager = &Manager{
 			Home: cluster.Home{Dir: t.TempDir()}, Report: progress.New(io.Discard), Overrides: settings.Overrides{"min_free_disk": "0"},
 			Roles: map[cluster.Role]Role{cluster.Meta: metaRole, cluster.ZooKeeper: nodesRole, cluster.Solr: nodesRole},
-			Providers: map[string]Provider{DefaultProvider: func(_ cluster.Home, c *cluster.Cluster, _ *progress.Reporter) service.Runner {
+			Providers: map[string]Provider{cluster.Local: func(c *cluster.Cluster) service.Runner {
 				return memoryRunner{m, c.Name + "/"}
 			}},
 		}
@@ -75,15 +75,20 @@ func describeNode(env Environment, site service.Site) (service.Service, error) {
 }
 
 func metaRole(_ *cluster.Cluster, s settings.Settings) []Blueprint {
-	members := []Blueprint{{Name: "store", Service: "store", Secrets: []string{"token"}, Describe: func(env Environment, site service.Site) (service.Service, error) {
-		return service.Service{Site: site, Files: []service.File{{Name: "clusters", Content: fmt.Append(nil, len(env.All)), Watched: true}}}, nil
-	}}}
+	members := []Blueprint{{Name: "store", Service: "store", Secrets: []string{"token"}, Describe: describeStore}}
 	for i := range s.Indexers {
-		members = append(members, Blueprint{Name: fmt.Sprint("indexer", i+1), Service: "indexer", Describe: func(_ Environment, site service.Site) (service.Service, error) {
-			return service.Service{Site: site, After: []string{"store"}}, nil
-		}})
+		members = append(members, Blueprint{Name: fmt.Sprint("indexer", i+1), Service: "indexer", Describe: describeIndexer})
 	}
 	return members
+}
+
+func describeStore(env Environment, site service.Site) (service.Service, error) {
+	clusters := service.File{Name: "clusters", Content: fmt.Append(nil, len(env.All)), Watched: true}
+	return service.Service{Site: site, Files: []service.File{clusters}}, nil
+}
+
+func describeIndexer(_ Environment, site service.Site) (service.Service, error) {
+	return service.Service{Site: site, After: []string{"store"}}, nil
 }
 
 // act notes an action. Its caller holds the lock.
@@ -104,7 +109,7 @@ func (m *machine) endWave() {
 	m.wave = nil
 }
 
-// expect checks an operation's result and the starts (+) and stops (-) since the last call. "|" parts moments.
+// expect checks an operation's result and the starts (+) and stops (-) since the last call. "|" separates moments.
 func (m *machine) expect(err error, wantErr, wantActions string) {
 	m.t.Helper()
 	if (err == nil) != (wantErr == "") || err != nil && !strings.Contains(err.Error(), wantErr) {

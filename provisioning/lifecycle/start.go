@@ -4,17 +4,13 @@ import (
 	"context"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"helioscope/platform/cluster"
-	"helioscope/platform/disk"
-	"helioscope/platform/service"
 )
 
 // Start brings clusters to their description and returns when all their services are ready. It starts what is
 // stopped, restarts what has changed and leaves the rest alone. A Solr cluster brings its ensemble with it.
 func (m *Manager) Start(ctx context.Context, clusters ...*cluster.Cluster) error {
-	clusters, err := m.withEnsembles(clusters)
+	clusters, err := withEnsembles(m.Home, clusters)
 	if err != nil {
 		return err
 	}
@@ -26,120 +22,85 @@ func (m *Manager) Start(ctx context.Context, clusters ...*cluster.Cluster) error
 			return err
 		}
 	}
-	launches, err := m.write(ctx, clusters)
+	deployments, err := m.write(ctx, clusters)
 	if err != nil {
 		return err
 	}
-	var all []*launch
-	var rolls []*roll
-	for _, c := range clusters {
-		if c.Provider == cluster.ByBundle {
-			m.Report.Say("%s: nothing has changed on its hosts, which are the site's; `helio adopt --bundle` prints what they should have", c.Name)
+	launches := map[string][]*launch{}
+	for _, d := range deployments {
+		launches[d.Name] = d.launchesOf(d.services)
+	}
+	var schedules []*schedule
+	for _, d := range deployments {
+		if !d.Has(cluster.FileAccess) {
+			m.Report.Say("%s: nothing has changed on its hosts, which are the site's; "+
+				"`helio adopt --bundle` prints what they should have", d.Name)
 			continue
 		}
-		own := launches[c.Name]
+		if _, err := supervisorOf(d.Cluster, d.runner); err != nil {
+			return err
+		}
+		own := launches[d.Name]
 		if err := inspect(ctx, own); err != nil {
 			return err
 		}
-		var services []service.Service
 		for _, l := range own {
-			l.after, services = append(l.after, launches[c.ZooKeeper]...), append(services, l.svc)
+			l.after = append(l.after, launches[d.ZooKeeper]...)
 		}
-		r := m.newRoll(c, services, m.lenient(c))
-		r.queueRestarts(ctx, own)
-		all, rolls = append(all, own...), append(rolls, r)
+		roll := d.newRoll(m.Force || !d.Needs(cluster.SafeRestarts))
+		schedules = append(schedules, newSchedule(ctx, own, roll, m.Force))
 	}
-	return m.bringUpAll(ctx, all, rolls)
+	return runSchedules(ctx, schedules...)
 }
 
-func (m *Manager) bringUpAll(ctx context.Context, launches []*launch, rolls []*roll) error {
-	group, ctx := errgroup.WithContext(ctx)
-	for _, l := range launches {
-		if !l.rolled {
-			group.Go(func() error { return m.bringUp(ctx, l) })
-		}
-	}
-	for _, r := range rolls {
-		group.Go(func() error { return r.run(ctx) })
-	}
-	return group.Wait()
-}
-
-// Write installs and writes all that clusters need, and starts nothing. It is for a runner whose services another starts.
-func (m *Manager) Write(ctx context.Context, clusters ...*cluster.Cluster) error {
-	_, err := m.write(ctx, clusters)
-	return err
-}
-
-func (m *Manager) write(ctx context.Context, clusters []*cluster.Cluster) (launches map[string][]*launch, err error) {
+func withEnsembles(home cluster.Home, clusters []*cluster.Cluster) ([]*cluster.Cluster, error) {
 	for _, c := range clusters {
-		if err := m.Record(ctx, c); err != nil {
-			return nil, err
+		if c.ZooKeeper == "" || includes(clusters, c.ZooKeeper) {
+			continue
 		}
-	}
-	if err := m.admit(ctx, clusters); err != nil {
-		return nil, err
-	}
-	launches = map[string][]*launch{}
-	for _, c := range clusters {
-		launches[c.Name], err = m.prepare(ctx, c)
+		ensemble, err := home.LoadAs(cluster.ZooKeeper, c.ZooKeeper)
 		if err != nil {
 			return nil, err
 		}
-	}
-	return launches, m.announce(ctx, clusters)
-}
-
-func (m *Manager) withEnsembles(clusters []*cluster.Cluster) ([]*cluster.Cluster, error) {
-	for _, c := range clusters {
-		if c.ZooKeeper != "" && !includes(clusters, c.ZooKeeper) {
-			ensemble, err := m.Home.LoadAs(cluster.ZooKeeper, c.ZooKeeper)
-			if err != nil {
-				return nil, err
-			}
-			clusters = append(slices.Clip(clusters), ensemble)
-		}
+		clusters = append(slices.Clip(clusters), ensemble)
 	}
 	return clusters, nil
 }
 
-func includes(clusters []*cluster.Cluster, name string) bool {
-	return slices.ContainsFunc(clusters, func(c *cluster.Cluster) bool { return c.Name == name })
+// CheckRoll refuses, unless forced, a change for which every server of a cluster has to restart, if that would cause an outage.
+func (m *Manager) CheckRoll(ctx context.Context, c *cluster.Cluster) error {
+	return m.checkRestarts(ctx, c, func(*launch) bool { return true })
 }
 
-// prepare installs and writes everything that a cluster's services need.
-func (m *Manager) prepare(ctx context.Context, c *cluster.Cluster) ([]*launch, error) {
-	s, err := m.Settings(c)
+// checkChange refuses a cluster's new description before any of it is saved or written, if rolling it out would cause an outage.
+func (m *Manager) checkChange(ctx context.Context, c *cluster.Cluster) error {
+	recorded, _ := m.Home.Load(c.Name)
+	// Nothing runs of a cluster that has no record.
+	if recorded == nil || !c.Needs(cluster.SafeRestarts) {
+		return nil
+	}
+	// An attach or a detach restarts every node. That cannot be read from the descriptions until the agents are recorded.
+	if c.Role == cluster.Solr && recorded.Meta != c.Meta {
+		return m.CheckRoll(ctx, recorded)
+	}
+	return m.checkRestarts(ctx, c, func(l *launch) bool { return l.reason != "" })
+}
+
+// checkRestarts refuses, unless forced, a roll of the running servers that restarts selects, if it would cause an outage.
+func (m *Manager) checkRestarts(ctx context.Context, c *cluster.Cluster, restarts func(*launch) bool) error {
+	if m.Force {
+		return nil
+	}
+	d, err := m.openDescribed(c)
 	if err != nil {
-		return nil, err
+		return nil //nolint:nilerr // The step that needs the description reports what is wrong with it.
 	}
-	if err := disk.RequireFree(m.Home.Dir, s.MinFreeDisk); err != nil {
-		return nil, err
+	servers := d.launchesOf(d.servers())
+	_ = inspect(ctx, servers) // A server that cannot be asked counts as stopped.
+	// Those that are stopped will be started, so they count as on their way back.
+	pending := slices.DeleteFunc(servers, func(l *launch) bool { return l.process.Running() && !restarts(l) })
+	if !slices.ContainsFunc(pending, func(l *launch) bool { return l.process.Running() }) {
+		return nil
 	}
-	if len(c.Overrides) > 0 {
-		m.Report.Say("%s: remembers these overrides of helio.yaml: %s", c.Name, c.Overrides)
-	}
-	runner, err := m.runner(c)
-	if err != nil {
-		return nil, err
-	}
-	services, err := m.describe(c, runner)
-	if err != nil {
-		return nil, err
-	}
-	if err := runner.Install(ctx, services); err != nil {
-		return nil, err
-	}
-	services, err = m.describeInstalled(ctx, c, runner, services)
-	if err != nil {
-		return nil, err
-	}
-	if err := together(services, func(_ int, svc service.Service) error { return runner.Write(ctx, svc) }); err != nil {
-		return nil, err
-	}
-	launches, err := m.launchesOf(c, runner, services)
-	if err != nil {
-		return nil, err
-	}
-	return launches, m.saveApplied(c, services)
+	return d.newRoll(false).Check(ctx, namesOf(pending))
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"helioscope/platform/cluster"
+	"helioscope/platform/parallel"
 	"helioscope/platform/service"
 )
 
@@ -37,9 +38,12 @@ type ClusterStatus struct {
 	Services  []ServiceStatus `json:"services"`
 	// Warnings are what the operator should mend, though the services may all be up.
 	Warnings []string `json:"warnings,omitempty"`
-	// Problems make it unhealthy, though the services may all be up. Manager.Status does not ask a meta node for its own.
+	// Problems make it unhealthy, though the services may all be up. The meta node's AddProblems finds most of them.
 	Problems []string `json:"problems,omitempty"`
 }
+
+// hiddenPID is what the status shows as the id of a process that helio cannot see, because 0 tells scripts that there is none.
+const hiddenPID = 1
 
 // ServiceStatus is one member of a cluster.
 type ServiceStatus struct {
@@ -71,26 +75,54 @@ func (s ClusterStatus) Up() int {
 	return up
 }
 
+// Healthy reports whether the cluster has services, all of them are up, and it has no problem.
+func (s ClusterStatus) Healthy() bool {
+	return s.Up() == max(len(s.Services), 1) && len(s.Problems) == 0
+}
+
+// Notes lists, one to a line, what a table of the services' states leaves out.
+func (s ClusterStatus) Notes() (notes []string) {
+	for _, svc := range s.Services {
+		if svc.State == Unreachable {
+			notes = append(notes, svc.Detail) // It names the host, and is the same for all the services there.
+		} else if svc.Detail != "" {
+			notes = append(notes, fmt.Sprintf("%s/%s: %s", s.Name, svc.Instance, svc.Detail))
+		}
+		if svc.Login != "" {
+			notes = append(notes, fmt.Sprintf("%s/%s: log in as %s", s.Name, svc.Instance, svc.Login))
+		}
+	}
+	for _, problem := range s.Problems {
+		notes = append(notes, s.Name+": problem: "+problem)
+	}
+	for _, warning := range s.Warnings {
+		notes = append(notes, s.Name+": warning: "+warning)
+	}
+	return notes
+}
+
 // Status asks each service of a cluster whether it is ready.
 func (m *Manager) Status(ctx context.Context, c *cluster.Cluster) (ClusterStatus, error) {
 	status := ClusterStatus{Name: c.Name, Role: c.Role, Provider: c.Provider, ZooKeeper: c.ZooKeeper, Meta: c.Meta}
-	runner, err := m.runner(c)
+	runner, err := m.Runner(c)
 	if err != nil {
 		return status, err
 	}
-	described, err := m.describe(c, runner)
+	described, err := m.Describe(c)
 	services := appliedOf(described)
 	if err != nil {
-		services = m.lastApplied(c)
+		services = loadApplied(m.Home, c)
 		if services == nil {
 			return status, err
 		}
-		status.Warnings = append(status.Warnings, "it keeps the settings of its last start, as the present ones are refused: "+err.Error())
+		warning := "it keeps the settings of its last start, as the present ones are refused: " + err.Error()
+		status.Warnings = append(status.Warnings, warning)
 	}
-	if c.Remote() && len(c.Members) == 0 {
-		status.Warnings = append(status.Warnings, fmt.Sprintf("its creation has not finished; run `helio %s new %s` again", c.Role.Command(), c.Name))
+	if c.Has(cluster.OwnHosts) && len(c.Members) == 0 {
+		warning := fmt.Sprintf("its creation has not finished; run `helio %s new %s` again", c.Role.Command(), c.Name)
+		status.Warnings = append(status.Warnings, warning)
 	}
-	warning := m.unfinishedRestart(c)
+	warning := unfinishedRestart(m.Home, c)
 	if warning != "" {
 		status.Warnings = append(status.Warnings, warning)
 	}
@@ -98,10 +130,10 @@ func (m *Manager) Status(ctx context.Context, c *cluster.Cluster) (ClusterStatus
 	for _, svc := range services {
 		status.Warnings = append(status.Warnings, svc.Warnings...)
 	}
-	err = together(services, func(i int, svc applied) (err error) {
+	err = parallel.Each(services, func(i int, svc applied) (err error) {
 		svc.Ready = checkFrom(c, runner, svc.Member, svc.Ready)
 		status.Services[i], err = statusOf(ctx, runner, svc)
-		if err != nil && c.Remote() {
+		if err != nil && c.Has(cluster.OwnHosts) {
 			status.Services[i].State, status.Services[i].Detail = Unreachable, err.Error()
 			return nil
 		}
@@ -115,22 +147,27 @@ func (m *Manager) Status(ctx context.Context, c *cluster.Cluster) (ClusterStatus
 }
 
 func statusOf(ctx context.Context, runner service.Runner, svc applied) (ServiceStatus, error) {
-	process, err := runner.Process(ctx, svc.Member)
+	process, err := processOf(ctx, runner, svc.Member)
 	entry := ServiceStatus{
-		Name: svc.Member.Service, Instance: svc.Member.Name, Host: svc.Member.Host, State: Up, PID: process.PID, URL: svc.URL, Dir: svc.Dir, Login: svc.Login,
+		Name: svc.Member.Service, Instance: svc.Member.Name, Host: svc.Member.Host, URL: svc.URL, Dir: svc.Dir, Login: svc.Login,
+		State: Up, PID: process.PID, Unsupervised: process.Unsupervised,
+		Outdated: process.Fingerprint != "" && svc.Fingerprint != "" && process.Fingerprint != svc.Fingerprint,
 	}
-	entry.Outdated = process.Fingerprint != "" && svc.Fingerprint != "" && process.Fingerprint != svc.Fingerprint
-	entry.Unsupervised = process.Unsupervised
+	if process.Hidden {
+		entry.PID = hiddenPID
+	}
 	switch {
 	case !process.Started:
 		entry.State = Stopped
-	case process.PID == 0:
-		entry.State, entry.Detail = Failing, "it has exited; see "+runner.Output(svc.Member)
+	case !process.Running():
+		// Only an Observer can have said so.
+		entry.State, entry.Detail = Failing, "it has exited; see "+runner.(service.Observer).Output(svc.Member)
 	default:
-		if err := svc.Ready.Run(ctx); errors.Is(err, service.ErrHopeless) {
-			entry.State, entry.Detail = Failing, err.Error()+"; `helio start` restarts it"
-		} else if err != nil {
-			entry.State, entry.Detail = Starting, err.Error()
+		notReady := svc.Ready.Run(ctx)
+		if errors.Is(notReady, service.ErrHopeless) {
+			entry.State, entry.Detail = Failing, notReady.Error()+"; `helio start` restarts it"
+		} else if notReady != nil {
+			entry.State, entry.Detail = Starting, notReady.Error()
 		}
 	}
 	return entry, err

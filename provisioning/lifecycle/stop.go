@@ -15,11 +15,11 @@ func (m *Manager) Stop(ctx context.Context, clusters ...*cluster.Cluster) error 
 	if err := m.Claim(ctx, clusters...); err != nil {
 		return err
 	}
-	// Solr goes first: it needs ZooKeeper to stop cleanly, and the meta node to take its last words.
-	for _, solr := range []bool{true, false} {
+	// Solr goes first: it needs ZooKeeper to stop cleanly, and the meta node to take its last log lines.
+	for _, solrWave := range []bool{true, false} {
 		var group errgroup.Group
 		for _, c := range clusters {
-			if (c.Role == cluster.Solr) == solr {
+			if (c.Role == cluster.Solr) == solrWave {
 				group.Go(func() error { return m.stopCluster(ctx, c) })
 			}
 		}
@@ -31,33 +31,38 @@ func (m *Manager) Stop(ctx context.Context, clusters ...*cluster.Cluster) error 
 }
 
 func (m *Manager) stopCluster(ctx context.Context, c *cluster.Cluster) error {
-	runner, err := m.runner(c)
+	runner, err := m.Runner(c)
+	if err != nil {
+		return err
+	}
+	if !c.Has(cluster.FileAccess) {
+		m.Report.Say("%s: left running, as the site runs its services", c.Name)
+		return nil
+	}
+	supervisor, err := supervisorOf(c, runner)
 	if err != nil {
 		return err
 	}
 	// The descriptions only give the order, so a mistake in helio.yaml does not keep anyone from stopping.
-	services, _ := m.describe(c, runner)
+	services, _ := m.Describe(c)
 	own := slices.DeleteFunc(slices.Clone(c.Members), func(member cluster.Member) bool { return member.Foreign != nil })
 	for _, wave := range stopOrder(own, services) {
 		var group errgroup.Group
 		for _, member := range wave {
-			group.Go(func() error { return runner.Stop(ctx, member) })
+			group.Go(func() error { return supervisor.Stop(ctx, member) })
 		}
 		if err := group.Wait(); err != nil {
 			m.Report.Say("%s: the orderly stop failed (%v), so its processes are signalled directly", c.Name, err)
 			break
 		}
 	}
-	if err := runner.Shutdown(ctx); err != nil {
+	if err := supervisor.Shutdown(ctx); err != nil {
 		return err
 	}
-	switch {
-	case c.Provider == cluster.ByBundle:
-		m.Report.Say("%s: left running, as the site runs its services", c.Name)
-	case c.Adopted:
-		m.Report.Say("%s: its agents have stopped; its Solr is the site's, and goes on", c.Name)
-	default:
+	if c.Has(cluster.ManagedSolr) {
 		m.Report.Say("%s: stopped", c.Name)
+	} else {
+		m.Report.Say("%s: its agents have stopped; its Solr is the site's, and goes on", c.Name)
 	}
 	return nil
 }

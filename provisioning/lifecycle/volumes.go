@@ -15,15 +15,15 @@ import (
 //go:embed measure.sh
 var measureScript string
 
-// bulkyServices are those of a meta node whose data grows.
-var bulkyServices = []string{"rabbitmq", "store", "logstash", "prometheus"}
+// growingServices are those of a meta node whose data grows.
+var growingServices = []string{"rabbitmq", "store", "logstash", "prometheus"}
 
-// measureVolumes records the file systems under the data of a meta node's members, from which its size limits come.
-func measureVolumes(ctx context.Context, c *cluster.Cluster, runner service.Runner) error {
+// MeasureVolumes sets c.Volumes to the file systems under the data of a meta node's members, from which its size limits come.
+func MeasureVolumes(ctx context.Context, c *cluster.Cluster, runner service.Runner) error {
 	var members []cluster.Member
 	var folders []string
 	for _, member := range c.Members {
-		if slices.Contains(bulkyServices, member.Service) {
+		if slices.Contains(growingServices, member.Service) {
 			members = append(members, member)
 			folders = append(folders, runner.Site(member).Path("data"))
 		}
@@ -44,42 +44,6 @@ func measureVolumes(ctx context.Context, c *cluster.Cluster, runner service.Runn
 		c.Volumes = measured
 	}
 	return nil
-}
-
-// describeInstalled describes a cluster again if installing its parts has taken much of the room for its data.
-func (m *Manager) describeInstalled(
-	ctx context.Context, c *cluster.Cluster, runner service.Runner, services []service.Service,
-) ([]service.Service, error) {
-	before := c.Volumes
-	if err := measureVolumes(ctx, c, runner); err != nil {
-		return nil, err
-	}
-	if slices.EqualFunc(before, c.Volumes, similarVolumes) {
-		return services, nil
-	}
-	if err := m.save(ctx, c, runner); err != nil {
-		return nil, err
-	}
-	return m.describe(c, runner)
-}
-
-// HasMoreRoom tells whether a start would find much more room on a cluster's disks than its limits were made for.
-func (m *Manager) HasMoreRoom(ctx context.Context, c *cluster.Cluster) (bool, error) {
-	runner, err := m.runner(c)
-	if err != nil {
-		return false, err
-	}
-	now := *c
-	if err := measureVolumes(ctx, &now, runner); err != nil {
-		return false, err
-	}
-	for i := range min(len(c.Volumes), len(now.Volumes)) {
-		recorded := c.Volumes[i].Room()
-		if now.Volumes[i].Room() > recorded+recorded/4 {
-			return true, nil
-		}
-	}
-	return false, nil
 }
 
 func parseVolumes(output string, members []cluster.Member) ([]cluster.Volume, error) {

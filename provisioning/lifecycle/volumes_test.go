@@ -25,7 +25,7 @@ func TestVolumesAreMeasuredAgainOnlyAfterALargeChange(t *testing.T) {
 		if err := os.WriteFile(filepath.Join(data, "index"), make([]byte, storeBytes), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		err := measureVolumes(t.Context(), meta, local.NewRunner(home, meta, progress.New(io.Discard)))
+		err := MeasureVolumes(t.Context(), meta, local.NewRunner(home, meta, progress.New(io.Discard)))
 		if err != nil || len(meta.Volumes) != 1 {
 			t.Fatalf("got %+v, %v", meta.Volumes, err)
 		}

@@ -1,5 +1,5 @@
-// Package rollout decides in which order servers that stand in for each other restart, and when.
-// Reading a cluster's state is apart from deciding, which is a pure function of that state.
+// Package rollout restarts Solr nodes and ZooKeeper servers one at a time, without an outage.
+// A Group reads the servers' state, a pure function of that State decides which is next, and a Roll carries it out.
 package rollout
 
 import (
@@ -34,22 +34,22 @@ type Decision struct {
 	Verdict Verdict
 	// Server is the one to restart, or the one that cannot be.
 	Server string
-	// Reason follows the server's name in a sentence.
+	// Reason completes a sentence that starts with the server's name, as in "is the leader".
 	Reason string
 	// Harmful marks a Restart that only force allows.
 	Harmful bool
-	// Patience is how long a Wait is worth.
-	Patience time.Duration
+	// Timeout is how long to go on after a Wait, before giving up.
+	Timeout time.Duration
 }
 
 const (
-	statePatience    = 20 * time.Second
-	electionPatience = time.Minute
-	recoveryPatience = time.Hour
+	stateTimeout    = 20 * time.Second
+	electionTimeout = time.Minute
+	recoveryTimeout = time.Hour
 )
 
-func waitFor(patience time.Duration, server, format string, args ...any) Decision {
-	return Decision{Verdict: Wait, Server: server, Patience: patience, Reason: fmt.Sprintf(format, args...)}
+func waitFor(timeout time.Duration, server, format string, args ...any) Decision {
+	return Decision{Verdict: Wait, Server: server, Timeout: timeout, Reason: fmt.Sprintf(format, args...)}
 }
 
 func (d Decision) forced() Decision {
@@ -62,7 +62,8 @@ func Lost(before, after State, server string) (lost []string) {
 	if isSolr && !solr.Known {
 		return nil
 	}
-	if solr, isSolr := after.(Solr); isSolr && !solr.Known {
+	solr, isSolr = after.(Solr)
+	if isSolr && !solr.Known {
 		return []string{"the cluster's state"}
 	}
 	idle := before.Idle(server)

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Mode is a ZooKeeper server's part in its quorum.
+// Mode is a ZooKeeper server's role in its quorum.
 type Mode int
 
 // The modes, in the order in which they restart.
@@ -14,6 +14,8 @@ const (
 	Follower
 	Leader
 )
+
+var modeReasons = map[Mode]string{Outside: "is outside the quorum", Follower: "is a follower", Leader: "is the leader"}
 
 // Ensemble is the State of a ZooKeeper ensemble. It has every server.
 type Ensemble map[string]Mode
@@ -28,7 +30,8 @@ func (e Ensemble) Idle(server string) []string {
 
 // Next implements State. The leader goes last, so that there is one election.
 func (e Ensemble) Next(pending []string, force bool) Decision {
-	serving, expected, quorum := 0, 0, len(e)/2+1
+	// expected also counts the servers that are outside the quorum now, and may join it when they restart.
+	var serving, expected int
 	for server, mode := range e {
 		if mode != Outside {
 			serving++
@@ -37,20 +40,18 @@ func (e Ensemble) Next(pending []string, force bool) Decision {
 			expected++
 		}
 	}
+	quorum := len(e)/2 + 1
 	byMode := func(a, b string) int { return int(e[a] - e[b]) }
 	first, last := slices.MinFunc(pending, byMode), slices.MaxFunc(pending, byMode)
-	refusal := Decision{Verdict: Refuse, Server: last, Reason: fmt.Sprintf("is needed for the quorum: %d of %d servers are in it, and it takes %d", serving, len(e), quorum)}
+	needed := fmt.Sprintf("is needed for the quorum: %d of %d servers are in it, and it takes %d", serving, len(e), quorum)
 	switch {
 	case e[last] != Outside && expected <= quorum && !force:
-		return refusal
-	case e[first] == Outside:
-		return Decision{Verdict: Restart, Server: first, Reason: "is outside the quorum"}
-	case serving > quorum:
-		return Decision{Verdict: Restart, Server: first, Reason: map[Mode]string{Follower: "is a follower", Leader: "is the leader"}[e[first]]}
+		return Decision{Verdict: Refuse, Server: last, Reason: needed}
+	case e[first] == Outside || serving > quorum:
+		return Decision{Verdict: Restart, Server: first, Reason: modeReasons[e[first]]}
 	case len(e) > quorum:
 		// A server may be on its way back.
-		return waitFor(electionPatience, first, "%s", refusal.Reason)
+		return waitFor(electionTimeout, first, "%s", needed)
 	}
-	refusal.Server = first
-	return refusal.forced()
+	return Decision{Server: first, Reason: needed}.forced()
 }

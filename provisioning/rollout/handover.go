@@ -11,12 +11,12 @@ import (
 
 const (
 	handoverPollInterval = 250 * time.Millisecond
-	// clientsLearn is the time that clients get to hear of the new leaders.
-	clientsLearn = 3 * time.Second
+	// clientCatchUp is how long clients get to learn of the new leaders.
+	clientCatchUp = 3 * time.Second
 )
 
-// seat is a node's active replica of a shard that another node could lead.
-type seat struct {
+// candidate is a node's active replica of a shard that another node could lead.
+type candidate struct {
 	collection, shard, replica string
 }
 
@@ -26,76 +26,72 @@ type elections interface {
 }
 
 // HandOver passes the lead of a node's shards to other nodes, while it still forwards the updates that reach it.
-// Clients send updates straight to a leader, and do not try another node when that has stopped.
-func HandOver(ctx context.Context, solr *solrapi.Client, node string) error {
-	ctx, cancel := context.WithTimeout(ctx, electionPatience)
+// That spares clients, which send updates straight to a leader and do not try another node when it has stopped.
+func (g solrGroup) HandOver(ctx context.Context, server string) error {
+	ctx, cancel := context.WithTimeout(ctx, electionTimeout)
 	defer cancel()
-	return handOver(ctx, solr, node, func(wait time.Duration) error {
-		if !delay.For(ctx, wait) {
-			return fmt.Errorf("the elections have not ended: %w", ctx.Err())
-		}
-		return nil
-	})
+	return handOver(ctx, g.newClient(), g.urls[server])
 }
 
-// handOver ends when others have led both before and after clientsLearn. It waits for a node that leads nothing too,
-// as that may have resigned a moment ago, for a command that was killed.
-func handOver(ctx context.Context, solr elections, node string, pause func(time.Duration) error) error {
-	seats, resigned := map[seat]bool{}, map[seat]bool{}
-	for learned := false; ; {
+// handOver returns when other nodes have led the node's shards both before and after a wait of clientCatchUp.
+// It waits even if the node leads nothing, because a command that was killed may have made it resign a moment ago.
+func handOver(ctx context.Context, solr elections, node string) error {
+	candidates, resigned := map[candidate]bool{}, map[candidate]bool{}
+	wasSettled := false
+	for {
 		state, err := solr.State(ctx)
 		if err != nil {
 			return err
 		}
-		for _, s := range seatsOf(state, node) {
-			seats[s] = true
+		for _, c := range candidatesOn(state, node) {
+			candidates[c] = true
 		}
 		settled := true
-		for s := range seats {
-			shard := state.Collections[s.collection].Shards[s.shard]
-			replica := shard.Replicas[s.replica]
+		for c := range candidates {
+			shard := state.Collections[c.collection].Shards[c.shard]
+			replica := shard.Replicas[c.replica]
 			leads := replica.Leader == "true"
 			settled = settled && !leads && state.ShardHealth(shard) != solrapi.Leaderless
 			// A second replica on the same node may win, and then resigns in its turn.
-			if leads && !resigned[s] {
-				if err := solr.Resign(ctx, s.collection, s.shard, s.replica, replica); err != nil {
+			if leads && !resigned[c] {
+				if err := solr.Resign(ctx, c.collection, c.shard, c.replica, replica); err != nil {
 					return err
 				}
 			}
-			resigned[s] = leads
+			resigned[c] = leads
 		}
-		if len(seats) == 0 || settled && learned {
+		if len(candidates) == 0 || settled && wasSettled {
 			return nil
 		}
 		wait := handoverPollInterval
-		learned = settled
-		if learned {
-			wait = clientsLearn
+		wasSettled = settled
+		if settled {
+			wait = clientCatchUp
 		}
-		if err := pause(wait); err != nil {
-			return err
+		if !delay.For(ctx, wait) {
+			return fmt.Errorf("the elections have not ended: %w", ctx.Err())
 		}
 	}
 }
 
-func seatsOf(state solrapi.State, node string) (seats []seat) {
+func candidatesOn(state solrapi.State, node string) (candidates []candidate) {
 	for collectionName, collection := range state.Collections {
 		for shardName, shard := range collection.Shards {
-			var own []seat
-			heir := false
+			var own []candidate
+			hasSuccessor := false
 			for name, replica := range shard.Replicas {
 				switch {
 				case !state.Active(replica) || replica.Type == "PULL":
 				case replica.BaseURL != node:
-					heir = true
+					hasSuccessor = true
 				default:
-					own = append(own, seat{collectionName, shardName, name})
+					own = append(own, candidate{collectionName, shardName, name})
 				}
 			}
-			if heir && shard.State == "active" {
-				seats = append(seats, own...)
+			if hasSuccessor && shard.State == "active" {
+				candidates = append(candidates, own...)
 			}
 		}
 	}
-	return seats
+	return candidates
 }

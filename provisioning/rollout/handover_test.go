@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"helioscope/platform/solrapi"
@@ -15,12 +16,18 @@ import (
 type scriptedElections struct {
 	nodes, leaders string
 	steps          []string
+	lastLook       time.Time
 }
 
 func (s *scriptedElections) State(context.Context) (solrapi.State, error) {
 	if s.leaders == "" {
 		return solrapi.State{}, errors.New("one look too many")
 	}
+	if !s.lastLook.IsZero() {
+		waits := map[time.Duration]string{handoverPollInterval: "poll", clientCatchUp: "learn"}
+		s.steps = append(s.steps, waits[time.Since(s.lastLook)])
+	}
+	s.lastLook = time.Now()
 	nodes, replicas := strings.Split(s.nodes, ""), map[string]solrapi.Replica{}
 	for _, node := range nodes {
 		replicas[node] = solrapi.Replica{NodeName: node, BaseURL: node, State: "active", Leader: fmt.Sprint(node == s.leaders[:1])}
@@ -35,11 +42,6 @@ func (s *scriptedElections) Resign(_ context.Context, _, _, name string, _ solra
 	return nil
 }
 
-func (s *scriptedElections) pause(wait time.Duration) error {
-	s.steps = append(s.steps, map[time.Duration]string{handoverPollInterval: "poll", clientsLearn: "learn"}[wait])
-	return nil
-}
-
 func TestANodeStopsOnlyAfterClientsCouldLearnOfAnotherLeader(t *testing.T) {
 	for _, c := range []struct{ name, nodes, leaders, want string }{
 		{"it leads", "ab", "aa-bb", "resign-a poll poll poll learn"},
@@ -49,11 +51,13 @@ func TestANodeStopsOnlyAfterClientsCouldLearnOfAnotherLeader(t *testing.T) {
 		{"no other node could lead", "a", "a", ""},
 		{"it has no replica", "bc", "b", ""},
 	} {
-		solr := &scriptedElections{nodes: c.nodes, leaders: c.leaders}
-		err := handOver(t.Context(), solr, "a", solr.pause)
-		got := strings.Join(solr.steps, " ")
-		if err != nil || got != c.want || solr.leaders != "" {
-			t.Errorf("%s: did %q with the looks %q left (%v), want %q", c.name, got, solr.leaders, err, c.want)
-		}
+		synctest.Test(t, func(t *testing.T) {
+			solr := &scriptedElections{nodes: c.nodes, leaders: c.leaders}
+			err := handOver(t.Context(), solr, "a")
+			got := strings.Join(solr.steps, " ")
+			if err != nil || got != c.want || solr.leaders != "" {
+				t.Errorf("%s: did %q with the looks %q left (%v), want %q", c.name, got, solr.leaders, err, c.want)
+			}
+		})
 	}
 }

@@ -22,7 +22,8 @@ func cloud(dead string, shards ...string) Solr {
 	for i, text := range shards {
 		shard := Shard{Name: fmt.Sprint("books/shard", i+1)}
 		for n, word := range strings.Fields(text) {
-			r := Replica{Core: fmt.Sprint("core", i+1, n+1), Node: word[:1], Condition: Active, Leader: strings.Contains(word, "*"), Pull: strings.Contains(word, "pull")}
+			r := Replica{Core: fmt.Sprint("core", i+1, n+1), Node: word[:1], Condition: Active}
+			r.Leader, r.Pull = strings.Contains(word, "*"), strings.Contains(word, "pull")
 			for name, condition := range map[string]Condition{"down": Down, "recovering": Recovering, "silent": Silent} {
 				if strings.Contains(word, name) {
 					r.Condition = condition
@@ -52,17 +53,21 @@ func TestDecisions(t *testing.T) {
 		{"the overseer goes last", cloud("", "a b*"), "a", false, "restart a is the overseer"},
 		{"fewer leaders go first", cloud("", "b* c"), "a b c", false, "restart c"},
 		{"a dead node goes first", cloud("c", "b* c"), "a b c", false, "restart c is not live"},
-		{"a lone replica on a later node", cloud("", "b* c", "a*"), "a b c", false, "refuse a has the last active replica of books/shard2"},
+		{"a lone replica on a later node", cloud("", "b* c", "a*"), "a b c", false,
+			"refuse a has the last active replica of books/shard2"},
 		{"a lone replica on a node that stays", cloud("", "b* c", "a*"), "b c", false, "restart c"},
 		{"a lone replica, forced", cloud("", "a*"), "a", true, "restart a has the last active replica of books/shard1 harmful"},
 		{"two replicas on one node", cloud("", "b* b"), "b", false, "refuse b has the last active replica"},
-		{"a PULL replica cannot lead", cloud("", "b* c:pull"), "b c", false, "refuse b has the last active replica of books/shard1 that can lead it"},
+		{"a PULL replica cannot lead", cloud("", "b* c:pull"), "b c", false,
+			"refuse b has the last active replica of books/shard1 that can lead it"},
 		{"a PULL replica can go", cloud("", "b* c:pull"), "c", false, "restart c"},
 		{"the last PULL replica still answers", cloud("b", "b c:pull"), "c", false, "refuse c"},
 		{"the other replica is dead", cloud("c", "b* c"), "b", false, "refuse b"},
-		{"the other replica recovers", cloud("", "b* c:recovering"), "b", false, "wait b shares books/shard1 with a replica that is recovering"},
+		{"the other replica recovers", cloud("", "b* c:recovering"), "b", false,
+			"wait b shares books/shard1 with a replica that is recovering"},
 		{"force waits too", cloud("", "b* c:recovering"), "b", true, "wait b"},
-		{"the other replica is silent", cloud("", "b* c:silent"), "b", false, "wait b has the last active replica of books/shard1, until the one on c is active"},
+		{"the other replica is silent", cloud("", "b* c:silent"), "b", false,
+			"wait b has the last active replica of books/shard1, until the one on c is active"},
 		{"a silent replica may serve", cloud("", "b*:silent"), "b", false, "refuse b"},
 		{"an overseer with a broken core goes first", cloud("", "a:down b*"), "a b", false, "restart a"},
 		{"an election is under way", cloud("", "b c"), "b", false, "wait b has a replica of books/shard1, which has no leader"},
@@ -75,11 +80,15 @@ func TestDecisions(t *testing.T) {
 		{"a bare quorum", Ensemble{"a": Leader, "b": Follower, "c": Outside}, "b", false, "refuse b is needed for the quorum: 2 of 3"},
 		{"a bare quorum, forced", Ensemble{"a": Leader, "b": Follower, "c": Outside}, "b", true, "wait b"},
 		{"one server", Ensemble{"a": Follower}, "a", false, "refuse a"},
-		{"one server, forced", Ensemble{"a": Follower}, "a", true, "restart a is needed for the quorum: 1 of 1 servers are in it, and it takes 1 harmful"},
+		{"one server, forced", Ensemble{"a": Follower}, "a", true,
+			"restart a is needed for the quorum: 1 of 1 servers are in it, and it takes 1 harmful"},
 	} {
 		d := c.state.Next(strings.Fields(c.pending), c.force)
-		got := fmt.Sprint(d.Verdict, " ", d.Server, " ", d.Reason, map[bool]string{true: " harmful"}[d.Harmful])
-		if !strings.HasPrefix(got, c.want) || d.Harmful != strings.HasSuffix(c.want, "harmful") || (d.Patience > 0) != (d.Verdict == Wait) {
+		got := fmt.Sprint(d.Verdict, " ", d.Server, " ", d.Reason)
+		if d.Harmful {
+			got += " harmful"
+		}
+		if !strings.HasPrefix(got, c.want) || d.Harmful != strings.HasSuffix(c.want, "harmful") || (d.Timeout > 0) != (d.Verdict == Wait) {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}
@@ -87,7 +96,9 @@ func TestDecisions(t *testing.T) {
 
 func randomCloud(t *rapid.T, dead string, conditions ...string) Solr {
 	replica := rapid.Custom(func(t *rapid.T) string {
-		return rapid.SampledFrom([]string{"a", "b", "c"}).Draw(t, "node") + rapid.SampledFrom([]string{"*", "*", ":pull"}).Draw(t, "type") + rapid.SampledFrom(conditions).Draw(t, "condition")
+		return rapid.SampledFrom([]string{"a", "b", "c"}).Draw(t, "node") +
+			rapid.SampledFrom([]string{"*", "*", ":pull"}).Draw(t, "type") +
+			rapid.SampledFrom(conditions).Draw(t, "condition")
 	})
 	var shards []string
 	for _, replicas := range rapid.SliceOfN(rapid.SliceOfN(replica, 1, 4), 0, 3).Draw(t, "shards") {
@@ -163,10 +174,12 @@ func TestASurveyIsReadByMembersNames(t *testing.T) {
 			"r2": {"core": "two", "node_name": "other:8983_solr", "state": "recovering", "type": "PULL"}}}}}}}`), &survey); err != nil {
 		t.Fatal(err)
 	}
-	want := Solr{Known: true, Overseer: "solr-1", Live: map[string]bool{"solr-1": true, "other:8983_solr": true}, Shards: []Shard{{"books/shard1", []Replica{
-		{Core: "one", Node: "solr-1", Condition: Active, Leader: true}, {Core: "two", Node: "other:8983_solr", Condition: Recovering, Pull: true},
+	live := map[string]bool{"solr-1": true, "other:8983_solr": true}
+	want := Solr{Known: true, Overseer: "solr-1", Live: live, Shards: []Shard{{"books/shard1", []Replica{
+		{Core: "one", Node: "solr-1", Condition: Active, Leader: true},
+		{Core: "two", Node: "other:8983_solr", Condition: Recovering, Pull: true},
 	}}}}
-	got := solrOf(survey, "h1:8983_solr", map[string]string{"https://h1:8983/solr": "solr-1"})
+	got := solrOf(survey, "h1:8983_solr", map[string]string{"solr-1": "https://h1:8983/solr"})
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}

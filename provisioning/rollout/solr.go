@@ -39,7 +39,7 @@ type Condition int
 // The conditions.
 const (
 	Down Condition = iota
-	// Silent is published as active by a live node that has not answered. It may serve, and cannot be relied on to.
+	// Silent means that ZooKeeper calls it active, but its node has not answered. It may serve, but cannot be relied on.
 	Silent
 	Recovering
 	Active
@@ -47,7 +47,8 @@ const (
 
 func (r Replica) mayServe() bool { return r.Condition == Active || r.Condition == Silent }
 
-func (s Solr) on(node string, test func(Replica) bool) (cores []string) {
+// coresOn lists the cores of a node whose replicas pass a test.
+func (s Solr) coresOn(node string, test func(Replica) bool) (cores []string) {
 	for _, shard := range s.Shards {
 		for _, replica := range shard.Replicas {
 			if replica.Node == node && test(replica) {
@@ -60,7 +61,7 @@ func (s Solr) on(node string, test func(Replica) bool) (cores []string) {
 
 // Idle implements State.
 func (s Solr) Idle(node string) []string {
-	return s.on(node, func(r Replica) bool { return r.Condition != Active })
+	return s.coresOn(node, func(r Replica) bool { return r.Condition != Active })
 }
 
 // Partners are the other nodes of the shards that a node serves.
@@ -81,11 +82,10 @@ func (s Solr) Partners(node string) (partners []string) {
 // Next implements State.
 func (s Solr) Next(pending []string, force bool) Decision {
 	if !s.Known {
-		return waitFor(statePatience, pending[0], "may have the last active replica of a shard, as no node gives the cluster's state")
+		return waitFor(stateTimeout, pending[0], "may have the last active replica of a shard, as no node gives the cluster's state")
 	}
-	order := s.order(pending)
 	var steps []Decision
-	for _, node := range order {
+	for _, node := range s.order(pending) {
 		step := s.judge(node, pending, force)
 		if step.Verdict == Refuse {
 			return step
@@ -93,32 +93,39 @@ func (s Solr) Next(pending []string, force bool) Decision {
 		steps = append(steps, step)
 	}
 	for _, step := range steps {
-		switch mends := s.ailing(step.Server); {
-		case step.Verdict != Restart, step.Server == s.Overseer && len(pending) > 1 && !mends:
-		case !s.OverseerKnown && len(pending) > 1 && !mends:
-			return waitFor(electionPatience, step.Server, "may be the overseer, as no overseer answers")
-		default:
+		if step.Verdict != Restart {
+			continue
+		}
+		// The overseer goes last, unless its restart may mend something.
+		if len(pending) == 1 || s.unhealthy(step.Server) {
 			return step
 		}
+		if step.Server == s.Overseer {
+			continue
+		}
+		if !s.OverseerKnown {
+			return waitFor(electionTimeout, step.Server, "may be the overseer, as no overseer answers")
+		}
+		return step
 	}
 	return steps[0]
 }
 
-// ailing is true of a node whose restart may bring back what the others are waiting for.
-func (s Solr) ailing(node string) bool {
-	return !s.Live[node] || s.on(node, func(r Replica) bool { return r.Condition <= Silent }) != nil
+// unhealthy reports whether a node is dead or has a replica that does not serve. Its restart may then bring that back.
+func (s Solr) unhealthy(node string) bool {
+	return !s.Live[node] || s.coresOn(node, func(r Replica) bool { return r.Condition <= Silent }) != nil
 }
 
-// order puts ailing nodes first and the overseer last. Between them, those go first that cause fewer elections.
+// order puts unhealthy nodes first and the overseer last. Between them, those go first that cause fewer elections.
 func (s Solr) order(pending []string) []string {
 	type rank struct{ class, leaders int }
 	ranks := map[string]rank{}
 	for _, node := range pending {
-		r := rank{class: 2, leaders: len(s.on(node, func(r Replica) bool { return r.Leader }))}
+		r := rank{class: 2, leaders: len(s.coresOn(node, func(r Replica) bool { return r.Leader }))}
 		switch {
 		case !s.Live[node]:
 			r.class = 0
-		case s.ailing(node):
+		case s.unhealthy(node):
 			r.class = 1
 		case node == s.Overseer:
 			r.class = 3
@@ -140,20 +147,21 @@ func (s Solr) judge(node string, pending []string, force bool) Decision {
 		step.Reason = "is the overseer, and " + step.Reason
 	}
 	for _, shard := range s.Shards {
-		switch objection := s.objection(shard, node, pending); {
+		objection := s.objection(shard, node, pending)
+		switch {
 		case objection.Verdict == Refuse && !force:
 			return objection
 		case objection.Verdict == Refuse && step.Verdict == Restart && !step.Harmful:
 			step = objection.forced()
-		case objection.Verdict == Wait && objection.Patience > step.Patience:
+		case objection.Verdict == Wait && objection.Timeout > step.Timeout:
 			step = objection
 		}
 	}
 	return step
 }
 
-// objection is the zero Decision if a shard can do without a node.
-func (s Solr) objection(shard Shard, node string, pending []string) (worst Decision) {
+// objection says why a shard cannot do without a node now. It is the zero Decision if it can.
+func (s Solr) objection(shard Shard, node string, pending []string) Decision {
 	var own, others []Replica
 	for _, replica := range shard.Replicas {
 		if replica.Node != node {
@@ -163,7 +171,7 @@ func (s Solr) objection(shard Shard, node string, pending []string) (worst Decis
 		}
 	}
 	if own == nil {
-		return worst
+		return Decision{}
 	}
 	recovering := slices.IndexFunc(others, func(r Replica) bool { return r.Condition == Recovering })
 	role := "active replica of " + shard.Name
@@ -179,11 +187,11 @@ func (s Solr) objection(shard Shard, node string, pending []string) (worst Decis
 	case !covered && expected < 0:
 		return Decision{Verdict: Refuse, Server: node, Reason: "has the last " + role}
 	case recovering >= 0:
-		return waitFor(recoveryPatience, node, "shares %s with a replica that is recovering", shard.Name)
+		return waitFor(recoveryTimeout, node, "shares %s with a replica that is recovering", shard.Name)
 	case !covered:
-		return waitFor(electionPatience, node, "has the last %s, until the one on %s is active", role, others[expected].Node)
+		return waitFor(electionTimeout, node, "has the last %s, until the one on %s is active", role, others[expected].Node)
 	case !slices.ContainsFunc(shard.Replicas, func(r Replica) bool { return r.Leader && r.mayServe() }):
-		return waitFor(electionPatience, node, "has a replica of %s, which has no leader", shard.Name)
+		return waitFor(electionTimeout, node, "has a replica of %s, which has no leader", shard.Name)
 	}
-	return worst
+	return Decision{}
 }

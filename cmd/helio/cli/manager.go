@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -15,7 +16,6 @@ import (
 	"helioscope/platform/remote"
 	"helioscope/platform/service"
 	"helioscope/platform/settings"
-	"helioscope/provisioning/adopt"
 	"helioscope/provisioning/audit"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/hosts/ec2"
@@ -29,10 +29,13 @@ import (
 // settingFlags are the flags that are short for --set KEY=VALUE.
 var settingFlags = map[string]string{"level": "appender.level", "heap": "solr.heap", "route": "route"}
 
+// AddSetFlag adds --set to a command.
 func AddSetFlag(command *cobra.Command) {
-	command.Flags().StringArray("set", nil, "override a setting of helio.yaml, as `KEY=VALUE`; the cluster remembers it until KEY= is given")
+	command.Flags().StringArray("set", nil,
+		"override a setting of helio.yaml, as `KEY=VALUE`; the cluster remembers it until KEY= is given")
 }
 
+// AddLevelFlag adds --level to a command.
 func AddLevelFlag(command *cobra.Command) {
 	command.Flags().String("level", "", "the least severe log `LEVEL` to ship (default: appender.level, INFO)")
 }
@@ -40,7 +43,7 @@ func AddLevelFlag(command *cobra.Command) {
 func flagOverrides(command *cobra.Command) (settings.Overrides, error) {
 	pairs, _ := command.Flags().GetStringArray("set")
 	for flag, key := range settingFlags {
-		// A load test's --heap is a list, and no setting.
+		// A load test has a --heap too, which is a list and not a setting.
 		if command.Flags().Changed(flag) && command.Flag(flag).Value.Type() == "string" {
 			pairs = append(pairs, key+"="+command.Flag(flag).Value.String())
 		}
@@ -52,7 +55,7 @@ func flagOverrides(command *cobra.Command) (settings.Overrides, error) {
 			return nil, Usagef("--set takes KEY=VALUE, not %q", pair)
 		}
 		if err := settings.Check(key, value); err != nil {
-			return nil, UsageError{err}
+			return nil, Usage(err)
 		}
 		overrides[key] = value
 	}
@@ -76,38 +79,34 @@ func newManager(command *cobra.Command) (*lifecycle.Manager, error) {
 	if err != nil {
 		return nil, err
 	}
-	for key, value := range fromFlags {
-		overrides[key] = value
-	}
+	maps.Copy(overrides, fromFlags)
 	home, pool, err := findHome()
-	overSSH := func(home cluster.Home, c *cluster.Cluster, report *progress.Reporter) service.Runner {
-		return systemd.NewRunner(pool, home, c, report)
+	if err != nil {
+		return nil, err
 	}
-	force, _ := command.Flags().GetBool("force")
-	dryRun, _ := command.Flags().GetBool("dry-run")
 	report := progress.New(os.Stderr)
-	var log audit.Log
-	if !dryRun {
-		log = audit.Log{Home: home, Report: report, Ingest: metanode.Ingest}
-	}
-	return &lifecycle.Manager{
-		Home:  home,
-		Roles: map[cluster.Role]lifecycle.Role{cluster.Meta: metanode.Role, cluster.ZooKeeper: fleet.ZooKeeperRole, cluster.Solr: demo.SolrRole},
-		Providers: map[string]lifecycle.Provider{
-			cluster.Local: func(h cluster.Home, c *cluster.Cluster, r *progress.Reporter) service.Runner {
-				return local.NewRunner(h, c, r)
-			},
-			cluster.InContainers: container.NewRunner, cluster.OverSSH: overSSH, cluster.OnEC2: overSSH,
-			cluster.ByBundle: adopt.NewUnmanagedRunner,
+	overSSH := func(c *cluster.Cluster) service.Runner { return systemd.NewRunner(pool, home, c, report) }
+	m := &lifecycle.Manager{
+		Home: home, SSH: pool, Overrides: overrides, Report: report,
+		Roles: map[cluster.Role]lifecycle.Role{
+			cluster.Meta: metanode.Role, cluster.ZooKeeper: fleet.ZooKeeperRole, cluster.Solr: fleet.SolrRole,
 		},
-		Machines:  map[string]lifecycle.Machines{cluster.OverSSH: inventory.Machines{}, cluster.OnEC2: ec2.New(home, pool, report)},
-		SSH:       pool,
-		Overrides: overrides,
-		Report:    report,
-		Audit:     log,
-		DryRun:    dryRun,
-		Force:     force,
-	}, err
+		Extras: demo.TrafficRole,
+		Providers: map[string]lifecycle.Provider{
+			cluster.Local:        func(c *cluster.Cluster) service.Runner { return local.NewRunner(home, c, report) },
+			cluster.InContainers: func(c *cluster.Cluster) service.Runner { return container.NewRunner(home, c, report) },
+			cluster.ByBundle:     func(c *cluster.Cluster) service.Runner { return systemd.NewLayout(home, c) },
+			cluster.OverSSH:      overSSH,
+			cluster.OnEC2:        overSSH,
+		},
+		Machines: map[string]lifecycle.Machines{cluster.OverSSH: inventory.Machines{}, cluster.OnEC2: ec2.New(home, pool, report)},
+	}
+	m.Force, _ = command.Flags().GetBool("force")
+	m.DryRun, _ = command.Flags().GetBool("dry-run")
+	if !m.DryRun {
+		m.Audit = audit.Log{Home: home, Report: report, Ingest: metanode.Ingest}
+	}
+	return m, nil
 }
 
 type managerAction func(ctx context.Context, m *lifecycle.Manager, args []string) error
@@ -131,6 +130,7 @@ func Changing(action managerAction) func(*cobra.Command, []string) error {
 	})
 }
 
+// Locked runs a change while no other command can change the home.
 func Locked(ctx context.Context, m *lifecycle.Manager, change func() error) error {
 	unlock, err := m.Lock(ctx)
 	if err != nil {
@@ -142,14 +142,15 @@ func Locked(ctx context.Context, m *lifecycle.Manager, change func() error) erro
 	return change()
 }
 
-// Acting makes a recorded change to one cluster, which it has to itself. The change gets the record as it is by then.
-func Acting(ctx context.Context, m *lifecycle.Manager, name string, action lifecycle.Action, change func(*cluster.Cluster) error) error {
+// Acting locks the home, claims one cluster, and runs a change to it that the audit log records.
+// The record is loaded under the lock, so that change sees what other commands did meanwhile.
+func Acting(ctx context.Context, m *lifecycle.Manager, name string, action audit.Action, change func(*cluster.Cluster) error) error {
 	return Locked(ctx, m, func() error {
 		c, err := m.Home.Load(name)
 		if err != nil {
 			return err
 		}
-		return m.Act(ctx, c, action, func() error {
+		return m.Audit.Record(ctx, c, action, func() error {
 			if err := m.Claim(ctx, c); err != nil {
 				return err
 			}
@@ -159,8 +160,8 @@ func Acting(ctx context.Context, m *lifecycle.Manager, name string, action lifec
 }
 
 // ClusterNames checks that a command has the right count of arguments, and that they can be clusters.
-func ClusterNames(least, most int) cobra.PositionalArgs {
-	return cobra.MatchAll(Arguments(least, most), func(_ *cobra.Command, args []string) error {
+func ClusterNames(minCount, maxCount int) cobra.PositionalArgs {
+	return cobra.MatchAll(Arguments(minCount, maxCount), func(_ *cobra.Command, args []string) error {
 		for _, name := range args {
 			if err := cluster.CheckName(name); err != nil {
 				return err

@@ -17,14 +17,16 @@ func OnMeta(command *cobra.Command, action func(ctx context.Context, meta *clust
 	return command
 }
 
+// AddMetaFlag adds --meta to a command.
 func AddMetaFlag(command *cobra.Command) {
 	command.Flags().String("meta", "", "the `META` node (default: the only one)")
 }
 
+// WithMeta runs an action on the meta node that --meta names, or on the home's only one.
 func WithMeta(command *cobra.Command, action func(*cluster.Cluster) error) error {
 	name, _ := command.Flags().GetString("meta")
 	if err := cluster.CheckName(name); name != "" && err != nil {
-		return UsageError{err}
+		return Usage(err)
 	}
 	home, pool, err := findHome()
 	if err != nil {

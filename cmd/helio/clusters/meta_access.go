@@ -16,7 +16,7 @@ import (
 	"helioscope/provisioning/lifecycle"
 )
 
-// withSettings is onMeta for an action that needs the meta node's settings.
+// withSettings is cli.OnMeta for an action that needs the meta node's settings.
 func withSettings(command *cobra.Command, action func(meta *cluster.Cluster, s settings.Settings, args []string) error) *cobra.Command {
 	return cli.OnMeta(command, func(_ context.Context, meta *cluster.Cluster, args []string) error {
 		return cli.Reading(func(_ context.Context, m *lifecycle.Manager, _ []string) error {
@@ -40,10 +40,10 @@ func accessCommand() *cobra.Command {
 	cli.AddJSONFlag(command, &asJSON)
 	command.Flags().BoolVar(&authorityOnly, "ca", false, "print only the certificate of its authority, for browsers and clients to trust")
 	return withSettings(command, func(meta *cluster.Cluster, s settings.Settings, _ []string) error {
-		entrances, authority := metanode.Endpoints(meta, s), meta.Certificate(cluster.Authority).Certificate
+		endpoints, authority := metanode.Endpoints(meta, s), meta.Certificate(cluster.Authority).Certificate
 		switch {
 		case asJSON:
-			return cli.PrintJSON(map[string]any{"entrances": entrances, "ca": authority})
+			return cli.PrintJSON(map[string]any{"entrances": endpoints, "ca": authority})
 		case authorityOnly && authority == "":
 			return fmt.Errorf("%s has no authority, as it is closed to other hosts; set public.host and run `helio start`", meta.Name)
 		case authorityOnly:
@@ -51,8 +51,8 @@ func accessCommand() *cobra.Command {
 			return err
 		}
 		var rows [][]any
-		for _, way := range entrances {
-			rows = append(rows, []any{way.Name, way.URL, way.Username, way.Password})
+		for _, endpoint := range endpoints {
+			rows = append(rows, []any{endpoint.Name, endpoint.URL, endpoint.Username, endpoint.Password})
 		}
 		return cli.PrintTable("SERVICE URL USER PASSWORD", rows)
 	})

@@ -8,6 +8,7 @@ import (
 	"helioscope/cmd/helio/cli"
 	metanode "helioscope/meta-node"
 	"helioscope/platform/cluster"
+	"helioscope/provisioning/audit"
 	"helioscope/provisioning/lifecycle"
 )
 
@@ -30,7 +31,7 @@ data is published again. Nothing is deleted, and a broker that is whole is left 
 			if err != nil {
 				return err
 			}
-			return cli.Acting(ctx, m, picked.Name, lifecycle.Action{Name: "meta repair"}, func(meta *cluster.Cluster) error {
+			return cli.Acting(ctx, m, picked.Name, audit.Action{Name: "meta repair"}, func(meta *cluster.Cluster) error {
 				return metanode.RepairBroker(ctx, m, meta)
 			})
 		}),

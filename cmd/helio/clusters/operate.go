@@ -10,6 +10,7 @@ import (
 
 	"helioscope/cmd/helio/cli"
 	"helioscope/platform/cluster"
+	"helioscope/provisioning/audit"
 	"helioscope/provisioning/lifecycle"
 )
 
@@ -22,28 +23,31 @@ func onSelected(use, short string, change func(*lifecycle.Manager, context.Conte
 			if all && len(names) > 0 {
 				return cli.Usagef("give names or --all, not both")
 			}
-			clusters, err := m.Select(names...)
+			clusters, err := m.Home.Select(names...)
 			if err != nil {
 				return err
 			}
 			if len(clusters) == 0 {
 				noteEmptyHome(m)
 			}
-			return m.Audit.RecordEach(ctx, clusters, lifecycle.Action{Name: use}, func() error { return change(m, ctx, clusters...) })
+			return m.Audit.RecordEach(ctx, clusters, audit.Action{Name: use}, func() error { return change(m, ctx, clusters...) })
 		}),
 	}
 	command.Flags().BoolVar(&all, "all", false, "every cluster, which is also what no name means")
 	return command
 }
 
+// StartCommand is `helio start`.
 func StartCommand() *cobra.Command {
 	return onSelected("start", "Start clusters, and restart the services whose settings have changed", (*lifecycle.Manager).Start)
 }
 
+// StopCommand is `helio stop`.
 func StopCommand() *cobra.Command {
 	return onSelected("stop", "Stop clusters, and keep their data", (*lifecycle.Manager).Stop)
 }
 
+// DestroyCommand is `helio destroy`.
 func DestroyCommand() *cobra.Command {
 	var all, yes bool
 	command := &cobra.Command{
@@ -57,34 +61,18 @@ func DestroyCommand() *cobra.Command {
 			return nil
 		}),
 		RunE: cli.Changing(func(ctx context.Context, m *lifecycle.Manager, names []string) error {
-			names = slices.DeleteFunc(names, func(name string) bool {
-				_, err := m.Home.Load(name)
-				if errors.Is(err, cluster.ErrNotFound) {
-					cli.Note("%s: there is no such cluster, so nothing to destroy", name)
-				}
-				return errors.Is(err, cluster.ErrNotFound)
-			})
+			names = withoutMissing(m.Home, names)
 			if !all && len(names) == 0 {
 				return nil
 			}
-			clusters, err := m.Select(names...)
+			clusters, err := m.Home.Select(names...)
 			if err != nil {
 				return err
 			}
-			if err := m.CheckDestroy(clusters); err != nil || len(clusters) == 0 {
-				return err
+			if len(clusters) == 0 {
+				return nil
 			}
-			if !yes || m.DryRun {
-				doomed, err := planDestroy(ctx, m, clusters)
-				if err != nil || m.DryRun {
-					return printSteps(doomed, err)
-				}
-				cli.Note("This deletes, with all their indexes, logs and metrics:\n  %s", strings.Join(doomed, "\n  "))
-				if !cli.Confirm(ctx, "Destroy?") {
-					return errors.New("nothing was destroyed; answer yes, or give --yes")
-				}
-			}
-			return m.Audit.RecordEach(ctx, clusters, lifecycle.Action{Name: "destroy"}, func() error { return m.Destroy(ctx, clusters...) })
+			return destroyClusters(ctx, m, clusters, yes)
 		}),
 	}
 	command.Flags().BoolVar(&all, "all", false, "every cluster of this home")
@@ -94,13 +82,34 @@ func DestroyCommand() *cobra.Command {
 	return command
 }
 
-func planDestroy(ctx context.Context, m *lifecycle.Manager, clusters []*cluster.Cluster) (doomed []string, _ error) {
-	for _, c := range clusters {
-		steps, err := m.PlanDestroy(ctx, c)
-		if err != nil {
-			return nil, err
+// withoutMissing drops the names of clusters that do not exist, so that a destroy can be repeated.
+func withoutMissing(home cluster.Home, names []string) []string {
+	return slices.DeleteFunc(names, func(name string) bool {
+		_, err := home.Load(name)
+		missing := errors.Is(err, cluster.ErrNotFound)
+		if missing {
+			cli.Note("%s: there is no such cluster, so nothing to destroy", name)
 		}
-		doomed = append(doomed, steps...)
+		return missing
+	})
+}
+
+func destroyClusters(ctx context.Context, m *lifecycle.Manager, clusters []*cluster.Cluster, confirmed bool) error {
+	if err := m.CheckDestroy(clusters); err != nil {
+		return err
 	}
-	return doomed, nil
+	if m.DryRun {
+		return printSteps(m.PlanDestroy(ctx, clusters...))
+	}
+	if !confirmed {
+		doomed, err := m.PlanDestroy(ctx, clusters...)
+		if err != nil {
+			return err
+		}
+		cli.Note("This deletes, with all their indexes, logs and metrics:\n  %s", strings.Join(doomed, "\n  "))
+		if !cli.Confirm(ctx, "Destroy?") {
+			return errors.New("nothing was destroyed; answer yes, or give --yes")
+		}
+	}
+	return m.Audit.RecordEach(ctx, clusters, audit.Action{Name: "destroy"}, func() error { return m.Destroy(ctx, clusters...) })
 }

@@ -8,19 +8,23 @@ import (
 
 	"helioscope/cmd/helio/cli"
 	"helioscope/platform/cluster"
+	"helioscope/provisioning/audit"
 	"helioscope/provisioning/lifecycle"
 )
 
+// AddForceFlag adds --force to a command that may restart servers.
 func AddForceFlag(command *cobra.Command) *cobra.Command {
 	command.Flags().Bool("force", false, "restart a server even if it has a shard's last active replica, or is needed for the quorum")
 	return command
 }
 
 // clusterFirst checks the count of a command's arguments, and that the first can be a cluster.
-func clusterFirst(least, most int) cobra.PositionalArgs {
-	return cobra.MatchAll(cli.Arguments(least, most), func(_ *cobra.Command, args []string) error { return cluster.CheckName(args[0]) })
+func clusterFirst(minCount, maxCount int) cobra.PositionalArgs {
+	checkName := func(_ *cobra.Command, args []string) error { return cluster.CheckName(args[0]) }
+	return cobra.MatchAll(cli.Arguments(minCount, maxCount), checkName)
 }
 
+// RestartCommand is `helio restart`.
 func RestartCommand() *cobra.Command {
 	var abandon bool
 	command := &cobra.Command{
@@ -40,7 +44,7 @@ After an interruption, the same command goes on with the members that have not r
 			case abandon && len(members) > 0:
 				return cli.Usagef("--abandon takes no members")
 			case abandon:
-				return cli.Acting(ctx, m, name, lifecycle.Action{Name: "restart", Detail: "--abandon"}, m.AbandonRestart)
+				return cli.Acting(ctx, m, name, audit.Action{Name: "restart", Detail: "--abandon"}, m.AbandonRestart)
 			case m.DryRun:
 				c, err := m.Home.Load(name)
 				if err != nil {
@@ -48,9 +52,8 @@ After an interruption, the same command goes on with the members that have not r
 				}
 				return printSteps(m.PlanRestart(ctx, c, members...))
 			}
-			return cli.Acting(ctx, m, name, lifecycle.Action{Name: "restart", Detail: strings.Join(members, " ")}, func(c *cluster.Cluster) error {
-				return m.Restart(ctx, c, members...)
-			})
+			action := audit.Action{Name: "restart", Detail: strings.Join(members, " ")}
+			return cli.Acting(ctx, m, name, action, func(c *cluster.Cluster) error { return m.Restart(ctx, c, members...) })
 		}),
 	}
 	command.Flags().BoolVar(&abandon, "abandon", false, "forget a restart that was interrupted")

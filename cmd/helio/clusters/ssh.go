@@ -1,28 +1,30 @@
 package clusters
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
 	"helioscope/cmd/helio/cli"
 	"helioscope/platform/cluster"
 	"helioscope/platform/remote"
+	"helioscope/provisioning/audit"
+	"helioscope/provisioning/hostexec"
 	"helioscope/provisioning/lifecycle"
 )
 
 // beforeDashes splits arguments at "--", and checks those before it.
-func beforeDashes(command *cobra.Command, args []string, most int) (before, after []string, _ error) {
+func beforeDashes(command *cobra.Command, args []string, maxBefore int) (before, after []string, _ error) {
 	before = args
 	if command.ArgsLenAtDash() >= 0 {
 		before, after = args[:command.ArgsLenAtDash()], args[command.ArgsLenAtDash():]
 	}
-	if err := cli.Arguments(1, most)(command, before); err != nil {
+	if err := cli.Arguments(1, maxBefore)(command, before); err != nil {
 		return nil, nil, cli.Usage(err)
 	}
 	if err := cluster.CheckName(before[0]); err != nil {
@@ -31,6 +33,7 @@ func beforeDashes(command *cobra.Command, args []string, most int) (before, afte
 	return before, after, nil
 }
 
+// SshCommand is `helio ssh`.
 func SshCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:               "ssh CLUSTER [HOST|MEMBER|NUMBER] [-- COMMAND...]",
@@ -47,16 +50,12 @@ func SshCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		hosts, err := lifecycle.PickHosts(c, names[1:]...)
+		hosts, err := hostexec.PickHosts(c, names[1:]...)
 		if err != nil {
 			return err
 		}
-		line := shellescape.QuoteCommand(words)
-		if len(words) == 1 {
-			line = words[0]
-		}
-		action := lifecycle.Action{Name: "ssh", Detail: strings.TrimSpace(hosts[0].Name + " " + lifecycle.ProgramOf(words))}
-		err = m.Act(ctx, c, action, func() error { return m.SSH.Host(hosts[0]).Shell(ctx, line) })
+		action := audit.Action{Name: "ssh", Detail: strings.TrimSpace(hosts[0].Name + " " + hostexec.ProgramOf(words))}
+		err = m.Audit.Record(ctx, c, action, func() error { return hostexec.Shell(ctx, m.SSH.Host(hosts[0]), words) })
 		exit, ran := errors.AsType[*remote.ExitError](err)
 		if ran {
 			return cli.ExitWith(exit.Code)
@@ -66,6 +65,7 @@ func SshCommand() *cobra.Command {
 	return command
 }
 
+// ExecCommand is `helio exec`.
 func ExecCommand() *cobra.Command {
 	var only []string
 	var asRoot, asJSON bool
@@ -89,12 +89,13 @@ One word is a script for the shell. Several are a program and its arguments, whi
 		if err != nil {
 			return err
 		}
-		hosts, err := lifecycle.PickHosts(c, only...)
+		hosts, err := hostexec.PickHosts(c, only...)
 		if err != nil {
 			return err
 		}
-		return m.Act(ctx, c, lifecycle.Action{Name: "exec", Detail: lifecycle.ProgramOf(words)}, func() error {
-			return printOutcomes(m.Exec(ctx, hosts, words, asRoot), asJSON)
+		return m.Audit.Record(ctx, c, audit.Action{Name: "exec", Detail: hostexec.ProgramOf(words)}, func() error {
+			outcomes := hostexec.Run(ctx, m.SSH, hosts, words, asRoot)
+			return cmp.Or(printOutcomes(outcomes, asJSON), hostexec.Failure(outcomes))
 		})
 	})
 	command.Flags().StringSliceVar(&only, "host", nil, "only on these `HOSTS`, given by name, by a member's name or by number")
@@ -103,35 +104,21 @@ One word is a script for the shell. Several are a program and its arguments, whi
 	return command
 }
 
-func printOutcomes(outcomes []lifecycle.Outcome, asJSON bool) error {
-	var failures []string
+func printOutcomes(outcomes []hostexec.Outcome, asJSON bool) error {
+	if asJSON {
+		return cli.PrintJSON(map[string]any{"hosts": outcomes})
+	}
 	for _, outcome := range outcomes {
-		if outcome.Error != "" {
-			failures = append(failures, outcome.Error)
-		} else if outcome.ExitCode != 0 {
-			failures = append(failures, fmt.Sprintf("it failed on %s with exit status %d", outcome.Host, outcome.ExitCode))
-		}
-		if asJSON {
-			continue
-		}
-		printBehind(os.Stdout, outcome.Host, outcome.Stdout)
-		printBehind(os.Stderr, outcome.Host, outcome.Stderr)
+		printWithHost(os.Stdout, outcome.Host, outcome.Stdout)
+		printWithHost(os.Stderr, outcome.Host, outcome.Stderr)
 		if outcome.Truncated {
 			cli.Note("%s: the output is cut at 16 MiB; `helio ssh` has no limit", outcome.Host)
 		}
 	}
-	if asJSON {
-		if err := cli.PrintJSON(map[string]any{"hosts": outcomes}); err != nil {
-			return err
-		}
-	}
-	if failures != nil {
-		return errors.New(strings.Join(failures, "\n"))
-	}
 	return nil
 }
 
-func printBehind(out *os.File, host, text string) {
+func printWithHost(out *os.File, host, text string) {
 	for line := range strings.Lines(text) {
 		fmt.Fprintf(out, "%s: %s\n", host, cli.Printable(strings.TrimRight(line, "\r\n")))
 	}

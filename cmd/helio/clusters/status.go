@@ -17,7 +17,7 @@ func noteEmptyHome(m *lifecycle.Manager) {
 }
 
 func readStatuses(ctx context.Context, m *lifecycle.Manager, names []string, withProblems bool) ([]lifecycle.ClusterStatus, error) {
-	clusters, err := m.Select(names...)
+	clusters, err := m.Home.Select(names...)
 	if err != nil {
 		return nil, err
 	}
@@ -37,63 +37,47 @@ func readStatuses(ctx context.Context, m *lifecycle.Manager, names []string, wit
 	return statuses, nil
 }
 
-// printStatus shows the services alone, for a command that has just started them and must not fail for another's fault.
-func printStatus(ctx context.Context, m *lifecycle.Manager, names []string, asJSON bool) error {
-	statuses, err := readStatuses(ctx, m, names, false)
+// printStatuses returns cli.ErrUnhealthy unless every cluster is healthy.
+func printStatuses(statuses []lifecycle.ClusterStatus, asJSON bool) (err error) {
+	if asJSON {
+		err = cli.PrintJSON(map[string]any{"clusters": statuses})
+	} else {
+		err = printStatusTable(statuses)
+	}
 	if err != nil {
 		return err
 	}
-	return showStatuses(statuses, asJSON)
+	if slices.ContainsFunc(statuses, func(status lifecycle.ClusterStatus) bool { return !status.Healthy() }) {
+		return cli.ErrUnhealthy
+	}
+	return nil
 }
 
-func showStatuses(statuses []lifecycle.ClusterStatus, asJSON bool) (err error) {
+func printStatusTable(statuses []lifecycle.ClusterStatus) (err error) {
 	var rows [][]any
-	var details []string
-	var verdict error
+	var notes []string
 	for _, status := range statuses {
-		if status.Up() < max(len(status.Services), 1) || len(status.Problems) > 0 {
-			verdict = cli.ErrUnhealthy
-		}
 		for _, svc := range status.Services {
 			pid := ""
 			if svc.PID != 0 {
 				pid = fmt.Sprint(svc.PID)
 			}
 			rows = append(rows, []any{status.Name, svc.Instance, svc.Host, svc.State, pid, svc.URL})
-			if svc.State == lifecycle.Unreachable {
-				details = append(details, svc.Detail)
-			} else if svc.Detail != "" {
-				details = append(details, fmt.Sprintf("%s/%s: %s", status.Name, svc.Instance, svc.Detail))
-			}
-			if svc.Login != "" {
-				details = append(details, fmt.Sprintf("%s/%s: log in as %s", status.Name, svc.Instance, svc.Login))
-			}
 		}
-		for _, problem := range status.Problems {
-			details = append(details, fmt.Sprintf("%s: problem: %s", status.Name, problem))
-		}
-		for _, warning := range status.Warnings {
-			details = append(details, fmt.Sprintf("%s: warning: %s", status.Name, warning))
+		notes = append(notes, status.Notes()...)
+	}
+	if rows != nil {
+		err = cli.PrintTable("CLUSTER SERVICE HOST STATE PID URL", rows)
+	}
+	for i, note := range notes {
+		if slices.Index(notes, note) == i {
+			cli.Note("%s", note)
 		}
 	}
-	if asJSON {
-		err = cli.PrintJSON(map[string]any{"clusters": statuses})
-	} else {
-		if rows != nil {
-			err = cli.PrintTable("CLUSTER SERVICE HOST STATE PID URL", rows)
-		}
-		for i, detail := range details {
-			if slices.Index(details, detail) == i {
-				cli.Note("%s", detail)
-			}
-		}
-	}
-	if err != nil {
-		return err
-	}
-	return verdict
+	return err
 }
 
+// StatusCommand is `helio status`.
 func StatusCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
@@ -106,7 +90,7 @@ func StatusCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return showStatuses(statuses, asJSON)
+			return printStatuses(statuses, asJSON)
 		}),
 	}
 	cli.AddJSONFlag(command, &asJSON)

@@ -15,6 +15,7 @@ import (
 	"helioscope/provisioning/lifecycle"
 )
 
+// DemoCommand is `helio demo`.
 func DemoCommand() *cobra.Command {
 	var detach bool
 	command := &cobra.Command{
@@ -26,10 +27,11 @@ the work. Without --detach it stays until Ctrl-C, and then stops the three clust
 		Args: cobra.NoArgs,
 		RunE: cli.Reading(func(ctx context.Context, m *lifecycle.Manager, _ []string) error {
 			var stack demo.Stack
-			if err := cli.Locked(ctx, m, func() (err error) {
+			err := cli.Locked(ctx, m, func() (err error) {
 				stack, err = demo.Start(ctx, m)
 				return err
-			}); err != nil {
+			})
+			if err != nil {
 				return err
 			}
 			printWelcome(stack)

@@ -1,12 +1,11 @@
 // Package container runs each service as the one foreground process of a container. The runner only writes each
-// service's folder, which is a volume: starting and stopping are the container engine's.
+// service's folder, which is a volume: the container engine starts and stops the services.
 package container
 
 import (
 	"context"
 	_ "embed"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -33,17 +32,23 @@ const (
 	checkFile       = "ready.json"
 )
 
-var errEngines = errors.New("its services are containers; use `docker compose up`, `stop` or `down`")
-
-// Runner implements service.Runner for one cluster.
+// Runner writes the services of one cluster into their volumes. It is no service.Supervisor.
 type Runner struct {
+	// The container that runs helio's commands mounts every member's volume.
+	service.LocalShell
 	cluster *cluster.Cluster
 	cache   component.Cache
 	report  *progress.Reporter
 }
 
+var _ interface {
+	service.Writer
+	service.Observer
+	service.Shell
+} = (*Runner)(nil)
+
 // NewRunner returns the runner of a cluster.
-func NewRunner(home cluster.Home, c *cluster.Cluster, report *progress.Reporter) service.Runner {
+func NewRunner(home cluster.Home, c *cluster.Cluster, report *progress.Reporter) *Runner {
 	return &Runner{cluster: c, cache: component.Cache{Dir: home.Cache}, report: report}
 }
 
@@ -67,42 +72,37 @@ func (r *Runner) Site(member cluster.Member) service.Site {
 	return service.Site{Member: member, Dir: filepath.Join(Root, member.Address), Bind: "0.0.0.0", InContainer: true, Locate: r.locate}
 }
 
-func (r *Runner) locate(part component.Component) component.Location {
-	at := r.cache.Locate(part)
-	if part.Name == component.Helio.Name {
-		at.Program = Program
+func (r *Runner) locate(comp component.Component) component.Location {
+	location := r.cache.Locate(comp)
+	if comp.Name == component.Helio.Name {
+		location.Program = Program
 	}
-	return at
+	return location
 }
 
-// PortHolder finds none, as each container has its ports to itself.
-func (r *Runner) PortHolder(context.Context, cluster.Member, int) (string, error) { return "", nil }
-
-// Install downloads nothing: a part is in the image or it is an error.
+// Install implements service.Writer. It downloads nothing, and only checks that the image has every component.
 func (r *Runner) Install(_ context.Context, services []service.Service) error {
-	for _, part := range service.ComponentsOf(services) {
-		if !r.cache.Has(part) {
-			return fmt.Errorf("the image lacks %s; build it again with `docker compose build`", part)
+	for _, comp := range service.ComponentsOf(services) {
+		if !r.cache.Has(comp) {
+			return fmt.Errorf("the image lacks %s; build it again with `docker compose build`", comp)
 		}
 	}
 	return nil
 }
 
-// Write implements service.Runner. A running container takes the change up by itself.
+// Write implements service.Writer. A running container notices the new fingerprint, and restarts by itself.
 func (r *Runner) Write(_ context.Context, svc service.Service) error {
 	site := svc.Site
 	if _, err := os.Stat(site.Dir); err != nil {
-		return fmt.Errorf("the settings ask for %s, and docker-compose.yml has no such service; undo that setting, or add it to the file as its like are", site.Address)
+		return fmt.Errorf("the settings ask for %s, and docker-compose.yml has no such service; "+
+			"undo that setting, or add it to the file as its like are", site.Address)
 	}
-	for _, dir := range svc.Dirs {
-		if err := os.MkdirAll(site.Path(dir), 0o700); err != nil {
-			return err
-		}
+	own := []service.File{
+		{Name: "entrypoint.sh", Content: entrypoint},
+		{Name: "run.sh", Content: svc.Script(), Secret: true},
+		{Name: checkFile, Content: service.JSON(svc.Ready)},
 	}
-	files := append([]service.File{
-		{Name: "entrypoint.sh", Content: entrypoint}, {Name: "run.sh", Content: svc.Script(), Secret: true}, {Name: checkFile, Content: service.JSON(svc.Ready)},
-	}, svc.Files...)
-	if err := site.Write(files); err != nil {
+	if err := site.Write(append(own, svc.Files...), svc.Dirs...); err != nil {
 		return err
 	}
 	if err := r.writeChecker(svc); err != nil {
@@ -115,7 +115,7 @@ func (r *Runner) Write(_ context.Context, svc service.Service) error {
 	return disk.Write(site.Path(fingerprintFile), []byte(svc.Fingerprint()), 0o644)
 }
 
-// writeChecker gives a maker's image a copy of helio, which runs its health check.
+// writeChecker gives a vendor's image a copy of helio, to run its health check.
 func (r *Runner) writeChecker(svc service.Service) error {
 	if svc.Site.Service != component.Logstash.Name && svc.Site.Service != component.Grafana.Name {
 		return nil
@@ -127,20 +127,19 @@ func (r *Runner) writeChecker(svc service.Service) error {
 	return disk.Write(svc.Site.Path("helio"), program, 0o755)
 }
 
-// WriteFiles implements service.Runner.
+// WriteFiles implements service.Writer.
 func (r *Runner) WriteFiles(_ context.Context, site service.Site, files []service.File) error {
 	return site.Write(files)
 }
 
-// Process finds a member's container if the engine resolves its name, which it does while that runs.
-func (r *Runner) Process(ctx context.Context, member cluster.Member) (process service.Process, _ error) {
+// Process implements service.Observer. The engine's DNS resolves a container's name only while the container runs.
+func (r *Runner) Process(ctx context.Context, member cluster.Member) (service.Process, error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	// The dot keeps the search domains from finding some other host of that name.
-	if _, err := net.DefaultResolver.LookupIP(ctx, "ip4", member.Address+"."); err == nil {
-		process = service.Process{Started: true, PID: 1}
-	}
-	return process, nil
+	_, err := net.DefaultResolver.LookupIP(ctx, "ip4", member.Address+".")
+	running := err == nil
+	return service.Process{Started: running, Hidden: running}, nil
 }
 
 // Check runs the readiness check of the service whose folder is dir.
@@ -156,26 +155,7 @@ func Check(ctx context.Context, dir string) error {
 	return check.Run(ctx)
 }
 
-// Start is the engine's.
-func (r *Runner) Start(context.Context, service.Service) error { return r.refusal() }
-
-// Stop does nothing. The engine removes a service that the settings no longer have.
-func (r *Runner) Stop(context.Context, cluster.Member) error { return nil }
-
-// Shutdown is the engine's.
-func (r *Runner) Shutdown(context.Context) error { return r.refusal() }
-
-// Remove is the engine's.
-func (r *Runner) Remove(context.Context) error { return r.refusal() }
-
-// Output implements service.Runner.
+// Output implements service.Observer.
 func (r *Runner) Output(member cluster.Member) string {
 	return "`docker compose logs " + member.Address + "`"
 }
-
-// LogTail implements service.Runner.
-func (r *Runner) LogTail(_ context.Context, svc service.Service) string {
-	return "See " + r.Output(svc.Site.Member)
-}
-
-func (r *Runner) refusal() error { return fmt.Errorf("%s: %w", r.cluster.Name, errEngines) }

@@ -17,7 +17,7 @@ import (
 
 const tcpListening = 0x0A
 
-// PortHolder implements service.Runner.
+// PortHolder implements service.Supervisor.
 func (r *Runner) PortHolder(ctx context.Context, _ cluster.Member, port int) (string, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(loopback, strconv.Itoa(port)))
 	if err == nil {
@@ -47,9 +47,12 @@ func holdsAny(process procfs.Proc, sockets []string) bool {
 func (r *Runner) CheckListener(member cluster.Member, port int) error {
 	sockets := listeningSockets(port)
 	own, err := processesUnder(r.dirOf(member.Name))
-	// No process is seen when they are another user's, and then nothing can be told.
-	if err != nil || sockets == nil || own == nil {
+	if err != nil {
 		return err
+	}
+	// Another user's processes cannot be seen, so the check has to pass if it finds none.
+	if sockets == nil || own == nil {
+		return nil
 	}
 	for _, pid := range own {
 		process, err := procfs.NewProc(pid)
@@ -60,7 +63,7 @@ func (r *Runner) CheckListener(member cluster.Member, port int) error {
 	return fmt.Errorf("its port %d is held by %s, which is not this service; stop that", port, describeHolder(sockets))
 }
 
-// reservations are the ports that this process has reserved, and keep the sockets open that say so.
+// reservations has the ports that this process has reserved, each with the open socket that holds the reservation.
 var reservations = struct {
 	sync.Mutex
 	byPort map[int]reservation
@@ -71,8 +74,8 @@ type reservation struct {
 	socket net.PacketConn
 }
 
-// ReservePort implements service.SharedPorts. It binds an abstract socket, whose name, like a port, is one for all
-// users of the network, and is free again however the process ends.
+// ReservePort implements service.SharedPorts. It binds an abstract Unix socket. Like a port, that is shared by all
+// users of the network namespace, and is freed however the process ends.
 func (r *Runner) ReservePort(port int) bool {
 	reservations.Lock()
 	defer reservations.Unlock()

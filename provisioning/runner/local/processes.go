@@ -42,8 +42,8 @@ func processesUnder(dir string) ([]int, error) {
 	return pids, nil
 }
 
-// mainProcess finds the process that supervisord started for a member, or returns 0. It leads a process group in
-// supervisord's session, where a helper either stays in that group or makes a session of its own.
+// mainProcess finds the process that supervisord started for a member, or returns 0. It is the only one that leads
+// a process group but no session: its children either stay in its group or make a session of their own.
 func mainProcess(dir string) (int, error) {
 	pids, err := processesUnder(dir)
 	for _, pid := range pids {
@@ -63,7 +63,7 @@ func statOf(pid int) (procfs.ProcStat, error) {
 	return process.Stat()
 }
 
-// isExiting tells a process that has lost its environment, and so its marker, but may still hold its ports.
+// isExiting reports whether a process is exiting. It has then lost its environment, and so its marker, but may still hold its ports.
 func isExiting(pid int) bool {
 	const exitingFlag = 0x4 // The kernel's PF_EXITING.
 	stat, err := statOf(pid)
@@ -79,16 +79,16 @@ func resolved(path string) string {
 	return path
 }
 
-// endProcesses ends the processes that were started for dir, politely at first.
+// endProcesses ends the processes that were started for dir: with SIGTERM at first, and later with SIGKILL.
 func endProcesses(ctx context.Context, dir string) error {
 	started := time.Now()
-	asked := map[int]bool{}
-	for {
+	terminated := map[int]bool{}
+	return delay.Poll(ctx, pollInterval, graceBeforeKill+graceAfterKill, func() error {
 		pids, err := processesUnder(dir)
 		if err != nil {
-			return err
+			return delay.Permanent(err)
 		}
-		for pid := range asked {
+		for pid := range terminated {
 			if isExiting(pid) {
 				pids = append(pids, pid)
 			}
@@ -96,20 +96,15 @@ func endProcesses(ctx context.Context, dir string) error {
 		if len(pids) == 0 {
 			return nil
 		}
-		if time.Since(started) > graceBeforeKill+graceAfterKill {
-			return fmt.Errorf("processes %v of %s survive SIGKILL; look for a hung disk with dmesg, then run the command again", pids, dir)
-		}
 		for _, pid := range pids {
 			if time.Since(started) > graceBeforeKill {
 				_ = syscall.Kill(pid, syscall.SIGKILL)
-			} else if !asked[pid] {
+			} else if !terminated[pid] {
 				_ = syscall.Kill(pid, syscall.SIGTERM)
 				_ = syscall.Kill(pid, syscall.SIGCONT)
-				asked[pid] = true
+				terminated[pid] = true
 			}
 		}
-		if !delay.For(ctx, pollInterval) {
-			return ctx.Err()
-		}
-	}
+		return fmt.Errorf("processes %v of %s survive SIGKILL; look for a hung disk with dmesg, then run the command again", pids, dir)
+	})
 }

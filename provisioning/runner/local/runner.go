@@ -26,7 +26,7 @@ const (
 	fingerprintFile = "started.sha256"
 )
 
-// Runner implements service.Runner for one cluster.
+// Runner runs one cluster on this machine.
 type Runner struct {
 	service.LocalShell
 	home string
@@ -36,6 +36,13 @@ type Runner struct {
 	report     *progress.Reporter
 	supervisor *supervisor
 }
+
+var _ interface {
+	service.Writer
+	service.Observer
+	service.Supervisor
+	service.SharedPorts
+} = (*Runner)(nil)
 
 // MemberDir is the folder of a local cluster's member.
 func MemberDir(home cluster.Home, clusterName, member string) string {
@@ -64,68 +71,65 @@ func (r *Runner) Site(member cluster.Member) service.Site {
 
 func (r *Runner) dirOf(member string) string { return filepath.Join(r.dir, member) }
 
-func (r *Runner) locate(part component.Component) component.Location {
-	at := r.cache.Locate(part)
-	if part.Name == component.Helio.Name {
+func (r *Runner) locate(comp component.Component) component.Location {
+	location := r.cache.Locate(comp)
+	if comp.Name == component.Helio.Name {
 		// Services run a copy, so that they come back after the user has moved or rebuilt the binary.
-		at.Program = filepath.Join(r.dir, "helio")
+		location.Program = filepath.Join(r.dir, "helio")
 	}
-	return at
+	return location
 }
 
-// Install implements service.Runner.
+// Install implements service.Writer.
 func (r *Runner) Install(ctx context.Context, services []service.Service) error {
-	for _, part := range append([]component.Component{component.Supervisor}, service.ComponentsOf(services)...) {
-		if err := r.cache.Install(ctx, part, r.report); err != nil {
+	for _, comp := range append([]component.Component{component.Supervisor}, service.ComponentsOf(services)...) {
+		if err := r.cache.Install(ctx, comp, r.report); err != nil {
 			return err
 		}
-		from, to := r.cache.Locate(part).Program, r.locate(part).Program
-		if from != to {
-			content, err := os.ReadFile(from)
-			if err != nil {
-				return err
-			}
-			if err := disk.Write(to, content, 0o700); err != nil {
-				return err
-			}
+		from, to := r.cache.Locate(comp).Program, r.locate(comp).Program
+		if from == to {
+			continue
+		}
+		content, err := os.ReadFile(from)
+		if err != nil {
+			return err
+		}
+		if err := disk.Write(to, content, 0o700); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// Write implements service.Runner.
+// Write implements service.Writer.
 func (r *Runner) Write(_ context.Context, svc service.Service) error {
-	for _, dir := range svc.Dirs {
-		if err := os.MkdirAll(svc.Site.Path(dir), 0o700); err != nil {
-			return err
-		}
-	}
 	program := service.Render(programTemplate, struct {
 		service.Service
 		Marker string
 	}{svc, markerVariable})
 	own := []service.File{{Name: "run.sh", Content: svc.Script(), Secret: true}, {Name: "program.conf", Content: program}}
-	return svc.Site.Write(append(own, svc.Files...))
+	return svc.Site.Write(append(own, svc.Files...), svc.Dirs...)
 }
 
-// WriteFiles implements service.Runner.
+// WriteFiles implements service.Writer.
 func (r *Runner) WriteFiles(_ context.Context, site service.Site, files []service.File) error {
 	return site.Write(files)
 }
 
-// Start implements service.Runner.
+// Start implements service.Supervisor.
 func (r *Runner) Start(ctx context.Context, svc service.Service) error {
 	if err := disk.Write(svc.Site.Path(fingerprintFile), []byte(svc.Fingerprint()), 0o600); err != nil {
 		return err
 	}
 	// The output of a failed start should not be mixed with that of the run before.
-	if err := os.Rename(svc.Site.Path(service.OutputFile), svc.Site.Path("output.log.previous")); err != nil && !errors.Is(err, os.ErrNotExist) {
+	err := os.Rename(svc.Site.Path(service.OutputFile), svc.Site.Path("output.log.previous"))
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return err
 	}
 	return r.supervisor.start(ctx, svc.Site.Name)
 }
 
-// Stop implements service.Runner.
+// Stop implements service.Supervisor.
 func (r *Runner) Stop(ctx context.Context, member cluster.Member) error {
 	if err := r.supervisor.stop(ctx, member.Name); err != nil {
 		return err
@@ -134,21 +138,20 @@ func (r *Runner) Stop(ctx context.Context, member cluster.Member) error {
 	return endProcesses(ctx, r.dirOf(member.Name))
 }
 
-// Process implements service.Runner.
+// Process implements service.Observer.
 func (r *Runner) Process(ctx context.Context, member cluster.Member) (service.Process, error) {
-	pids, err := r.supervisor.programs(ctx)
+	program, err := r.supervisor.program(ctx, member.Name)
 	if err != nil {
 		return service.Process{}, err
 	}
-	pid, known := pids[member.Name]
-	if !known {
+	switch program.State {
+	case "", "STOPPED": // A new supervisord calls STOPPED what an earlier one left running.
 		return r.orphan(member)
-	}
-	if pid == stoppedPID {
+	case "STOPPING":
 		return service.Process{}, nil
 	}
 	fingerprint, _ := os.ReadFile(filepath.Join(r.dirOf(member.Name), fingerprintFile))
-	return service.Process{Started: true, PID: pid, Fingerprint: string(fingerprint)}, nil
+	return service.Process{Started: true, PID: program.PID, Fingerprint: string(fingerprint)}, nil
 }
 
 // orphan finds a service that has outlived its supervisord. Its fingerprint matches no description, so that
@@ -161,12 +164,12 @@ func (r *Runner) orphan(member cluster.Member) (service.Process, error) {
 	return service.Process{Started: true, PID: pid, Fingerprint: "unsupervised", Unsupervised: true}, nil
 }
 
-// Output implements service.Runner.
+// Output implements service.Observer.
 func (r *Runner) Output(member cluster.Member) string {
 	return filepath.Join(r.dirOf(member.Name), service.OutputFile)
 }
 
-// LogTail implements service.Runner.
+// LogTail implements service.Supervisor.
 func (r *Runner) LogTail(_ context.Context, svc service.Service) string {
 	var tails []string
 	for _, name := range append([]string{service.OutputFile}, svc.Logs...) {
@@ -181,12 +184,12 @@ func (r *Runner) LogTail(_ context.Context, svc service.Service) string {
 	return strings.Join(tails, "\n")
 }
 
-// Shutdown implements service.Runner.
+// Shutdown implements service.Supervisor.
 func (r *Runner) Shutdown(ctx context.Context) error {
 	return endProcesses(ctx, r.dir)
 }
 
-// Remove implements service.Runner.
+// Remove implements service.Supervisor.
 func (r *Runner) Remove(context.Context) error {
 	return os.RemoveAll(r.dir)
 }

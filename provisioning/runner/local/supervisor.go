@@ -17,6 +17,7 @@ import (
 
 	"github.com/kolo/xmlrpc"
 
+	"helioscope/platform/delay"
 	"helioscope/platform/disk"
 )
 
@@ -39,13 +40,13 @@ var errNoSupervisor = errors.New("supervisord is not running")
 
 // supervisor drives one supervisord through its XML-RPC socket.
 type supervisor struct {
-	dir, program string
-	client       *http.Client
+	dir, executable string
+	client          *http.Client
 	// changing is held while the set of programs changes.
 	changing sync.Mutex
 }
 
-func newSupervisor(dir, program string) *supervisor {
+func newSupervisor(dir, executable string) *supervisor {
 	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
 		// Going through the folder's descriptor keeps the socket's path short.
 		folder, err := os.Open(dir)
@@ -60,7 +61,7 @@ func newSupervisor(dir, program string) *supervisor {
 		return conn, err
 	}
 	transport := &http.Transport{DialContext: dial, DisableKeepAlives: true}
-	return &supervisor{dir: dir, program: program, client: &http.Client{Transport: transport, Timeout: rpcTimeout}}
+	return &supervisor{dir: dir, executable: executable, client: &http.Client{Transport: transport, Timeout: rpcTimeout}}
 }
 
 func (s *supervisor) call(ctx context.Context, method string, reply any, args ...any) error {
@@ -77,8 +78,11 @@ func (s *supervisor) call(ctx context.Context, method string, reply any, args ..
 	if err != nil {
 		return err
 	}
-	if err := xmlrpc.Response(body).Err(); err != nil || reply == nil {
+	if err := xmlrpc.Response(body).Err(); err != nil {
 		return err
+	}
+	if reply == nil {
+		return nil
 	}
 	return xmlrpc.Response(body).Unmarshal(reply)
 }
@@ -88,6 +92,7 @@ func isFault(err error, code int) bool {
 	return ok && fault.Code == code
 }
 
+// launch starts supervisord unless it runs, and waits until it answers.
 func (s *supervisor) launch(ctx context.Context) error {
 	if err := s.call(ctx, "getState", nil); !errors.Is(err, errNoSupervisor) {
 		return err
@@ -107,24 +112,22 @@ func (s *supervisor) launch(ctx context.Context) error {
 	defer output.Close()
 
 	// It outlives this command, and in a session of its own it never gets the terminal's Ctrl-C.
-	python := filepath.Join(filepath.Dir(s.program), "python")
-	daemon := exec.CommandContext(context.WithoutCancel(ctx), python, launcher, "--configuration", config)
+	ctx = context.WithoutCancel(ctx)
+	python := filepath.Join(filepath.Dir(s.executable), "python")
+	daemon := exec.CommandContext(ctx, python, launcher, "--configuration", config)
 	daemon.Dir, daemon.Env = s.dir, []string{markerVariable + "=" + s.dir, "LANG=C.UTF-8"}
 	daemon.Stdout, daemon.Stderr = output, output
 	daemon.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := daemon.Start(); err != nil {
 		return fmt.Errorf("start supervisord: %w", err)
 	}
-	exited := make(chan error, 1)
-	go func() { exited <- daemon.Wait() }()
-	// An interrupt waits for this too. A rerun that found no socket yet would start a second supervisord.
-	for deadline := time.After(launchTimeout); s.call(context.WithoutCancel(ctx), "getState", nil) != nil; {
-		select {
-		case <-time.After(pollInterval):
-			continue
-		case <-exited:
-		case <-deadline:
-		}
+	// An interrupt does not end this wait, because a rerun that found no socket yet would start a second supervisord.
+	alive, exited := context.WithCancel(ctx)
+	go func() {
+		defer exited()
+		_ = daemon.Wait()
+	}()
+	if delay.Poll(alive, pollInterval, launchTimeout, func() error { return s.call(ctx, "getState", nil) }) != nil {
 		return fmt.Errorf("supervisord did not start. The end of %s:\n%s", output.Name(), disk.Tail(output.Name(), 10))
 	}
 	return nil
@@ -157,14 +160,17 @@ func (s *supervisor) stop(ctx context.Context, name string) error {
 	if err != nil && !isFault(err, faultNotRunning) {
 		return err
 	}
-	// supervisord sends SIGKILL after the stop time-out, so this loop ends.
-	for {
+	// supervisord sends SIGKILL after the stop time-out, so this wait needs no limit of its own.
+	return delay.Poll(ctx, pollInterval, delay.NoTimeout, func() error {
 		var info programInfo
-		if err := s.call(ctx, "getProcessInfo", &info, name); err != nil || info.PID == 0 {
-			return err
+		if err := s.call(ctx, "getProcessInfo", &info, name); err != nil {
+			return delay.Permanent(err)
 		}
-		time.Sleep(pollInterval)
-	}
+		if info.PID != 0 {
+			return errors.New("it still runs")
+		}
+		return nil
+	})
 }
 
 type programInfo struct {
@@ -173,24 +179,16 @@ type programInfo struct {
 	PID   int    `xmlrpc:"pid"`
 }
 
-// stoppedPID stands for the process of a program that has been told to stop.
-const stoppedPID = -1
-
-// programs returns the process id of each program that supervisord knows to be running, or to be stopping.
-func (s *supervisor) programs(ctx context.Context) (map[string]int, error) {
+// program returns what supervisord knows of a program. It is the zero value if that is nothing, or no supervisord runs.
+func (s *supervisor) program(ctx context.Context, name string) (programInfo, error) {
 	var programs []programInfo
 	if err := s.call(ctx, "getAllProcessInfo", &programs); err != nil && !errors.Is(err, errNoSupervisor) {
-		return nil, err
+		return programInfo{}, err
 	}
-	pids := map[string]int{}
 	for _, program := range programs {
-		switch program.State {
-		case "STOPPED": // A new supervisord says so of what an earlier one left running.
-		case "STOPPING":
-			pids[program.Name] = stoppedPID
-		default:
-			pids[program.Name] = program.PID
+		if program.Name == name {
+			return program, nil
 		}
 	}
-	return pids, nil
+	return programInfo{}, nil
 }

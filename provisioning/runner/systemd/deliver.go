@@ -38,17 +38,19 @@ func (r *Runner) deliver(ctx context.Context, hosts []cluster.Host, from, to str
 	if err := upload(ctx, hosts[0]); err != nil {
 		return err
 	}
+	// idle has the hosts that have the file and are not passing it on at the moment.
 	idle := make(chan cluster.Host, len(hosts))
 	idle <- hosts[0]
-	var walled atomic.Bool
+	var isolated atomic.Bool
 	group, ctx := errgroup.WithContext(ctx)
 	for _, host := range hosts[1:] {
 		group.Go(func() error {
-			source, passed := <-idle, false
-			if !walled.Load() {
+			source := <-idle
+			passed := false
+			if !isolated.Load() {
 				err := r.pass(ctx, source, host, to, digest)
 				passed = err == nil
-				if !passed && ctx.Err() == nil && !walled.Swap(true) {
+				if !passed && ctx.Err() == nil && !isolated.Swap(true) {
 					r.report.Say("%s cannot pass %s to %s, so each host gets an upload: %v", source.Name, name, host.Name, err)
 				}
 			}
@@ -72,10 +74,10 @@ func (r *Runner) upload(ctx context.Context, host cluster.Host, from, to, digest
 	defer file.Close()
 	command := script("upload.sh", to, digest)
 	command.Stdin = file
-	_, err = r.do(ctx, host.Name, "receive "+path.Base(to), command)
-	return err
+	return r.do(ctx, host.Name, "receive "+path.Base(to), command)
 }
 
+// pass has the target fetch a file from the source, which serves it until its standard input ends.
 func (r *Runner) pass(ctx context.Context, source, target cluster.Host, file, digest string) error {
 	ticket, err := peercopy.NewTicket(source.Address, file, digest)
 	if err != nil {
@@ -98,6 +100,7 @@ func (r *Runner) pass(ctx context.Context, source, target cluster.Host, file, di
 		fetch.Stdin = bytes.NewReader(service.JSON(ticket))
 		err = r.pool.Host(target).Run(ctx, fetch)
 	}
-	_, _ = done.Close(), printed.Close()
+	_ = done.Close()
+	_ = printed.Close()
 	return errors.Join(<-ended, err)
 }

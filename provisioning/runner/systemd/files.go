@@ -1,25 +1,24 @@
 package systemd
 
 import (
-	"archive/tar"
 	"bytes"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"helioscope/platform/service"
 )
 
-// Write implements service.Runner.
+// Write implements service.Writer.
 func (r *Runner) Write(ctx context.Context, svc service.Service) error {
 	site := svc.Site
 	if site.Foreign != nil && len(svc.Files) == 0 {
 		return r.setHook(ctx, site.Member, "")
 	}
-	if err := r.MakeFolder(ctx, site, svc.Dirs); err != nil {
+	makeFolder := script("folder.sh", append([]string{site.User, site.Dir}, svc.Dirs...)...)
+	if err := r.do(ctx, site.Host, "make the folder of "+site.Name, makeFolder); err != nil {
 		return err
 	}
 	if err := r.WriteFiles(ctx, site, FilesOf(svc)); err != nil {
@@ -28,20 +27,13 @@ func (r *Runner) Write(ctx context.Context, svc service.Service) error {
 	if site.Foreign != nil {
 		return r.setHook(ctx, site.Member, HookLine(site))
 	}
-	_, err := r.do(ctx, site.Host, "write the unit of "+site.Name, script("unit.sh", r.Unit(site.Name), string(r.UnitFile(svc))))
-	return err
+	return r.do(ctx, site.Host, "write the unit of "+site.Name, script("unit.sh", r.Unit(site.Name), string(r.UnitFile(svc))))
 }
 
-// MakeFolder makes a member's account, its folder, and some folders in that.
-func (r *Runner) MakeFolder(ctx context.Context, site service.Site, dirs []string) error {
-	_, err := r.do(ctx, site.Host, "make the folder of "+site.Name, script("folder.sh", append([]string{site.User, site.Dir}, dirs...)...))
-	return err
-}
-
-// WriteFiles implements service.Runner. It sends only the files that differ, and puts them in place in their order.
+// WriteFiles implements service.Writer. It sends only the files that differ, and puts them in place in their order.
 func (r *Runner) WriteFiles(ctx context.Context, site service.Site, files []service.File) error {
 	step := "write the files of " + site.Name
-	present, err := r.do(ctx, site.Host, step, script("digests.sh", append([]string{site.User, site.Dir}, namesOf(files)...)...))
+	present, err := r.output(ctx, site.Host, step, script("digests.sh", append([]string{site.User, site.Dir}, namesOf(files)...)...))
 	if err != nil {
 		return err
 	}
@@ -52,28 +44,17 @@ func (r *Runner) WriteFiles(ctx context.Context, site service.Site, files []serv
 		return nil
 	}
 	var packed bytes.Buffer
-	archive := tar.NewWriter(&packed)
-	for _, file := range files {
-		if err := archive.WriteHeader(&tar.Header{Name: file.Name, Mode: int64(file.Mode()), Size: int64(len(file.Content)), ModTime: time.Now()}); err != nil {
-			return err
-		}
-		if _, err := archive.Write(file.Content); err != nil {
-			return err
-		}
-	}
-	if err := archive.Close(); err != nil {
+	if err := service.WriteTar(&packed, "", files); err != nil {
 		return err
 	}
 	command := script("files.sh", append([]string{site.User, site.Dir}, namesOf(files)...)...)
 	command.Stdin = &packed
-	_, err = r.do(ctx, site.Host, step, command)
-	return err
+	return r.do(ctx, site.Host, step, command)
 }
 
-// prune is for a stopped service, as a running one may still read the files of its old description.
+// prune removes the files that an earlier description had. The service must be stopped, as it may still read them.
 func (r *Runner) prune(ctx context.Context, site service.Site, keep []service.File) error {
-	_, err := r.do(ctx, site.Host, "remove the old files of "+site.Name, script("prune.sh", append([]string{site.Dir}, namesOf(keep)...)...))
-	return err
+	return r.do(ctx, site.Host, "remove the old files of "+site.Name, script("prune.sh", append([]string{site.Dir}, namesOf(keep)...)...))
 }
 
 func namesOf(files []service.File) (names []string) {

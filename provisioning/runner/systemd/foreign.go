@@ -11,9 +11,8 @@ import (
 	"helioscope/platform/service"
 )
 
-// A foreign member keeps its own unit. All that helio changes of its installation is one line in its include file.
-
-// HookLine is that line. -O keeps root, who may run Solr's script too, from reading a file that Solr's user can write.
+// HookLine is the one line that helio adds to an adopted node's solr.in.sh. The node keeps its own unit.
+// Root may run Solr's script too, and the test -O keeps root from sourcing a file that Solr's user can write.
 func HookLine(site service.Site) string {
 	return fmt.Sprintf("[ ! -O %s ] || . %[1]s # Helioscope's agents. Keep this line last.", site.Path(service.HookFile))
 }
@@ -37,26 +36,30 @@ func withHook(content, line string) string {
 
 func (r *Runner) setHook(ctx context.Context, member cluster.Member, line string) error {
 	include := member.Foreign.Include
-	before, err := r.do(ctx, member.Host, "read "+include, script("read.sh", include))
-	after := withHook(before, line)
-	if err == nil && after != before {
-		command := script("replace.sh", include, strconv.Itoa(len(after)))
-		command.Stdin = strings.NewReader(after)
-		_, err = r.do(ctx, member.Host, "write "+include, command)
+	before, err := r.output(ctx, member.Host, "read "+include, script("read.sh", include))
+	if err != nil {
+		return err
 	}
-	return err
+	after := withHook(before, line)
+	if after == before {
+		return nil
+	}
+	command := script("replace.sh", include, strconv.Itoa(len(after)))
+	command.Stdin = strings.NewReader(after)
+	return r.do(ctx, member.Host, "write "+include, command)
 }
 
-// controlForeign runs foreign.sh, and returns the node's process afterwards.
+// controlForeign has foreign.sh start, stop or find an adopted node, and returns the node's process afterwards.
 func (r *Runner) controlForeign(ctx context.Context, verb string, member cluster.Member) (service.Process, error) {
-	output, err := r.do(ctx, member.Host, verb+" "+member.Foreign.Unit, script("foreign.sh", verb, member.Foreign.Unit, strconv.Itoa(member.Ports["http"])))
+	command := script("foreign.sh", verb, member.Foreign.Unit, strconv.Itoa(member.Ports["http"]))
+	output, err := r.output(ctx, member.Host, verb+" "+member.Foreign.Unit, command)
 	facts := readFacts(output)
-	process := service.Process{Fingerprint: facts["Fingerprint"]}
-	process.PID, _ = strconv.Atoi(facts["PID"])
-	process.Started = process.PID != 0 || facts["ActiveState"] == "active" || facts["ActiveState"] == "activating"
-	_, hooked := facts["Fingerprint"]
-	if !hooked {
-		process.Fingerprint = service.Service{Site: r.Site(member)}.Fingerprint()
+	fingerprint, hasAgents := facts["Fingerprint"]
+	if !hasAgents {
+		// A node that runs without the agents matches the empty description that a detached node has.
+		fingerprint = service.Service{Site: r.Site(member)}.Fingerprint()
 	}
-	return process, err
+	pid, _ := strconv.Atoi(facts["PID"])
+	started := pid != 0 || facts["ActiveState"] == "active" || facts["ActiveState"] == "activating"
+	return service.Process{Started: started, PID: pid, Fingerprint: fingerprint}, err
 }

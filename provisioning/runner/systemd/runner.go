@@ -6,15 +6,16 @@ import (
 	"cmp"
 	"context"
 	"embed"
-	"errors"
 	"fmt"
+	"io"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"helioscope/platform/cluster"
 	"helioscope/platform/disk"
+	"helioscope/platform/parallel"
 	"helioscope/platform/progress"
 	"helioscope/platform/remote"
 	"helioscope/platform/service"
@@ -23,12 +24,20 @@ import (
 //go:embed scripts/*.sh
 var scripts embed.FS
 
-// Runner implements service.Hosted for one cluster.
+// Runner runs one cluster on its hosts.
 type Runner struct {
 	Layout
 	pool   *remote.Pool
 	report *progress.Reporter
 }
+
+var _ interface {
+	service.Writer
+	service.Observer
+	service.Supervisor
+	service.Hosted
+	service.Shell
+} = (*Runner)(nil)
 
 // NewRunner returns the runner of a cluster. It connects to nothing yet.
 func NewRunner(pool *remote.Pool, home cluster.Home, c *cluster.Cluster, report *progress.Reporter) *Runner {
@@ -43,8 +52,14 @@ func script(name string, args ...string) remote.Command {
 	return remote.Command{Script: string(content), Args: args, Root: true}
 }
 
-// do runs one step on a host. Its error names both.
-func (r *Runner) do(ctx context.Context, host, step string, command remote.Command) (string, error) {
+// do is output for a step that prints nothing of interest.
+func (r *Runner) do(ctx context.Context, host, step string, command remote.Command) error {
+	_, err := r.output(ctx, host, step, command)
+	return err
+}
+
+// output runs one step on a host, and returns what it printed. An error names the host and the step.
+func (r *Runner) output(ctx context.Context, host, step string, command remote.Command) (string, error) {
 	output, err := r.pool.Host(r.cluster.Host(host)).Output(ctx, command)
 	if err != nil && !remote.IsConnectError(err) {
 		err = fmt.Errorf("%s: could not %s: %w", host, step, err)
@@ -52,14 +67,14 @@ func (r *Runner) do(ctx context.Context, host, step string, command remote.Comma
 	return output, err
 }
 
-func (r *Runner) onEachHost(step func(cluster.Host) error) error {
-	failures := make([]error, len(r.cluster.Hosts))
-	var running sync.WaitGroup
-	for i, host := range r.cluster.Hosts {
-		running.Go(func() { failures[i] = step(host) })
-	}
-	running.Wait()
-	return errors.Join(failures...)
+// onEach runs a step on several hosts at once, and returns every failure.
+func onEach(hosts []cluster.Host, step func(cluster.Host) error) error {
+	return parallel.Each(hosts, func(_ int, host cluster.Host) error { return step(host) })
+}
+
+// RunScript implements service.Shell.
+func (r *Runner) RunScript(ctx context.Context, member cluster.Member, stdout io.Writer, script string, args ...string) error {
+	return r.pool.Host(r.cluster.Host(member.Host)).Run(ctx, remote.Command{Script: script, Args: args, Root: true, Stdout: stdout})
 }
 
 func (r *Runner) unitOf(member cluster.Member) string {
@@ -69,13 +84,13 @@ func (r *Runner) unitOf(member cluster.Member) string {
 	return r.Unit(member.Name)
 }
 
-// PortHolder implements service.Runner.
+// PortHolder implements service.Supervisor.
 func (r *Runner) PortHolder(ctx context.Context, member cluster.Member, port int) (string, error) {
-	holder, err := r.do(ctx, member.Host, fmt.Sprint("look at port ", port), script("port-holder.sh", strconv.Itoa(port)))
+	holder, err := r.output(ctx, member.Host, fmt.Sprint("look at port ", port), script("port-holder.sh", strconv.Itoa(port)))
 	return strings.TrimSpace(holder), err
 }
 
-// Start implements service.Runner. The service then also starts at boot.
+// Start implements service.Supervisor. The service then also starts at boot.
 func (r *Runner) Start(ctx context.Context, svc service.Service) error {
 	if err := r.prune(ctx, svc.Site, svc.Files); err != nil {
 		return err
@@ -84,18 +99,16 @@ func (r *Runner) Start(ctx context.Context, svc service.Service) error {
 		_, err := r.controlForeign(ctx, "start", svc.Site.Member)
 		return err
 	}
-	_, err := r.do(ctx, svc.Site.Host, "start "+svc.Site.Name, script("start.sh", r.Unit(svc.Site.Name)))
-	return err
+	return r.do(ctx, svc.Site.Host, "start "+svc.Site.Name, script("start.sh", r.Unit(svc.Site.Name)))
 }
 
-// Stop implements service.Runner. The service then stays stopped at boot.
+// Stop implements service.Supervisor. The service then stays stopped at boot.
 func (r *Runner) Stop(ctx context.Context, member cluster.Member) error {
 	if member.Foreign != nil {
 		_, err := r.controlForeign(ctx, "stop", member)
 		return err
 	}
-	_, err := r.do(ctx, member.Host, "stop "+member.Name, script("stop.sh", r.Unit(member.Name)))
-	return err
+	return r.do(ctx, member.Host, "stop "+member.Name, script("stop.sh", r.Unit(member.Name)))
 }
 
 // Retire implements service.Hosted.
@@ -104,20 +117,23 @@ func (r *Runner) Retire(ctx context.Context, member cluster.Member) error {
 	if err := r.prune(ctx, site, nil); err != nil {
 		return err
 	}
-	_, err := r.do(ctx, member.Host, "remove "+member.Name, script("retire.sh", r.Unit(member.Name), site.Dir))
-	return err
+	return r.do(ctx, member.Host, "remove "+member.Name, script("retire.sh", r.Unit(member.Name), site.Dir))
 }
 
-// Process implements service.Runner.
+// Process implements service.Observer.
 func (r *Runner) Process(ctx context.Context, member cluster.Member) (service.Process, error) {
 	if member.Foreign != nil {
 		return r.controlForeign(ctx, "find", member)
 	}
-	output, err := r.do(ctx, member.Host, "look at "+member.Name, script("process.sh", r.Unit(member.Name), r.Site(member).Path(startedFile)))
+	command := script("process.sh", r.Unit(member.Name), r.Site(member).Path(startedFile))
+	output, err := r.output(ctx, member.Host, "look at "+member.Name, command)
+	if err != nil {
+		return service.Process{}, err
+	}
 	facts := readFacts(output)
 	state := facts["ActiveState"]
-	if err != nil || state == "inactive" || state == "failed" {
-		return service.Process{}, err
+	if state == "inactive" || state == "failed" {
+		return service.Process{}, nil
 	}
 	pid, _ := strconv.Atoi(facts["MainPID"])
 	return service.Process{Started: true, PID: pid, Fingerprint: facts["Fingerprint"]}, nil
@@ -135,7 +151,7 @@ func readFacts(output string) map[string]string {
 	return facts
 }
 
-// Output implements service.Runner.
+// Output implements service.Observer.
 func (r *Runner) Output(member cluster.Member) string {
 	file := outputFile(r.Site(member))
 	if file != "" {
@@ -148,11 +164,11 @@ func (r *Runner) journal(member cluster.Member) string {
 	return fmt.Sprintf("`journalctl -u %s` on %s", r.unitOf(member), member.Host)
 }
 
-// LogTail implements service.Runner.
+// LogTail implements service.Supervisor.
 func (r *Runner) LogTail(ctx context.Context, svc service.Service) string {
 	var tails []string
 	add := func(title string, command remote.Command) {
-		output, _ := r.do(ctx, svc.Site.Host, "read a log", command)
+		output, _ := r.output(ctx, svc.Site.Host, "read a log", command)
 		tail := disk.LastLines(output, 15)
 		if tail != "" {
 			tails = append(tails, fmt.Sprintf("The end of %s:\n%s", title, tail))
@@ -170,17 +186,16 @@ func (r *Runner) LogTail(ctx context.Context, svc service.Service) string {
 	return cmp.Or(strings.Join(tails, "\n"), "It wrote nothing to "+r.Output(svc.Site.Member))
 }
 
-// Shutdown implements service.Runner.
+// Shutdown implements service.Supervisor.
 func (r *Runner) Shutdown(ctx context.Context) error {
-	return r.onEachHost(func(host cluster.Host) error {
-		_, err := r.do(ctx, host.Name, "stop its services", script("stop.sh", r.unitPrefix()+"*.service"))
-		return err
+	return onEach(r.cluster.Hosts, func(host cluster.Host) error {
+		return r.do(ctx, host.Name, "stop its services", script("stop.sh", r.unitPrefix()+"*.service"))
 	})
 }
 
-// Remove implements service.Runner. The parts and the accounts stay, as other clusters may use them.
+// Remove implements service.Supervisor. The components and the accounts stay, as other clusters may use them.
 func (r *Runner) Remove(ctx context.Context) error {
-	return r.onEachHost(func(host cluster.Host) error {
+	return onEach(r.cluster.Hosts, func(host cluster.Host) error {
 		dirs := []string{path.Dir(r.helioPath())}
 		for _, disk := range host.Disks {
 			dirs = append(dirs, r.dirOn(disk))
@@ -196,8 +211,8 @@ func (r *Runner) Remove(ctx context.Context) error {
 				}
 			}
 		}
-		// The last has the stamp, which says whose all this is.
-		_, err := r.do(ctx, host.Name, "remove its services", script("remove.sh", append([]string{r.unitPrefix()}, append(dirs, r.dirOn(""))...)...))
-		return err
+		// The folder with the stamp goes last, so that an interrupted removal still shows which home the rest belongs to.
+		args := slices.Concat([]string{r.unitPrefix()}, dirs, []string{r.dirOn("")})
+		return r.do(ctx, host.Name, "remove its services", script("remove.sh", args...))
 	})
 }

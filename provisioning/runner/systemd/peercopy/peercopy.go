@@ -25,8 +25,8 @@ import (
 	"helioscope/platform/solrapi"
 )
 
-// longest ends an offer whose operator has gone silent.
-const longest = time.Hour
+// transferTimeout ends a transfer whose operator has gone silent.
+const transferTimeout = time.Hour
 
 // Ticket is what the two ends of a transfer share.
 type Ticket struct {
@@ -44,7 +44,8 @@ func NewTicket(host, file, digest string) (Ticket, error) {
 		return Ticket{}, err
 	}
 	pair, err := authority.Certify(pki.Pair{}, host, []string{host}, time.Now())
-	return Ticket{File: file, Digest: digest, Host: host, TLS: pair, Access: solrapi.Access{Username: "peer", Password: rand.Text(), Authority: authority.Certificate}}, err
+	access := solrapi.Access{Username: "peer", Password: rand.Text(), Authority: authority.Certificate}
+	return Ticket{File: file, Digest: digest, Host: host, TLS: pair, Access: access}, err
 }
 
 // Offer prints a port, and serves the file there until its input ends.
@@ -61,13 +62,15 @@ func Offer(ctx context.Context, in io.Reader, out io.Writer) error {
 	if net.ParseIP(bind) == nil {
 		bind = ""
 	}
-	listener, err := tls.Listen("tcp", net.JoinHostPort(bind, "0"), &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS13})
+	config := &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS13}
+	listener, err := tls.Listen("tcp", net.JoinHostPort(bind, "0"), config)
 	if err != nil {
 		return err
 	}
 	file := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, ticket.File) })
-	server := &http.Server{Handler: httpapi.BehindLogin(ticket.Access.Username, ticket.Access.Password, "this is for one other host", file), ReadHeaderTimeout: 10 * time.Second}
-	ctx, cancel := context.WithTimeout(ctx, longest)
+	handler := httpapi.BehindLogin(ticket.Access.Username, ticket.Access.Password, "this is for one other host", file)
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
+	ctx, cancel := context.WithTimeout(ctx, transferTimeout)
 	defer cancel()
 	context.AfterFunc(ctx, func() { _ = server.Close() })
 	go func() {
@@ -87,7 +90,7 @@ func Fetch(ctx context.Context, in io.Reader, to string) error {
 	if err := json.NewDecoder(in).Decode(&ticket); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, longest)
+	ctx, cancel := context.WithTimeout(ctx, transferTimeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "https://"+net.JoinHostPort(ticket.Host, ticket.Port), nil)
 	if err != nil {
@@ -113,7 +116,8 @@ func Fetch(ctx context.Context, in io.Reader, to string) error {
 	digest, err := Digest(io.TeeReader(response.Body, pending))
 	if err != nil {
 		return err
-	} else if digest != ticket.Digest {
+	}
+	if digest != ticket.Digest {
 		return errors.New("it arrived damaged")
 	}
 	return pending.CloseAtomicallyReplace()

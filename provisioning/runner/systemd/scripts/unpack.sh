@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: unpack.sh ARCHIVE FOLDER PROGRAM
-# Installs a part, unless another cluster on this host just has, and removes the archive.
+# Installs a component, unless another cluster on this host just has, and removes the archive.
 set -eu
 
 trap 'rm -f "$1"' EXIT

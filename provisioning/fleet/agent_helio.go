@@ -13,9 +13,9 @@ import (
 
 const followDir = "follow"
 
-var agentPart = hostPart{rank: 30, scraped: true, member: lifecycle.Blueprint{
+var helioAgent = lifecycle.Blueprint{
 	Name: "agent", Service: "agent", Ports: map[string]int{"http": hostagent.PreferredPort}, Describe: describeAgent,
-}}
+}
 
 func describeAgent(env lifecycle.Environment, site service.Site) (service.Service, error) {
 	c := env.Cluster
@@ -24,7 +24,12 @@ func describeAgent(env lifecycle.Environment, site service.Site) (service.Servic
 		return service.Service{}, err
 	}
 	guard, err := guardOf(env, site)
-	config := hostagent.Config{Listen: site.Listen("http"), Interval: env.Settings.ScrapeInterval, Guard: guard, GCLogs: map[string]string{}}
+	if err != nil {
+		return service.Service{}, err
+	}
+	config := hostagent.Config{
+		Listen: site.Listen("http"), Interval: env.Settings.ScrapeInterval, Guard: guard, GCLogs: map[string]string{},
+	}
 	logs := follow.Config{Cluster: c.Name, Host: site.Host, StateDir: site.Path(followDir)}
 	logs.Broker, logs.Authority = BrokerOf(c, meta)
 	for _, server := range c.MembersOf(string(c.Role)) {
@@ -32,27 +37,29 @@ func describeAgent(env lifecycle.Environment, site service.Site) (service.Servic
 			continue
 		}
 		own := env.SiteOf(server)
-		// Only their owner may read the server's files, and ask which of their pages are in memory.
-		site.User, logs.Logs = own.User, append(logs.Logs, logsOf(own)...)
+		// The agent runs as the server's user, who alone may read its files and ask which of their pages are in memory.
+		site.User = own.User
+		logs.Logs = append(logs.Logs, logsOf(own)...)
 		if server.Service == "solr" {
 			config.Homes = append(config.Homes, hostagent.SolrHome{Node: NodeName(server), Dir: homeOf(own)})
 			config.GCLogs[NodeName(server)] = gcLogOf(own)
 		}
 	}
 	config.Follow = []follow.Config{logs}
-	ensemble, _ := env.Find(c.ZooKeeper)
-	if ensemble != nil && ensemble.Provider == lifecycle.DefaultProvider {
+	ensemble := cluster.Find(env.All, c.ZooKeeper)
+	if ensemble != nil && ensemble.Has(cluster.LocalProcesses) {
 		config.Follow = append(config.Follow, localEnsembleLogs(env.Home, ensemble, logs))
 	}
-	return guard.Cover(service.Helio(site, config), service.HealthPath), err
+	return guard.Cover(service.Helio(site, config), service.HealthPath), nil
 }
 
-// localEnsembleLogs is for an ensemble that has no agent of its own. The agents of its clusters share one state, which
-// only one can hold at a time.
+// localEnsembleLogs has an agent follow the logs of a local ensemble, which has no agent of its own. The agents of all its
+// clusters get the same state folder, and only one can hold that at a time, so no line is shipped twice.
 func localEnsembleLogs(home cluster.Home, ensemble *cluster.Cluster, config follow.Config) follow.Config {
 	config.Cluster, config.Logs, config.StateDir = ensemble.Name, nil, local.MemberDir(home, ensemble.Name, followDir)
 	for _, server := range ensemble.MembersOf("zookeeper") {
-		config.Logs = append(config.Logs, logsOf(service.Site{Member: server, Dir: local.MemberDir(home, ensemble.Name, server.Name)})...)
+		site := service.Site{Member: server, Dir: local.MemberDir(home, ensemble.Name, server.Name)}
+		config.Logs = append(config.Logs, logsOf(site)...)
 	}
 	return config
 }
@@ -82,7 +89,8 @@ func logsOf(server service.Site) (logs []follow.Log) {
 			logs = append(logs, follow.Log{Pattern: server.Path(pattern), Node: node, Console: console})
 		}
 	}
-	switch node := NodeName(server.Member); {
+	node := NodeName(server.Member)
+	switch {
 	case server.Service == "zookeeper":
 		add(server.HostPort("client"), false, "logs/zookeeper.log*", "logs/zookeeper_gc.log*", "hs_err_pid*.log")
 		add(server.HostPort("client"), true, service.OutputFile+"*")

@@ -1,0 +1,8 @@
+package fleet
+
+import "helioscope/platform/monitored"
+
+// ScrapeTarget is going away.
+//
+// Deprecated: use monitored.Target.
+type ScrapeTarget = monitored.Target
