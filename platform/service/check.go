@@ -25,7 +25,7 @@ type Check struct {
 	// URL must answer 200.
 	URL string
 	// FatalPattern is a regular expression. If a failed answer matches it, the service will never be ready.
-	FatalPattern string
+	FatalPattern string `json:"Hopeless"`
 	// FatalURL is a page that is also searched for FatalPattern, whatever its status and however URL answers.
 	FatalURL string `json:",omitempty"`
 	// SolrURL is a Solr node that must also have loaded the cores of its replicas.

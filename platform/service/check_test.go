@@ -1,6 +1,7 @@
 package service
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -28,5 +29,18 @@ func TestChecks(t *testing.T) {
 		if !strings.Contains(got, want) {
 			t.Errorf("%+v: got %s, want %s", check, got, want)
 		}
+	}
+}
+
+// applied.json and a container's ready.json hold checks, and outlast an upgrade of helio.
+func TestAStoredCheckKeepsItsKeys(t *testing.T) {
+	const stored = `{"URL":"http://a","Hopeless":"failed","SolrURL":"","Address":"","Send":"","Expect":""}`
+	var check Check
+	if err := json.Unmarshal([]byte(stored), &check); err != nil {
+		t.Fatal(err)
+	}
+	again, err := json.Marshal(check)
+	if err != nil || check.FatalPattern != "failed" || string(again) != stored {
+		t.Errorf("got %+v, which is written as %s, %v", check, again, err)
 	}
 }
