@@ -1,15 +1,13 @@
 package backup
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	_ "embed"
 	"fmt"
-	"os/exec"
+	"io"
 	"path"
 
-	"helioscope/platform/cluster"
 	"helioscope/platform/remote"
 	"helioscope/platform/service"
 )
@@ -38,19 +36,15 @@ func (s Store) oneNodePerHost() (sites []service.Site, _ error) {
 
 // try runs one step of shared.sh on a folder, as the user that a node runs as.
 func (s Store) try(ctx context.Context, site service.Site, step, folder string) error {
-	c := s.Cluster
-	if !c.Has(cluster.FileAccess) {
+	runner, err := s.Manager.Runner(s.Cluster)
+	if err != nil {
+		return err
+	}
+	shell, hasShell := runner.(service.Shell)
+	if !hasShell {
 		return nil // Only Solr can find out, when it uses the folder.
 	}
-	if c.Has(cluster.SSHAccess) {
-		command := remote.Command{Script: sharedScript, Args: []string{site.User, step, folder}, Root: true}
-		return s.Manager.SSH.Host(c.Host(site.Host)).Run(ctx, command)
-	}
-	output, err := exec.CommandContext(ctx, "sh", "-c", sharedScript, "sh", "", step, folder).CombinedOutput()
-	if err != nil {
-		return fmt.Errorf("%w: %s", err, bytes.TrimSpace(output))
-	}
-	return nil
+	return shell.RunScript(ctx, site.Member, io.Discard, sharedScript, site.User, step, folder)
 }
 
 // checkWritable does what a backup will: one node makes a folder, and every node writes into that.
