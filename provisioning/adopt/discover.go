@@ -6,7 +6,6 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
-	"io"
 	"path"
 	"regexp"
 	"slices"
@@ -16,6 +15,7 @@ import (
 	"helioscope/platform/cluster"
 	"helioscope/platform/parallel"
 	"helioscope/platform/remote"
+	"helioscope/platform/textfile"
 )
 
 //go:embed discover.sh
@@ -130,8 +130,7 @@ const slowLogger = "org.apache.solr.core.SolrCore.SlowRequest"
 // slowLogApart tells whether a Log4j configuration keeps slow requests from the root logger. It reads only XML. For another
 // format it returns false, which at worst loses the slow log's copy of a request that is also logged as an ordinary one.
 func slowLogApart(configuration string) bool {
-	decoder := xml.NewDecoder(strings.NewReader(strings.ToValidUTF8(configuration, "?")))
-	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+	decoder := textfile.NewXMLDecoder([]byte(configuration))
 	for {
 		token, err := decoder.Token()
 		if err != nil {

@@ -2,12 +2,9 @@ package configset
 
 import (
 	"bytes"
-	"encoding/xml"
-	"io"
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
 	"helioscope/platform/textfile"
 )
@@ -81,10 +78,7 @@ func fieldsOf(schema []byte) (map[string]bool, error) {
 		Nested        []named `xml:"fields>field"`
 		NestedDynamic []named `xml:"fields>dynamicField"`
 	}
-	// Only the names matter, so any declared encoding is read as UTF-8, and the bytes that do not fit are replaced.
-	decoder := xml.NewDecoder(strings.NewReader(strings.ToValidUTF8(textfile.Decode(schema), "\ufffd")))
-	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
-	err := decoder.Decode(&parsed)
+	err := textfile.NewXMLDecoder(schema).Decode(&parsed)
 	fields := map[string]bool{}
 	for _, field := range slices.Concat(parsed.Fields, parsed.Dynamic, parsed.Nested, parsed.NestedDynamic) {
 		fields[field.Name] = true
