@@ -76,15 +76,19 @@ test: build
 	@scripts/alongside.sh '$(MAKE) --no-print-directory lint' $(MAKE) --no-print-directory test-unit test-appender
 	@$(MAKE) --no-print-directory test-e2e
 
+# These are found without git, which a tree may lack.
+shell_scripts = $(shell find * -name node_modules -prune -o -name '*.sh' -print)
+
 # The linter's cache holds absolute paths, so one shared with another checkout reports that one's files, and misses their nolint marks.
 lint: $(assets)
 	GOLANGCI_LINT_CACHE='$(CURDIR)/.build/golangci-lint' $(with) go golangci-lint -- golangci-lint run
 	$(with) go -- go mod tidy -diff
 	$(with) node -- npm run --silent lint
-	$(with) shellcheck -- shellcheck .ci/run $(shell git ls-files "*.sh")
+	$(with) shellcheck -- shellcheck .ci/run $(shell_scripts)
 
-test-unit: $(assets)
+test-unit: $(assets) $(node_modules)
 	$(with) promtool -- promtool test rules alerts/tests/*.yml
+	$(with) node -- npm test --silent
 	$(with) go alertmanager promtool -- go test ./...
 	pipelines/logstash/check.sh
 
