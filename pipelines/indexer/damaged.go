@@ -2,13 +2,10 @@ package indexer
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"net/url"
 
 	"helioscope/pipelines/store"
-	"helioscope/pipelines/store/retention"
-	"helioscope/platform/httpapi"
 )
 
 const damagedPath = "/api/v1/damaged"
@@ -18,26 +15,9 @@ type DamagedParts struct {
 	Parts []store.Damaged `json:"damaged"`
 }
 
-func (ix *Indexer) listDamaged(w http.ResponseWriter, r *http.Request) {
-	parts, err := retention.Quarantine{Writer: ix.writer}.List(r.Context())
-	if err != nil {
-		httpapi.Fail(w, http.StatusServiceUnavailable, err)
-		return
-	}
-	httpapi.Reply(w, http.StatusOK, DamagedParts{parts})
-}
-
 func changingPart(change func(ctx context.Context, part string) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		err := change(r.Context(), r.PathValue("part"))
-		switch {
-		case errors.Is(err, retention.ErrNotDamaged):
-			httpapi.Fail(w, http.StatusNotFound, err)
-		case err != nil:
-			httpapi.Fail(w, http.StatusServiceUnavailable, err)
-		default:
-			httpapi.Reply(w, http.StatusOK, struct{}{})
-		}
+		respond(w, struct{}{}, change(r.Context(), r.PathValue("part")))
 	}
 }
 

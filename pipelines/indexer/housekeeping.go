@@ -37,8 +37,6 @@ type checkedLedger struct {
 }
 
 func (h *housekeeper) expire(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, housekeepingTimeout)
-	defer cancel()
 	deleted, usage, err := retention.Expire(ctx, h.writer, time.Now())
 	for _, expiry := range deleted {
 		slog.Info("deleted", "collection", expiry.Partition.Name(), "because", expiry.Reason)
@@ -51,8 +49,6 @@ func (h *housekeeper) expire(ctx context.Context) error {
 }
 
 func (h *housekeeper) checkLedger(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, housekeepingTimeout)
-	defer cancel()
 	// A damaged collection has an alert of its own, and the others still have to be checked.
 	ctx, _ = store.AllowUnread(ctx)
 	now := time.Now()

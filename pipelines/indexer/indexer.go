@@ -4,14 +4,12 @@ package indexer
 
 import (
 	"context"
-	"net/http"
 	"sync"
 	"time"
 
 	"helioscope/pipelines/rabbitmq"
 	"helioscope/pipelines/store"
 	"helioscope/pipelines/store/reading"
-	"helioscope/pipelines/store/retention"
 	"helioscope/pipelines/store/writing"
 	"helioscope/platform/delay"
 	"helioscope/platform/httpapi"
@@ -70,43 +68,22 @@ func Run(ctx context.Context, config Config) error {
 	if config.Housekeeping {
 		keeper := &housekeeper{writer: writer}
 		ix.metrics.registry.MustRegister(keeper)
-		jobs.Go(func() { ix.repeat(ctx, "retention", housekeepingInterval, ix.onceStoreIsReady(keeper.expire)) })
-		jobs.Go(func() { ix.repeat(ctx, "ledger", housekeepingInterval, ix.onceStoreIsReady(keeper.checkLedger)) })
+		jobs.Go(func() { ix.repeat(ctx, "retention", housekeepingInterval, ix.housekeeping(keeper.expire)) })
+		jobs.Go(func() { ix.repeat(ctx, "ledger", housekeepingInterval, ix.housekeeping(keeper.checkLedger)) })
 	}
 	return httpapi.Serve(ctx, config.Listen, ix.routes())
 }
 
-func (ix *Indexer) onceStoreIsReady(job func(context.Context) error) func(context.Context) error {
+// housekeeping makes a job wait for the store, and then gives it a time limit.
+func (ix *Indexer) housekeeping(job func(context.Context) error) func(context.Context) error {
 	return func(ctx context.Context) error {
 		if err := ix.awaitStore(ctx); err != nil {
 			return err
 		}
+		ctx, cancel := context.WithTimeout(ctx, housekeepingTimeout)
+		defer cancel()
 		return job(ctx)
 	}
-}
-
-func (ix *Indexer) routes() http.Handler {
-	mux := http.NewServeMux()
-	mux.Handle("POST "+IngestPath, ix.authorized(ix.serveIngest))
-	mux.Handle("POST /api/v1/rejected/{id}/replay", ix.authorized(ix.serveReplay))
-	mux.Handle("POST "+shippedPath, ix.authorized(ix.serveShipped))
-	mux.HandleFunc("GET "+damagedPath, ix.listDamaged)
-	quarantine := retention.Quarantine{Writer: ix.writer}
-	mux.Handle("POST "+damagedPath+"/{part}/set-aside", ix.authorized(changingPart(quarantine.SetAside)))
-	mux.Handle("POST "+damagedPath+"/{part}/put-back", ix.authorized(changingPart(quarantine.PutBack)))
-	mux.Handle("POST "+damagedPath+"/{part}/delete", ix.authorized(changingPart(quarantine.Delete)))
-	loadTests := &marks{leases: map[Mark]time.Time{}}
-	ix.metrics.registry.MustRegister(loadTests)
-	mux.Handle("POST "+marksPath, ix.authorized(loadTests.serve))
-	mux.Handle("GET /metrics", ix.metrics.handler())
-	mux.HandleFunc("GET "+httpapi.HealthPath, func(w http.ResponseWriter, r *http.Request) {
-		if err := ix.health.all(); err != nil {
-			httpapi.Fail(w, http.StatusServiceUnavailable, err)
-			return
-		}
-		httpapi.Healthy(w, r)
-	})
-	return mux
 }
 
 // repeat runs a job until the context ends: after the interval when it went well, and sooner when it failed.

@@ -2,8 +2,6 @@ package indexer
 
 import (
 	"context"
-	"crypto/subtle"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -13,7 +11,6 @@ import (
 	"helioscope/pipelines/ledger"
 	"helioscope/pipelines/store"
 	"helioscope/pipelines/store/writing"
-	"helioscope/platform/httpapi"
 )
 
 // IngestPath takes a JSON array of events, gzipped or not.
@@ -27,27 +24,6 @@ const (
 )
 
 var errBodyTooLarge = fmt.Errorf("the body is over %d MiB; send it in parts", maxBodyBytes>>20)
-
-var errUnauthorized = errors.New(`send "Authorization: Bearer TOKEN", with the ingest_token in the meta node's secrets.json`)
-
-// authorized lets through the requests that have the token, a few at a time.
-func (ix *Indexer) authorized(next http.HandlerFunc) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		given, wanted := r.Header.Get("Authorization"), "Bearer "+ix.config.Token
-		if ix.config.Token == "" || subtle.ConstantTimeCompare([]byte(given), []byte(wanted)) != 1 {
-			httpapi.Fail(w, http.StatusUnauthorized, errUnauthorized)
-			return
-		}
-		select {
-		case ix.ingesting <- struct{}{}:
-			defer func() { <-ix.ingesting }()
-			// A client that stalls must not keep its slot.
-			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(ingestTimeout))
-			next(w, r)
-		case <-r.Context().Done():
-		}
-	})
-}
 
 // requestCollector returns a collector that writes within a request, and adds up what it wrote.
 func (ix *Indexer) requestCollector(ctx context.Context, via string, total *writing.Written) *collector {
@@ -77,8 +53,6 @@ func (ix *Indexer) serveIngest(w http.ResponseWriter, r *http.Request) {
 		// A client that is still sending would see a broken connection in place of the answer.
 		_, _ = io.CopyN(io.Discard, r.Body, maxBodyBytes)
 		w.Header().Set("Retry-After", "1")
-		httpapi.Fail(w, http.StatusServiceUnavailable, err)
-		return
 	}
-	httpapi.Reply(w, http.StatusOK, total)
+	respond(w, total, err)
 }

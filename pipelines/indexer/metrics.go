@@ -1,12 +1,9 @@
 package indexer
 
 import (
-	"net/http"
-
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
-	"github.com/prometheus/client_golang/prometheus/promhttp"
 )
 
 type metrics struct {
@@ -41,8 +38,4 @@ func newMetrics() *metrics {
 			Name: "helio_queue_messages", Help: "Messages that wait in a queue of the broker.",
 		}, []string{"queue"}),
 	}
-}
-
-func (m *metrics) handler() http.Handler {
-	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
 }

@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/store/reading"
 	"helioscope/pipelines/store/writing"
 	"helioscope/platform/httpapi"
 )
@@ -27,16 +26,11 @@ type Replayed struct {
 func (ix *Indexer) serveReplay(w http.ResponseWriter, r *http.Request) {
 	replayed, err := ix.replay(r.Context(), r.PathValue("id"), http.MaxBytesReader(w, r.Body, event.MaxUnpackedBytes))
 	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
-	switch {
-	case errors.Is(err, reading.ErrNoSuchReject):
-		httpapi.Fail(w, http.StatusNotFound, err)
-	case tooLarge:
+	if tooLarge {
 		httpapi.Fail(w, http.StatusRequestEntityTooLarge, fmt.Errorf("the mended message is over %d MiB", event.MaxUnpackedBytes>>20))
-	case err != nil:
-		httpapi.Fail(w, http.StatusServiceUnavailable, err)
-	default:
-		httpapi.Reply(w, http.StatusOK, replayed)
+		return
 	}
+	respond(w, replayed, err)
 }
 
 func (ix *Indexer) replay(ctx context.Context, id string, mended io.Reader) (Replayed, error) {

@@ -30,11 +30,7 @@ func (ix *Indexer) serveShipped(w http.ResponseWriter, r *http.Request) {
 	// What a damaged collection holds cannot be searched, and an import is the way to get it back.
 	ctx, _ = store.AllowUnread(ctx)
 	events, err := ix.reader.Shipped(ctx, moments)
-	if err != nil {
-		httpapi.Fail(w, http.StatusServiceUnavailable, err)
-		return
-	}
-	httpapi.Reply(w, http.StatusOK, shippedReply{events})
+	respond(w, shippedReply{events}, err)
 }
 
 // Shipped returns the stored events, other than imports, that could be copies of these. See reading.Reader.Shipped.

@@ -76,8 +76,7 @@ func (p Partition) MayHold(span timerange.Range) bool {
 	if p.Import || p.IsOverflow() {
 		return true
 	}
-	startsInTime := span.Until.IsZero() || !p.Day.After(span.Until)
-	return startsInTime && p.Day.Add(Day).After(span.Since)
+	return (span.Until.IsZero() || !p.Day.After(span.Until)) && p.Day.Add(Day).After(span.Since)
 }
 
 // OldestFirst orders partitions by day, and then by name.

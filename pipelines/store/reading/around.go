@@ -18,9 +18,9 @@ var ErrNoSuchEvent = errors.New("the store has no such event; it may be past its
 
 // Surroundings is an event between the lines that its node logged before and after it. Both lists are oldest first.
 type Surroundings struct {
-	Before []event.Event `json:"before"`
-	Event  event.Event   `json:"event"`
-	After  []event.Event `json:"after"`
+	Before []event.Event
+	Event  event.Event
+	After  []event.Event
 }
 
 // Around returns up to count lines on either side of an event, from within a day of it.

@@ -22,14 +22,14 @@ const (
 type Histogram struct {
 	// Total counts all that match. If the span has no end, that includes the events of a clock that is a little
 	// ahead, which are in no step.
-	Total int64 `json:"total"`
+	Total int64
 	// Repeats is the number of slow-log lines that match, and are not counted because their request's own line is.
-	Repeats int64 `json:"repeats,omitempty"`
+	Repeats int64
 	// Start is nil if there are no steps.
-	Start  *time.Time `json:"start,omitempty"`
-	StepMS int64      `json:"step_ms"`
+	Start  *time.Time
+	StepMS int64
 	// Levels has one count for each step. Events without a level, and those of too many odd levels, are under "".
-	Levels map[string][]int64 `json:"levels"`
+	Levels map[string][]int64
 }
 
 var roundSteps = []time.Duration{

@@ -19,26 +19,26 @@ const maxPatternLevels = 100
 // Pattern is all the events of one level that have one pattern or, for queries, one fingerprint.
 type Pattern struct {
 	// Field is "pattern" or "fingerprint".
-	Field string `json:"field"`
-	Text  string `json:"text"`
-	Level string `json:"level"`
-	Count int64  `json:"count"`
+	Field string
+	Text  string
+	Level string
+	Count int64
 	// Since and Until are the times of its first and last event.
-	Since time.Time `json:"since"`
-	Until time.Time `json:"until"`
+	Since time.Time
+	Until time.Time
 	// New says that the search finds no event with this text in the baseline.
-	New bool `json:"new"`
+	New bool
 }
 
 // Patterns has the new ones first, and then the commonest.
 type Patterns struct {
-	Patterns []Pattern `json:"patterns"`
+	Patterns []Pattern
 	// More says that some were left out.
-	More bool `json:"more"`
+	More bool
 	// Incomplete says that there were too many to look at: a common or new one may be left out, and a count may be too low.
-	Incomplete bool `json:"incomplete,omitempty"`
+	Incomplete bool
 	// Baseline is the span before that of the search. It is absent if the store has no event from then.
-	Baseline timerange.Range `json:"baseline,omitzero"`
+	Baseline timerange.Range
 }
 
 var patternFields = []string{"pattern", "fingerprint"}

@@ -15,8 +15,8 @@ var ErrNoSuchReject = errors.New("nothing rejected has that id; `helio logs reje
 
 // Rejects is a page of the rejects, newest first and without their bodies.
 type Rejects struct {
-	Total   int64          `json:"total"`
-	Rejects []store.Reject `json:"rejected"`
+	Total   int64
+	Rejects []store.Reject
 }
 
 // ListRejects returns up to limit rejects, after the first offset.

@@ -30,8 +30,8 @@ func sorted(q, order string, rows int) url.Values {
 
 // Page is some of what a search found, newest first.
 type Page struct {
-	Events []event.Event `json:"events"`
-	Next   string        `json:"next,omitempty"`
+	Events []event.Event
+	Next   string
 }
 
 // ErrBadCursor is the error for a cursor that no search returned.

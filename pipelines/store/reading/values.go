@@ -25,17 +25,17 @@ func CheckCounted(field string) error {
 
 // Value is a field's value, and how many events have it.
 type Value struct {
-	Value string `json:"value"`
-	Count int64  `json:"count"`
+	Value string
+	Count int64
 }
 
 // Values has the commonest values of some fields among Total events.
 type Values struct {
-	Total  int64              `json:"total"`
-	Fields map[string][]Value `json:"fields"`
+	Total  int64
+	Fields map[string][]Value
 	// Incomplete names the fields that have so many values that a commoner one than those listed may be left out.
 	// The counts that are listed are still exact.
-	Incomplete []string `json:"incomplete,omitempty"`
+	Incomplete []string
 }
 
 // maxDistinct is how many values of a field Solr is asked for. Each shard sends only its own commonest, so a short

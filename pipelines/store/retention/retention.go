@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"helioscope/pipelines/ledger"
@@ -112,9 +111,7 @@ func (s sweep) expireByArrival(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	undated := store.Partitions{{Family: store.Ledger}, {Family: store.Rejected}}
-	overflows := slices.Concat(l.Sound(store.Logs), l.Sound(store.Metrics)).Where(store.Partition.IsOverflow)
-	for _, p := range append(undated, overflows...) {
+	for _, p := range l.Sized().Where(func(p store.Partition) bool { return p.Day.IsZero() }) {
 		if err := s.expireOldArrivals(ctx, p); err != nil {
 			return fmt.Errorf("expire from %s: %w", p.Name(), err)
 		}
