@@ -2,43 +2,38 @@ package loadtest
 
 import (
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"net/url"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
 	"helioscope/lab/loadtest/drive"
 	"helioscope/lab/loadtest/usage"
-	"helioscope/lab/loadtest/workload"
 	metanode "helioscope/meta-node"
 	"helioscope/pipelines/indexer"
 	"helioscope/platform/cluster"
 	"helioscope/platform/delay"
 	"helioscope/platform/disk"
 	"helioscope/platform/solrapi"
+	"helioscope/provisioning/audit"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )
 
-// tidyTime bounds each thing that is still done after Ctrl-C.
-const tidyTime = 5 * time.Minute
-
-// Bench is a cluster under test.
+// Bench runs one load test on a cluster.
 type Bench struct {
 	Manager *lifecycle.Manager
-	// Cluster is nil for one that is known only by its Nodes' addresses.
+	// Cluster is nil for a cluster that is known only by the addresses in Nodes.
 	Cluster *cluster.Cluster
 	Nodes   []string
 	Solr    *solrapi.Client
 	// ConfigDir, if set, has the configset of the scratch collections.
 	ConfigDir string
-	// Out is the run's folder, in place of one in the home.
+	// Out is the folder for the results. If it is "", the test sets it to a new folder in the home.
 	Out string
 
 	run     *Run
@@ -47,7 +42,7 @@ type Bench struct {
 	scratch fleet.Scratch
 }
 
-// Name is the cluster's, or its first address.
+// Name is the cluster's name, or else its first address.
 func (b *Bench) Name() string {
 	if b.Cluster == nil {
 		return b.Nodes[0]
@@ -57,144 +52,119 @@ func (b *Bench) Name() string {
 
 func (b *Bench) say(format string, args ...any) { b.Manager.Report.Say(format, args...) }
 
-// perform runs one test at a time on a cluster. However that ends, the record has what was measured.
-func (b *Bench) perform(ctx context.Context, kind string, test func(context.Context) error) (*Run, error) {
-	m := b.Manager
-	own := filepath.Join(Dir(m.Home), fmt.Sprintf(".%.8x", sha256.Sum256([]byte(b.Name()))))
-	unlock, err := disk.Lock(ctx, own+".lock", func() { b.say("Waiting for another load test of %s", b.Name()) })
+// perform runs a test once no other is running on the cluster. It saves what was measured, however the test ends.
+func (b *Bench) perform(ctx context.Context, kind string, test func() error) (*Run, error) {
+	stateFile := filepath.Join(Dir(b.Manager.Home), fmt.Sprintf(".%.8x", sha256.Sum256([]byte(b.Name()))))
+	unlock, err := disk.Lock(ctx, stateFile+".lock", func() { b.say("Waiting for another load test of %s", b.Name()) })
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	if err := b.begin(ctx, kind); err != nil {
+	if err := b.newRun(ctx, kind); err != nil {
 		return nil, err
 	}
-	b.sender, b.scratch = drive.NewSender(b.Solr), fleet.Scratch{Solr: b.Solr, Record: own + ".scratch"}
+	b.scratch = fleet.Scratch{Solr: b.Solr, Record: stateFile + ".scratch"}
+	b.sender = drive.NewSender(b.Solr)
 	defer b.sender.Close()
-	if err = b.scratch.Remove(ctx); err == nil {
-		err = b.marked(ctx, test)
+
+	err = b.runMarked(ctx, test)
+	if b.run.empty() {
+		_ = os.Remove(b.Out) // This fails, as it should, if the folder has files of the user's.
+		return nil, err
 	}
 	if ctx.Err() != nil {
 		b.run.Stopped = "interrupted"
 	} else if err != nil {
 		b.run.Stopped = err.Error()
 	}
-	if b.run.Empty() {
-		_ = os.Remove(b.Out) // Only an empty folder goes.
-		return nil, err
-	}
 	return b.run, errors.Join(err, b.run.Save(b.Out))
 }
 
-// begin takes an id and a folder that no other run has.
-func (b *Bench) begin(ctx context.Context, kind string) error {
-	for b.run = NewRun(kind, b.Name()); b.Out == ""; b.run = NewRun(kind, b.Name()) {
-		dir := filepath.Join(Dir(b.Manager.Home), b.run.ID)
-		if err := os.Mkdir(dir, 0o755); !errors.Is(err, os.ErrExist) {
-			b.Out = dir
+// newRun starts the record, with a folder that no other run has.
+func (b *Bench) newRun(ctx context.Context, kind string) error {
+	if b.Out != "" {
+		if _, err := os.Stat(filepath.Join(b.Out, RunFile)); err == nil {
+			return fmt.Errorf("%s has a run already; give --out another folder", b.Out)
+		}
+		b.run = NewRun(kind, b.Name())
+		return os.MkdirAll(b.Out, 0o755)
+	}
+	// An id has the time to the second, so if it is taken, the next second gives another.
+	return delay.Poll(ctx, time.Second, delay.NoTimeout, func() error {
+		b.run = NewRun(kind, b.Name())
+		b.Out = filepath.Join(Dir(b.Manager.Home), b.run.ID)
+		err := os.Mkdir(b.Out, 0o755)
+		if errors.Is(err, fs.ErrExist) {
 			return err
 		}
-		if !delay.For(ctx, time.Second) {
-			return ctx.Err()
-		}
-	}
-	if _, err := os.Stat(filepath.Join(b.Out, RunFile)); err == nil {
-		return fmt.Errorf("%s has a run already; give --out another folder", b.Out)
-	}
-	return os.MkdirAll(b.Out, 0o755)
+		return delay.Permanent(err)
+	})
 }
 
-// keep saves what there is so far, in case this process is killed.
-func (b *Bench) keep() error {
-	b.run.Stopped = "it was killed, or is still running"
-	defer func() { b.run.Stopped = "" }()
-	return b.run.Save(b.Out)
+// checkpoint saves the results so far, in case this process is killed.
+func (b *Bench) checkpoint() error {
+	snapshot := *b.run
+	snapshot.Stopped = "it was killed, or is still running"
+	return snapshot.Save(b.Out)
 }
 
-// marked shows the test in the logs and on the dashboards of the cluster's meta node.
-func (b *Bench) marked(ctx context.Context, test func(context.Context) error) error {
+// runMarked removes the collection that a killed test may have left, and runs this one. If the cluster has a meta node, the
+// test is recorded in its audit log and marked on its dashboards.
+func (b *Bench) runMarked(ctx context.Context, test func() error) error {
+	if err := b.scratch.Remove(ctx); err != nil {
+		return err
+	}
 	if b.Cluster == nil || b.Cluster.Meta == "" {
-		return test(ctx)
+		return test()
 	}
 	meta, err := b.Manager.Home.Load(b.Cluster.Meta)
 	if err != nil {
 		return err
 	}
 	b.probe = usage.NewProbe(b.Cluster, meta)
-	client, mark := metanode.Indexer(meta), indexer.Mark{Cluster: b.Cluster.Name, Run: b.run.ID}
-	running, end := context.WithCancel(context.WithoutCancel(ctx))
-	var marking sync.WaitGroup
-	var unmarked error
-	marking.Go(func() {
-		for ; ; mark.Ended = !delay.For(running, indexer.MarkLease/3) {
-			sending, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
-			unmarked = client.Mark(sending, mark)
-			cancel()
-			if mark.Ended {
-				return
-			}
+	client := metanode.Indexer(meta)
+	mark := func(ended bool) error {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+		defer cancel()
+		return client.Mark(ctx, indexer.Mark{Cluster: b.Cluster.Name, Run: b.run.ID, Ended: ended})
+	}
+	// A mark is a lease, so that it ends by itself if this process is killed.
+	stopRenewing := background(context.WithoutCancel(ctx), func(ctx context.Context) {
+		for ctx.Err() == nil {
+			_ = mark(false) // Only a failure of the last mark is reported.
+			delay.For(ctx, indexer.MarkLease/3)
 		}
 	})
-	err = b.Manager.Act(ctx, b.Cluster, lifecycle.Action{Name: "bench " + b.run.Kind, Detail: b.run.ID}, func() error { return test(ctx) })
-	end()
-	marking.Wait()
-	if unmarked != nil {
-		b.run.warn("The run is not marked on the dashboards: %v", unmarked)
+	err = b.Manager.Audit.Record(ctx, b.Cluster, audit.Action{Name: "bench " + b.run.Kind, Detail: b.run.ID}, test)
+	stopRenewing()
+	if err := mark(true); err != nil {
+		b.run.warn("The run is not marked on the dashboards: %v", err)
 	}
 	return err
 }
 
-// tidy gives a context for what has to be finished after Ctrl-C too.
-func tidy(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), tidyTime)
-}
-
-// inScratch runs something on a new collection, and removes that.
-func (b *Bench) inScratch(ctx context.Context, shards, replicas int, use func(collection string) error) (err error) {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	name := "helio_bench_" + strings.ToLower(rand.Text()[:6])
-	defer func() {
-		removing, cancel := tidy(ctx)
-		defer cancel()
-		if left := b.scratch.Remove(removing); left != nil {
-			b.run.warn("The collection %s is left, and the next load test removes it: %v", name, left)
-			err = errors.Join(err, left)
-		}
-	}()
-	// Solr would go on with a creation that is given up, and the collection would appear after its removal.
-	creating, cancel := tidy(ctx)
-	defer cancel()
-	if err := b.scratch.Create(creating, b.Manager, b.Cluster, fleet.NewCollection{Name: name, Shards: shards, Replicas: replicas, ConfigDir: b.ConfigDir}); err != nil {
-		return err
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	return use(name)
-}
-
-func (b *Bench) router(ctx context.Context, collection string) (workload.Router, error) {
-	state, err := b.Solr.State(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return workload.NewRouter(state.Collections[collection])
-}
-
-func (b *Bench) commit(ctx context.Context, collection, kind string) error {
-	return b.Solr.Update(ctx, collection, url.Values{kind: {"true"}}, []struct{}{})
-}
-
-// showing says how far a load has come, every few seconds until stop is called.
-func (b *Bench) showing(ctx context.Context, status func(elapsed time.Duration) string) (stop func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	var saying sync.WaitGroup
-	saying.Go(func() {
-		for began := time.Now(); delay.For(ctx, 10*time.Second); {
+// showProgress prints a status line every few seconds, until stop is called.
+func (b *Bench) showProgress(ctx context.Context, status func(elapsed time.Duration) string) (stop func()) {
+	began := time.Now()
+	return background(ctx, func(ctx context.Context) {
+		for delay.For(ctx, 10*time.Second) {
 			b.say("  %s", status(time.Since(began).Round(time.Second)))
 		}
 	})
-	return func() { cancel(); saying.Wait() }
+}
+
+// background starts a task in a goroutine. stop cancels the task's context, and waits for it to return.
+func background(ctx context.Context, task func(context.Context)) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var running sync.WaitGroup
+	running.Go(func() { task(ctx) })
+	return func() {
+		cancel()
+		running.Wait()
+	}
+}
+
+// cleanupContext is for work that has to be finished even after Ctrl-C.
+func cleanupContext(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), 5*time.Minute)
 }

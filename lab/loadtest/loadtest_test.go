@@ -22,7 +22,10 @@ var usual = Target{"p99", 150}
 func sweepOf(plan QueryPlan, capacity, guess float64) (sweep Sweep) {
 	for step, more := plan.next(nil, guess); more; step, more = plan.next(sweep.Steps, guess) {
 		mean := 1000 / max(capacity-step.Rate, 0.1)
-		step.Timing = drive.Timing{Queries: 1000, PerSecond: min(step.Rate, capacity), MeanMS: mean, P50MS: 0.7 * mean, P99MS: 4.6 * mean, Unstable: step.Rate >= capacity}
+		step.Timing = drive.Timing{
+			Queries: 1000, PerSecond: min(step.Rate, capacity), Unstable: step.Rate >= capacity,
+			MeanMS: mean, P50MS: 0.7 * mean, P99MS: 4.6 * mean,
+		}
 		step.Usage = usage.Usage{Measured: true, CPU: min(step.Rate/capacity, 1), SolrCPU: min(step.Rate/capacity, 1), CPUHost: "<b>"}
 		step.judge(usual, 1e9)
 		sweep.add(step)
@@ -46,9 +49,11 @@ func TestASearchFindsTheHighestRateAndTheKnee(t *testing.T) {
 }
 
 func TestASweepSaysWhereItEnded(t *testing.T) {
+	light := sweepOf(QueryPlan{Rates: []float64{10, 20}}, 100, 0)
+	heavy := sweepOf(QueryPlan{Rates: []float64{10, 50, 90}}, 100, 0)
 	for want, sweep := range map[string]Sweep{
-		"Every step has p99 under 150 ms, up to 20 queries a second, so the limit is higher. Nothing": sweepOf(QueryPlan{Rates: []float64{10, 20}}, 100, 0),
-		"is 50 queries a second. The knee is at 50 a second. At 90 a second it is slow. The CPU":      sweepOf(QueryPlan{Rates: []float64{10, 50, 90}}, 100, 0),
+		"Every step has p99 under 150 ms, up to 20 queries a second, so the limit is higher. Nothing": light,
+		"is 50 queries a second. The knee is at 50 a second. At 90 a second it is slow. The CPU":      heavy,
 		"The lightest step, 1 a second, is already slow":                                              sweepOf(QueryPlan{}, 20, 10),
 	} {
 		got := sweep.finding(usual)
@@ -68,7 +73,9 @@ func TestASweepSaysWhereItEnded(t *testing.T) {
 }
 
 func TestTargets(t *testing.T) {
-	for text, want := range map[string]Target{"p99<150ms": usual, "150ms": usual, "P95 = 1.5s": {"p95", 1500}, "mean<=2ms": {"mean", 2}, "150": {}, "p90<1s": {}, "0ms": {}} {
+	for text, want := range map[string]Target{
+		"p99<150ms": usual, "150ms": usual, "P95 = 1.5s": {"p95", 1500}, "mean<=2ms": {"mean", 2}, "150": {}, "p90<1s": {}, "0ms": {},
+	} {
 		var got Target
 		if err := got.Set(text); got != want || (err != nil) != (want == Target{}) {
 			t.Errorf("%s: got %v, %v", text, got, err)
@@ -93,7 +100,8 @@ func queryRun(capacity float64) *Run {
 func TestAMatrixSaysWhatEachDimensionGains(t *testing.T) {
 	run := indexRun(100)
 	got := run.findings()[1:]
-	if !slices.Equal(got, []string{"Changing only the batch size from 1 to 10 gives 10.00×.", "Changing only the replicas from 1 to 2 gives 0.50×."}) || run.Failed() {
+	want := []string{"Changing only the batch size from 1 to 10 gives 10.00×.", "Changing only the replicas from 1 to 2 gives 0.50×."}
+	if !slices.Equal(got, want) || run.Failed() {
 		t.Errorf("got %q", got)
 	}
 	run.addCell(Cell{Shape: Shape{1, 1, 1, 5}, Expected: 10, Found: 9, Seconds: 20})
@@ -108,8 +116,9 @@ func TestSavedRunsAreFoundAndCompared(t *testing.T) {
 		if err := run.Save(filepath.Join(Dir(home), name)); err != nil {
 			t.Fatal(err)
 		}
-		report, _ := os.ReadFile(filepath.Join(Dir(home), name, ReportFile))
-		if !strings.Contains(string(report), "<svg") || strings.Contains(string(report), "<script") || strings.Contains(string(report), "<b>") {
+		content, _ := os.ReadFile(filepath.Join(Dir(home), name, ReportFile))
+		page := string(content)
+		if !strings.Contains(page, "<svg") || strings.Contains(page, "<script") || strings.Contains(page, "<b>") {
 			t.Errorf("the report of %s has no chart, or markup from outside", name)
 		}
 	}
@@ -121,9 +130,32 @@ func TestSavedRunsAreFoundAndCompared(t *testing.T) {
 			t.Errorf("%s: got %+v, %v", pair, compared, err)
 		}
 	}
-	table, leftOut, _ := queryRun(120).Settled()
-	if leftOut != 1 || strings.Count(table, "\n") != 3 {
-		t.Errorf("%d left out of %s", leftOut, table)
+	var stable strings.Builder
+	leftOut, _ := queryRun(120).WriteStableCSV(&stable)
+	if leftOut != 1 || strings.Count(stable.String(), "\n") != 3 {
+		t.Errorf("%d left out of %s", leftOut, &stable)
+	}
+}
+
+// The runs in testdata have made-up figures, and were saved by the first release's code.
+func TestARunOfFormat1IsReadAndWrittenUnchanged(t *testing.T) {
+	for _, dir := range []string{"testdata/index", "testdata/query"} {
+		run, err := Find(cluster.Home{}, dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		run.Findings = run.findings()
+		record, _ := json.MarshalIndent(run, "", "  ")
+		var results strings.Builder
+		if err := writeCSV(&results, run.rows()); err != nil {
+			t.Fatal(err)
+		}
+		for name, got := range map[string]string{RunFile: string(record) + "\n", ResultsFile: results.String()} {
+			want, _ := os.ReadFile(filepath.Join(dir, name))
+			if got != string(want) {
+				t.Errorf("%s of %s is now:\n%s", name, dir, got)
+			}
+		}
 	}
 }
 
@@ -134,7 +166,7 @@ func FuzzRun(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
 		run := new(Run)
-		if json.Unmarshal(content, run) != nil || !run.isWhole() {
+		if json.Unmarshal(content, run) != nil || !run.valid() {
 			return
 		}
 		compared, err := Compare(run, run)

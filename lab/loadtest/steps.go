@@ -2,87 +2,54 @@ package loadtest
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
-	"time"
 
 	"helioscope/lab/loadtest/drive"
 	"helioscope/lab/loadtest/usage"
 	"helioscope/platform/render"
 )
 
-// Target is a latency to stay under. It is a flag's value.
-type Target struct {
-	// Measure is mean, p50, p95 or p99.
-	Measure string  `json:"measure"`
-	MS      float64 `json:"ms"`
-}
-
-var targetForm = regexp.MustCompile(`^(?:(mean|p50|p95|p99)[<=:]=?)?([\d.]+[a-zµ]+)$`)
-
-// Set reads p99<150ms, p99=150ms, which needs no quotes in a shell, or 150ms.
-func (t *Target) Set(text string) error {
-	parts := targetForm.FindStringSubmatch(strings.ToLower(strings.ReplaceAll(text, " ", "")))
-	if parts != nil {
-		length, err := time.ParseDuration(parts[2])
-		if err == nil && length >= time.Microsecond {
-			*t = (Target{parts[1], float64(length.Microseconds()) / 1000})
-			if t.Measure == "" {
-				t.Measure = "p99"
-			}
-			return nil
-		}
-	}
-	return errors.New("write it as p99=150ms, with mean, p50, p95 or p99")
-}
-
-// Type is for the flag's help.
-func (*Target) Type() string { return "TARGET" }
-
-func (t Target) String() string { return fmt.Sprintf("%s<%gms", t.Measure, t.MS) }
-
-func (t Target) words() string { return fmt.Sprintf("%s under %g ms", t.Measure, t.MS) }
-
-func (t Target) of(timing drive.Timing) float64 {
-	return map[string]float64{"mean": timing.MeanMS, "p50": timing.P50MS, "p95": timing.P95MS, "p99": timing.P99MS}[t.Measure]
-}
-
-// Step is the result at one Rate a second, or one Concurrency.
+// Step is the result of one query load: either a Rate a second, or a Concurrency of clients that each wait for their reply.
 type Step struct {
 	Rate        float64 `json:"rate,omitempty"`
 	Concurrency int     `json:"concurrency,omitempty"`
 	drive.Timing
 	UpdatesPerSecond float64 `json:"updates_per_second,omitempty"`
-	// WithinTarget also needs it to be stable, with at most 1% of errors.
-	WithinTarget bool             `json:"within_target"`
-	Partial      bool             `json:"partial,omitempty"`
-	Usage        usage.Usage      `json:"usage"`
-	Bottleneck   usage.Bottleneck `json:"bottleneck"`
+	// WithinTarget means that the latency was under the target and stable, and that at most 1% of the queries failed.
+	WithinTarget bool `json:"within_target"`
+	// Partial means that Ctrl-C cut the step short.
+	Partial    bool             `json:"partial,omitempty"`
+	Usage      usage.Usage      `json:"usage"`
+	Bottleneck usage.Bottleneck `json:"bottleneck"`
 }
 
-func (step Step) size() float64 { return step.Rate + float64(step.Concurrency) }
+// load is the Rate or the Concurrency, whichever the step has.
+func (step Step) load() float64 { return step.Rate + float64(step.Concurrency) }
 
-// carried is the rate that a step stands for: the one that was offered, if one was.
-func (step Step) carried() float64 {
-	if step.Rate > 0 {
-		return step.Rate
-	}
-	return step.PerSecond
-}
-
-func (step Step) load() string {
+func (step Step) loadInWords() string {
 	if step.Rate > 0 {
 		return render.Figure(step.Rate) + " a second"
 	}
 	return render.Counted(step.Concurrency, "client")
 }
 
-// Verdict is a word for how it went.
-func (step Step) Verdict() string {
+// throughput is the rate that was offered or, for a step with a Concurrency, the rate that was reached.
+func (step Step) throughput() float64 { return cmp.Or(step.Rate, step.PerSecond) }
+
+// judge decides whether the step met the target, and what limited it. ceiling is the rate that helio itself can send.
+func (step *Step) judge(target Target, ceiling float64) {
+	// A p99 of this many times the p50 is more than queueing explains.
+	const unevenTail = 30
+	share := func(count int64) float64 { return float64(count) / float64(step.Queries) }
+	step.WithinTarget = !step.Unstable && share(step.Errors) <= usage.MaxErrorShare && target.latencyOf(step.Timing) < target.MS
+	step.Bottleneck = step.Usage.Bottleneck(usage.Load{
+		Failed: share(step.Errors - step.Timeouts), Reason: step.FirstError, OfCeiling: step.PerSecond / max(ceiling, 1),
+		Slow: !step.WithinTarget, Uneven: step.P99MS > unevenTail*step.P50MS,
+	})
+}
+
+// verdict says in one word how the step went.
+func (step Step) verdict() string {
 	switch {
 	case step.Partial:
 		return "partial"
@@ -96,104 +63,73 @@ func (step Step) Verdict() string {
 	return "slow"
 }
 
-// Sweep is the steps of one setup, from the lightest.
+// firstMiss is the index of the first step that missed the target, or -1.
+func firstMiss(steps []Step) int {
+	return slices.IndexFunc(steps, func(step Step) bool { return !step.WithinTarget })
+}
+
+// Sweep is the steps of one setup, the lightest first.
 type Sweep struct {
 	Setup Setup  `json:"setup"`
 	Steps []Step `json:"steps"`
-	// Highest is the most queries a second within the target, below the first step that missed it. It is 0 for none.
+	// Highest is the most queries a second of the steps before the first that missed the target, or 0 if there are none.
 	Highest float64 `json:"highest_rate"`
-	// Knee is where throughput over mean latency peaks: beyond it, load buys more delay than work. It is 0 if not passed.
+	// Knee is the rate at which throughput divided by mean latency peaks: more load then adds more delay than work. It is 0
+	// if no step went past that peak.
 	Knee float64 `json:"knee_rate"`
-	// Bottleneck is that of the first step that missed the target, or else of the last.
+	// Bottleneck is that of the first step that missed the target, or else of the last step.
 	Bottleneck usage.Bottleneck `json:"bottleneck"`
 }
 
+// add records a step, and works out the sweep's figures again.
 func (s *Sweep) add(step Step) {
 	s.Steps = append(s.Steps, step)
-	slices.SortStableFunc(s.Steps, func(a, b Step) int { return cmp.Compare(a.size(), b.size()) })
-	s.Highest, s.Knee = 0, 0
-	whole := s.whole()
-	for _, step := range whole {
+	slices.SortStableFunc(s.Steps, func(a, b Step) int { return cmp.Compare(a.load(), b.load()) })
+	steps := s.completeSteps()
+	s.Knee = knee(steps)
+	s.Highest = 0
+	for _, step := range steps {
 		s.Bottleneck = step.Bottleneck
 		if !step.WithinTarget {
 			break
 		}
-		s.Highest = max(s.Highest, step.carried())
-	}
-	peak, power := -1, 0.0
-	for i, step := range whole {
-		own := step.PerSecond / max(step.MeanMS, 0.001)
-		if !step.Unstable && own > power {
-			peak, power = i, own
-		}
-	}
-	if peak >= 0 && peak < len(whole)-1 {
-		s.Knee = whole[peak].carried()
+		s.Highest = max(s.Highest, step.throughput())
 	}
 }
 
-// whole leaves out a step that was cut short, which proves nothing.
-func (s *Sweep) whole() []Step {
+func knee(steps []Step) float64 {
+	peak, peakPower := -1, 0.0
+	for i, step := range steps {
+		power := step.PerSecond / max(step.MeanMS, 0.001)
+		if !step.Unstable && power > peakPower {
+			peak, peakPower = i, power
+		}
+	}
+	if peak < 0 || peak == len(steps)-1 {
+		return 0
+	}
+	return steps[peak].throughput()
+}
+
+// completeSteps leaves out a step that was cut short, as it proves nothing.
+func (s *Sweep) completeSteps() []Step {
 	return slices.DeleteFunc(slices.Clone(s.Steps), func(step Step) bool { return step.Partial })
 }
 
-// MostRate is the highest rate that a step can have.
-const MostRate = 100_000
-
-// ladder has the rates of a search, so that two runs have steps in common.
-func ladder() (rates []float64) {
-	for decade := 1.0; decade < MostRate; decade *= 10 {
-		for _, rung := range []float64{1, 1.5, 2, 3, 5, 7} {
-			rates = append(rates, rung*decade)
-		}
+// addStep records a result, with a warning for anything that makes it doubtful.
+func (r *Run) addStep(sweep *Sweep, step Step) {
+	sweep.add(step)
+	if step.Bottleneck.Name == "generator" {
+		r.warn("At %s: %s", step.loadInWords(), step.Bottleneck.Why)
 	}
-	return append(rates, MostRate)
-}
-
-// next chooses the step after those that are done, which are in order. capacity is a rough one, from the warm-up.
-func (p QueryPlan) next(done []Step, capacity float64) (Step, bool) {
-	unstable := 0
-	for _, step := range done {
-		if step.Unstable {
-			unstable++
-		}
+	if step.WithinTarget && step.SendLagMS > r.Target.MS/4 {
+		r.warn("At %s the client itself sent 1%% of the queries %s ms late, which counts in their latency. Run it on a machine of its own.",
+			step.loadInWords(), render.Figure(step.SendLagMS))
 	}
-	switch {
-	case len(p.Concurrency) > len(done):
-		return Step{Concurrency: p.Concurrency[len(done)]}, true
-	// More load on a cluster that has fallen behind twice would tell nothing.
-	case len(p.Rates) > len(done) && (unstable < 2 || !done[len(done)-1].Unstable):
-		return Step{Rate: p.Rates[len(done)]}, true
-	case len(p.Rates)+len(p.Concurrency) > 0:
-		return Step{}, false
+	if step.Errors > step.Timeouts {
+		r.warn("Some queries failed, such as with: %s", step.FirstError)
 	}
-	rate := search(done, capacity)
-	return Step{Rate: rate}, rate > 0
-}
-
-// search climbs the ladder until the target is missed, then halves the gap until that is within about a tenth.
-func search(done []Step, capacity float64) float64 {
-	const mostSteps, mostDescents, closeEnough = 20, 3, 1.13
-	rates := ladder()
-	below := func(rate float64) float64 {
-		at, _ := slices.BinarySearch(rates, rate)
-		return rates[max(at-1, 0)]
+	if step.Queries < 300 && !step.Partial {
+		r.warn("Some steps had under 300 queries, so their p99 is rough. Give a longer --duration.")
 	}
-	missed := slices.IndexFunc(done, func(step Step) bool { return !step.WithinTarget })
-	switch {
-	case len(done) == 0:
-		return below(capacity / 3)
-	case len(done) == mostSteps, missed == 0 && (len(done) > mostDescents || done[0].Rate == rates[0]), missed < 0 && done[len(done)-1].Rate == MostRate:
-		return 0
-	case missed == 0:
-		return below(done[0].Rate / 1.4)
-	case missed < 0:
-		return rates[slices.Index(rates, done[len(done)-1].Rate)+1]
-	}
-	good, bad := done[missed-1].Rate, done[missed].Rate
-	middle, _ := strconv.ParseFloat(strconv.FormatFloat((good+bad)/2, 'g', 2, 64), 64)
-	if bad/good < closeEnough || middle <= good || middle >= bad {
-		return 0
-	}
-	return middle
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -12,129 +11,148 @@ import (
 	"helioscope/platform/render"
 )
 
-// Table is results as text, for a terminal or a page.
-type Table struct {
-	Headings []string
-	Rows     [][]string
-}
+// row is one cell or step of the results. All rows of a table have the same fields.
+type row []field
 
-// entry is one figure of a row. With no heading it is only in the CSV.
-type entry struct {
+// field is one figure of a row. The CSV has its value under its column, and people see its text under its heading.
+// A field without a heading is only in the CSV.
+type field struct {
 	column, heading string
 	value           any
-	shown           string
+	text            string
 }
 
-func count(column, heading string, value int) entry {
-	if value == 0 {
-		return entry{column, heading, "", ""}
+// onlyIf empties the field unless its figure is known.
+func (f field) onlyIf(known bool) field {
+	if !known {
+		f.value, f.text = "", ""
 	}
-	return entry{column, heading, value, fmt.Sprint(value)}
+	return f
 }
 
-func figure(column, heading string, value float64) entry {
-	return entry{column, heading, value, render.Figure(value)}
+func textField(column, heading, text string) field { return field{column, heading, text, text} }
+
+func numberField(column, heading string, value float64) field {
+	return field{column, heading, value, render.Figure(value)}
 }
 
-func megabytes(column, heading string, bytes uint64) entry {
-	if bytes == 0 {
-		return entry{column, heading, "", ""}
+func countField(column, heading string, value int) field {
+	return textField(column, heading, fmt.Sprint(value)).onlyIf(value != 0)
+}
+
+func megabytesField(column, heading string, bytes uint64) field {
+	return field{column, heading, float64(bytes) / 1e6, humanize.Bytes(bytes)}.onlyIf(bytes != 0)
+}
+
+// withUsage adds the fields that end every row.
+func (r row) withUsage(used usage.Usage, bottleneck usage.Bottleneck) row {
+	percent := func(column, heading string, share float64) field {
+		return field{column, heading, 100 * share, render.Percent(share)}.onlyIf(used.Measured)
 	}
-	return entry{column, heading, float64(bytes) / 1e6, humanize.Bytes(bytes)}
+	return append(r,
+		percent("cpu_percent", "CPU", used.CPU),
+		percent("gc_percent", "GC", used.GC),
+		percent("disk_percent", "Disk", used.Disk),
+		textField("bottleneck", "Bottleneck", bottleneck.Name))
 }
 
-func word(column, heading, text string) entry { return entry{column, heading, text, text} }
-
-func spent(u usage.Usage, limit usage.Bottleneck) []entry {
-	share := func(column, heading string, value float64) entry {
-		if !u.Measured {
-			return entry{column, heading, "", ""}
-		}
-		return entry{column, heading, 100 * value, render.Percent(value)}
+func (cell Cell) row() row {
+	verdict := "WRONG"
+	if cell.CountOK {
+		verdict = "ok"
 	}
-	return []entry{
-		share("cpu_percent", "CPU", u.CPU), share("gc_percent", "GC", u.GC), share("disk_percent", "Disk", u.Disk), word("bottleneck", "Bottleneck", limit.Name),
+	if cell.Partial {
+		verdict += ", partial"
 	}
+	return row{
+		countField("shards", "Shards", cell.Shards),
+		countField("replicas", "Replicas", cell.Replicas),
+		countField("threads", "Threads", cell.Threads),
+		countField("batch", "Batch", cell.Batch),
+		numberField("docs_per_second", "Docs/s", cell.PerSecond),
+		numberField("ceiling_per_second", "Ceiling", cell.Ceiling),
+		numberField("documents", "Docs", float64(cell.Documents)),
+		numberField("seconds", "", cell.Seconds),
+		numberField("errors", "Errors", float64(cell.Errors)),
+		textField("count", "Count", verdict),
+	}.withUsage(cell.Usage, cell.Bottleneck)
 }
 
-func (r *Run) rows() (rows [][]entry) {
-	for _, c := range r.Cells {
-		verdict := map[bool]string{true: "ok", false: "WRONG"}[c.CountOK]
-		if c.Partial {
-			verdict += ", partial"
-		}
-		rows = append(rows, append([]entry{
-			count("shards", "Shards", c.Shards), count("replicas", "Replicas", c.Replicas), count("threads", "Threads", c.Threads), count("batch", "Batch", c.Batch),
-			figure("docs_per_second", "Docs/s", c.PerSecond), figure("ceiling_per_second", "Ceiling", c.Ceiling), figure("documents", "Docs", float64(c.Documents)),
-			figure("seconds", "", c.Seconds), figure("errors", "Errors", float64(c.Errors)), word("count", "Count", verdict),
-		}, spent(c.Usage, c.Bottleneck)...))
+func (s *Sweep) row(step Step) row {
+	return row{
+		megabytesField("heap_mb", "Heap", s.Setup.Heap),
+		countField("shards", "Shards", s.Setup.Shards),
+		countField("cores", "Cores", s.Setup.Cores),
+		megabytesField("page_cache_mb", "Cache", s.Setup.PageCache),
+		numberField("rate", "Rate", step.Rate).onlyIf(step.Rate != 0),
+		countField("concurrency", "Clients", step.Concurrency),
+		numberField("queries_per_second", "Queries/s", step.PerSecond),
+		numberField("mean_ms", "", step.MeanMS),
+		numberField("p50_ms", "p50/ms", step.P50MS),
+		numberField("p95_ms", "p95/ms", step.P95MS),
+		numberField("p99_ms", "p99/ms", step.P99MS),
+		numberField("errors", "Errors", float64(step.Errors)),
+		textField("verdict", "Verdict", step.verdict()),
+		numberField("highest_rate", "", s.Highest),
+	}.withUsage(step.Usage, step.Bottleneck)
+}
+
+func (r *Run) rows() (rows []row) {
+	for _, cell := range r.Cells {
+		rows = append(rows, cell.row())
 	}
 	for _, sweep := range r.Sweeps {
-		for _, s := range sweep.Steps {
-			rate, setup := figure("rate", "Rate", s.Rate), sweep.Setup
-			if s.Rate == 0 {
-				rate = count("rate", "Rate", 0)
-			}
-			rows = append(rows, append([]entry{
-				megabytes("heap_mb", "Heap", setup.Heap), count("shards", "Shards", setup.Shards), count("cores", "Cores", setup.Cores),
-				megabytes("page_cache_mb", "Cache", setup.PageCache), rate, count("concurrency", "Clients", s.Concurrency),
-				figure("queries_per_second", "Queries/s", s.PerSecond), figure("mean_ms", "", s.MeanMS),
-				figure("p50_ms", "p50/ms", s.P50MS), figure("p95_ms", "p95/ms", s.P95MS), figure("p99_ms", "p99/ms", s.P99MS),
-				figure("errors", "Errors", float64(s.Errors)), word("verdict", "Verdict", s.Verdict()), figure("highest_rate", "", sweep.Highest),
-			}, spent(s.Usage, s.Bottleneck)...))
+		for _, step := range sweep.Steps {
+			rows = append(rows, sweep.row(step))
 		}
 	}
 	return rows
 }
 
-// Table has a row for each cell or step.
-func (r *Run) Table() Table { return tableOf(r.rows()) }
+// table is results as people see them, on a terminal or a page.
+type table struct {
+	Headings []string
+	Rows     [][]any
+}
 
-// tableOf leaves out the columns that are empty.
-func tableOf(rows [][]entry) (t Table) {
-	t.Rows = make([][]string, len(rows))
-	for column := 0; len(rows) > 0 && column < len(rows[0]); column++ {
-		heading := rows[0][column].heading
-		if heading != "" && slices.ContainsFunc(rows, func(row []entry) bool { return row[column].shown != "" }) {
-			t.Headings = append(t.Headings, heading)
-			for i, row := range rows {
-				t.Rows[i] = append(t.Rows[i], row[column].shown)
-			}
+// tableOf leaves out the columns that are empty in every row. There must be at least one row.
+func tableOf(rows []row) table {
+	t := table{Rows: make([][]any, len(rows))}
+	for column, first := range rows[0] {
+		filled := slices.ContainsFunc(rows, func(r row) bool { return r[column].text != "" })
+		if first.heading == "" || !filled {
+			continue
+		}
+		t.Headings = append(t.Headings, first.heading)
+		for i, r := range rows {
+			t.Rows[i] = append(t.Rows[i], r[column].text)
 		}
 	}
 	return t
 }
 
-// WriteCSV writes every figure of the table.
-func (r *Run) WriteCSV(out io.Writer) error { return writeCSV(out, r.rows()) }
-
-// Settled is the CSV without the steps whose latency says nothing of the cluster: unstable, failing and partial ones.
-func (r *Run) Settled() (csv string, leftOut int, _ error) {
-	all := r.rows()
-	rows := slices.DeleteFunc(slices.Clone(all), func(row []entry) bool {
-		return slices.ContainsFunc(row, func(e entry) bool { return e.column == "verdict" && e.shown != "ok" && e.shown != "slow" })
-	})
-	if len(rows) == 0 {
-		return "", len(all), fmt.Errorf("%s has no stable step; run it again with lower --rates", r.ID)
+// WriteStableCSV writes the results without the steps whose latency says nothing about the cluster: the unstable, failing and
+// partial ones. It returns how many it left out.
+func (r *Run) WriteStableCSV(out io.Writer) (leftOut int, _ error) {
+	isDoubtful := func(f field) bool { return f.column == "verdict" && f.text != "ok" && f.text != "slow" }
+	stable := slices.DeleteFunc(r.rows(), func(r row) bool { return slices.ContainsFunc(r, isDoubtful) })
+	if len(stable) == 0 {
+		return 0, fmt.Errorf("%s has no stable step; run it again with lower --rates", r.ID)
 	}
-	var out strings.Builder
-	err := writeCSV(&out, rows)
-	return out.String(), len(all) - len(rows), err
+	return len(r.rows()) - len(stable), writeCSV(out, stable)
 }
 
-func writeCSV(out io.Writer, rows [][]entry) error {
-	if len(rows) == 0 {
-		return nil
-	}
+// writeCSV writes every field of the rows. There must be at least one row.
+func writeCSV(out io.Writer, rows []row) error {
 	var columns []string
-	for _, e := range rows[0] {
-		columns = append(columns, e.column)
+	for _, f := range rows[0] {
+		columns = append(columns, f.column)
 	}
 	sheet := render.NewSheet(out, columns)
-	for _, row := range rows {
+	for _, r := range rows {
 		var values []any
-		for _, e := range row {
-			values = append(values, e.value)
+		for _, f := range r {
+			values = append(values, f.value)
 		}
 		sheet.Add(values...)
 	}

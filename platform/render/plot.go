@@ -13,6 +13,8 @@ type Plot struct {
 	// LogX and LogY are for figures that span several powers of ten. A log scale leaves out the points at or below 0.
 	LogX, LogY bool
 	Lines      []Line
+	// Target, if set, is a value of Y that is marked with a dashed line.
+	Target *float64
 }
 
 // Line is one series of a plot. Its points are in order of X.
@@ -30,9 +32,9 @@ const (
 	// Measured joins its points, and has a dot on each.
 	Measured LineStyle = iota
 	DotsOnly
-	// Curve and Dashed have no dots.
+	// Curve has no dots.
 	Curve
-	Dashed
+	dashed
 )
 
 // Point is a place on a plot. A Bad one is drawn as a red ring.
@@ -65,6 +67,11 @@ func (p Plot) HTML() template.HTML {
 	if xs == nil {
 		return ""
 	}
+	if p.Target != nil && !p.undrawable(Point{X: xs[0], Y: *p.Target}) {
+		ends := []Point{{X: slices.Min(xs), Y: *p.Target}, {X: slices.Max(xs), Y: *p.Target}}
+		lines = append(lines, Line{"target", ends, dashed})
+		ys = append(ys, *p.Target)
+	}
 	if !p.LogY {
 		ys = append(ys, 0)
 	}
@@ -80,7 +87,7 @@ func (p Plot) HTML() template.HTML {
 	var legend template.HTML
 	for i, line := range lines {
 		class := fmt.Sprint("c", i%lineColours)
-		if line.Style == Dashed {
+		if line.Style == dashed {
 			class = "dashed"
 		}
 		line.draw(&c, class, x, y)
@@ -97,7 +104,7 @@ func (l Line) draw(c *canvas, class string, x, y axis) {
 		}
 		c.add(`"/>`)
 	}
-	if l.Style == Curve || l.Style == Dashed {
+	if l.Style == Curve || l.Style == dashed {
 		return
 	}
 	for _, point := range l.Points {

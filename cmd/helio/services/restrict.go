@@ -14,11 +14,14 @@ import (
 
 // RestrictCommand is what a load test runs on each host.
 func RestrictCommand() *cobra.Command {
-	var held limits.Limits
+	var limit limits.Limits
 	command := &cobra.Command{
-		Use: limits.Command + " PID...", Short: "Take cores and memory from processes until standard input ends", Hidden: true, Args: cli.Arguments(1, -1),
+		Use:    limits.Command + " PID...",
+		Short:  "Take cores and memory from processes until standard input ends",
+		Hidden: true,
+		Args:   cli.Arguments(1, -1),
 		RunE: func(command *cobra.Command, args []string) error {
-			// With its caller gone, it must still live to give them back.
+			// If the load test is gone, a write to it must not kill this process before it has lifted the limits.
 			signal.Ignore(syscall.SIGPIPE)
 			var pids []int
 			for _, arg := range args {
@@ -28,10 +31,10 @@ func RestrictCommand() *cobra.Command {
 				}
 				pids = append(pids, pid)
 			}
-			return held.Restrict(command.Context(), pids, os.Stdin, os.Stdout)
+			return limit.Restrict(command.Context(), pids, os.Stdin, os.Stdout)
 		},
 	}
-	command.Flags().IntVar(&held.Cores, "cores", 0, "the cores that they keep")
-	command.Flags().Uint64Var(&held.PageCache, "page-cache", 0, "the bytes of memory to leave available")
+	command.Flags().IntVar(&limit.Cores, "cores", 0, "the cores that they keep")
+	command.Flags().Uint64Var(&limit.PageCache, "page-cache", 0, "the bytes of memory to leave available")
 	return command
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -21,17 +20,20 @@ import (
 	"helioscope/provisioning/lifecycle"
 )
 
+// BenchCommand is `helio bench`.
 func BenchCommand() *cobra.Command {
-	return cli.Parent("bench", "Load a cluster with documents or queries, and name what limits it", benchIndexCommand(), benchQueryCommand(), benchListCommand(), benchCompareCommand())
+	return cli.Parent("bench", "Load a cluster with documents or queries, and name what limits it",
+		benchIndexCommand(), benchQueryCommand(), benchListCommand(), benchCompareCommand())
 }
 
-// benchFlags are those of both load tests.
+// benchFlags are the flags that both load tests have.
 type benchFlags struct {
 	cluster, username, passwordFile, authorityFile string
 	urls                                           []string
-	file, idField, config, out                     string
+	file, idField                                  string
 	seed                                           uint64
 	yes, direct, asJSON                            bool
+	bench                                          loadtest.Bench
 }
 
 func (f *benchFlags) addTo(command *cobra.Command) {
@@ -44,15 +46,16 @@ func (f *benchFlags) addTo(command *cobra.Command) {
 	flags.BoolVar(&f.direct, "direct", false, "send to a remote cluster's nodes directly, and not through SSH")
 	flags.StringVar(&f.file, "file", "", "load the documents in this NDJSON `FILE`, and not generated ones")
 	flags.StringVar(&f.idField, "id-field", "id", "the `NAME` of their unique key")
-	flags.StringVar(&f.config, "config", "", "make the scratch collections with the configset in this `FOLDER`")
+	flags.StringVar(&f.bench.ConfigDir, "config", "", "make the scratch collections with the configset in this `FOLDER`")
 	flags.Uint64Var(&f.seed, "seed", 1, "generate other documents, queries and arrivals with another `N`")
-	flags.StringVar(&f.out, "out", "", "write the results to this `FOLDER` (default: a new one in $HELIO_HOME/bench)")
+	flags.StringVar(&f.bench.Out, "out", "", "write the results to this `FOLDER` (default: a new one in $HELIO_HOME/bench)")
 	flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask before loading a cluster that helio did not create")
 	cli.AddJSONFlag(command, &f.asJSON)
 	command.MarkFlagsMutuallyExclusive("cluster", "url")
 	command.MarkFlagsRequiredTogether("username", "password-file")
 }
 
+// documents returns the documents of --file, or else generated ones.
 func (f *benchFlags) documents() (workload.Documents, error) {
 	if f.file == "" {
 		return workload.Seeded(f.seed), nil
@@ -62,11 +65,7 @@ func (f *benchFlags) documents() (workload.Documents, error) {
 		return nil, err
 	}
 	defer in.Close()
-	info, err := in.Stat()
-	if err == nil && info.Size() > workload.MostFileBytes {
-		return nil, fmt.Errorf("%s: %w", f.file, workload.ErrTooLarge)
-	}
-	file, err := workload.ReadNDJSON(in, filepath.Base(f.file), f.idField)
+	file, err := workload.ReadFile(in, filepath.Base(f.file), f.idField)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.file, err)
 	}
@@ -77,7 +76,7 @@ func (f *benchFlags) documents() (workload.Documents, error) {
 	return file, nil
 }
 
-// openInput takes "-" for standard input.
+// openInput opens a file, or standard input for "-".
 func openInput(path string) (*os.File, error) {
 	if path == "-" {
 		return os.Stdin, nil
@@ -85,74 +84,80 @@ func openInput(path string) (*os.File, error) {
 	return os.Open(path)
 }
 
-func (f *benchFlags) bench(m *lifecycle.Manager) (*loadtest.Bench, error) {
-	b := &loadtest.Bench{Manager: m, ConfigDir: f.config, Out: f.out}
-	if len(f.urls) == 0 {
-		if f.username+f.authorityFile != "" {
-			return nil, cli.Usagef("--username and --ca-file are for --url; helio has the login of a cluster that it knows")
-		}
-		c, err := m.Home.Pick(cluster.Solr, f.cluster, "--cluster")
-		if err != nil {
-			return nil, err
-		}
-		b.Cluster, b.Nodes, b.Solr = c, fleet.NodeURLs(c), fleet.Client(c)
-		if f.direct {
-			b.Solr.Transport.DialContext = cluster.Direct
-		} else if c.HasLogins() {
-			cli.Note("The load goes through SSH, which adds latency and CPU. From a machine that reaches the nodes, give --direct.")
-		}
-		return b, nil
+// connect points the bench at the Solr that --url or --cluster names.
+func (f *benchFlags) connect(m *lifecycle.Manager) error {
+	f.bench.Manager = m
+	if len(f.urls) > 0 {
+		return f.connectByURL()
 	}
-	for _, given := range f.urls {
-		address, err := url.Parse(given)
-		if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" || address.User != nil || address.RawQuery != "" {
-			return nil, cli.Usagef("--url takes addresses such as http://solr1:8983/solr; a login goes in --username and --password-file")
-		}
-		path := strings.TrimRight(address.EscapedPath(), "/")
-		if strings.Contains(path, "/solr/") {
-			return nil, cli.Usagef("--url ends at /solr; a collection's name goes in --collection")
-		} else if path == "" {
-			path = "/solr"
-		}
-		b.Nodes = append(b.Nodes, address.Scheme+"://"+address.Host+path)
+	if f.username != "" || f.authorityFile != "" {
+		return cli.Usagef("--username and --ca-file are for --url; helio has the login of a cluster that it knows")
 	}
-	access, err := solrapi.ReadAccess(f.username, f.passwordFile, f.authorityFile)
-	b.Solr = access.Client(b.Nodes...)
-	return b, err
+	c, err := m.Home.Pick(cluster.Solr, f.cluster, "--cluster")
+	if err != nil {
+		return err
+	}
+	f.bench.Cluster, f.bench.Nodes, f.bench.Solr = c, fleet.NodeURLs(c), fleet.Client(c)
+	if f.direct {
+		f.bench.Solr.Transport.DialContext = cluster.Direct
+	} else if c.Has(cluster.SSHAccess) {
+		cli.Note("The load goes through SSH, which adds latency and CPU. From a machine that reaches the nodes, give --direct.")
+	}
+	return nil
 }
 
-// consent asks before anything is sent to a cluster that someone may depend on.
-func (f *benchFlags) consent(ctx context.Context, b *loadtest.Bench, what string) error {
-	if f.yes || b.Cluster != nil && !b.Cluster.Adopted {
+func (f *benchFlags) connectByURL() error {
+	for _, text := range f.urls {
+		address, err := solrapi.ParseURL(text)
+		// ParseURL drops a query, but here one means that the user pasted a whole request.
+		beforeFragment, _, _ := strings.Cut(text, "#")
+		if err != nil || strings.Contains(beforeFragment, "?") {
+			return cli.Usagef("--url takes addresses such as http://solr1:8983/solr; a login goes in --username and --password-file")
+		}
+		if strings.Contains(address.Path, "/solr/") {
+			return cli.Usagef("--url ends at /solr; a collection's name goes in --collection")
+		}
+		f.bench.Nodes = append(f.bench.Nodes, address.String())
+	}
+	access, err := solrapi.ReadAccess(f.username, f.passwordFile, f.authorityFile)
+	if err != nil {
+		return err
+	}
+	f.bench.Solr = access.Client(f.bench.Nodes...)
+	return nil
+}
+
+// confirm asks before anything is sent to a cluster that someone may depend on. effect says what the test does.
+func (f *benchFlags) confirm(ctx context.Context, effect string) error {
+	c := f.bench.Cluster
+	if f.yes || c != nil && c.Has(cluster.ManagedSolr) {
 		return nil
 	}
-	cli.Note("helio did not create %s. This test %s, and its users may feel that.", b.Name(), what)
+	cli.Note("helio did not create %s. This test %s, and its users may feel that.", f.bench.Name(), effect)
 	if !cli.Confirm(ctx, "Load it?") {
 		return errors.New("nothing was sent; answer yes, or give --yes")
 	}
 	return nil
 }
 
-// conclude shows what a test has measured, however it ended.
-func (f *benchFlags) conclude(ctx context.Context, b *loadtest.Bench, run *loadtest.Run, err error) error {
+// finish prints what a test has measured, however it ended, and returns the command's error. run is nil if it measured nothing.
+func (f *benchFlags) finish(ctx context.Context, run *loadtest.Run, err error) error {
+	kept := "Nothing was measured yet."
 	if run != nil {
 		if err := f.print(run); err != nil {
 			return err
 		}
-		cli.Note("\nThe report is %s, beside %s and %s.", filepath.Join(b.Out, loadtest.ReportFile), loadtest.RunFile, loadtest.ResultsFile)
+		report := filepath.Join(f.bench.Out, loadtest.ReportFile)
+		cli.Note("\nThe report is %s, beside %s and %s.", report, loadtest.RunFile, loadtest.ResultsFile)
+		kept = "The results so far are kept."
 	}
 	switch {
 	case ctx.Err() != nil:
-		// What could not be undone is joined to the interruption.
-		for line := range strings.Lines(fmt.Sprint(err)) {
-			if err != nil && !strings.Contains(line, context.Canceled.Error()) && !strings.Contains(line, context.Cause(ctx).Error()) {
-				cli.Note("helio: %s", strings.TrimSpace(line))
-			}
-		}
-		cli.Note("helio: interrupted. %s", map[bool]string{true: "Nothing was measured yet.", false: "The results so far are kept."}[run == nil])
+		noteCleanupFailures(ctx, err)
+		cli.Note("helio: interrupted. %s", kept)
 		return cli.ExitWith(cli.ExitFailed)
-	case errors.Is(err, solrapi.ErrNoAnswer) && b.Cluster != nil:
-		return fmt.Errorf("%w; `helio start %s` starts the cluster", err, b.Name())
+	case errors.Is(err, solrapi.ErrNoAnswer) && f.bench.Cluster != nil:
+		return fmt.Errorf("%w; `helio start %s` starts the cluster", err, f.bench.Name())
 	case errors.Is(err, solrapi.ErrNoAnswer):
 		return fmt.Errorf("%w; check --url", err)
 	case err == nil && run != nil && run.Failed():
@@ -165,25 +170,17 @@ func (f *benchFlags) print(run *loadtest.Run) error {
 	if f.asJSON {
 		return cli.PrintJSON(run)
 	}
-	return printResults(run.Table(), run.Findings, run.Warnings)
+	return run.WriteText(os.Stdout)
 }
 
-func printResults(table loadtest.Table, findings, warnings []string) error {
-	rows := make([][]any, len(table.Rows))
-	for i, row := range table.Rows {
-		for _, cell := range row {
-			rows[i] = append(rows[i], cell)
+// noteCleanupFailures prints the lines of an interrupted test's error that are not about the interruption itself.
+func noteCleanupFailures(ctx context.Context, err error) {
+	if err == nil {
+		return
+	}
+	for line := range strings.Lines(err.Error()) {
+		if !strings.Contains(line, context.Canceled.Error()) && !strings.Contains(line, context.Cause(ctx).Error()) {
+			cli.Note("helio: %s", strings.TrimSpace(line))
 		}
 	}
-	err := cli.PrintTable(strings.ToUpper(strings.Join(table.Headings, " ")), rows)
-	if len(findings)+len(warnings) > 0 {
-		fmt.Println()
-	}
-	for _, text := range findings {
-		fmt.Println(cli.OneLine(text))
-	}
-	for _, text := range warnings {
-		fmt.Println("Warning:", cli.OneLine(text))
-	}
-	return err
 }

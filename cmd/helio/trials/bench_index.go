@@ -1,6 +1,7 @@
 package trials
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"time"
@@ -30,18 +31,19 @@ leaders, times the last commit too, and checks each replica's count. The exit co
 		if err := checkIndexPlan(command, &plan); err != nil {
 			return err
 		}
-		b, err := f.bench(m)
-		if err == nil {
-			plan.Documents, err = f.documents()
+		if err := f.connect(m); err != nil {
+			return err
 		}
-		if err == nil {
-			err = f.consent(ctx, b, "creates collections and indexes as fast as it can")
-		}
+		documents, err := f.documents()
 		if err != nil {
 			return err
 		}
-		run, err := b.Index(ctx, plan)
-		return f.conclude(ctx, b, run, err)
+		plan.Documents = documents
+		if err := f.confirm(ctx, "creates collections and indexes as fast as it can"); err != nil {
+			return err
+		}
+		run, err := f.bench.Index(ctx, plan)
+		return f.finish(ctx, run, err)
 	})
 	f.addTo(command)
 	flags := command.Flags()
@@ -56,24 +58,27 @@ leaders, times the last commit too, and checks each replica's count. The exit co
 	return command
 }
 
+// checkIndexPlan checks the flags, and puts their values into the form that the plan takes.
 func checkIndexPlan(command *cobra.Command, plan *loadtest.IndexPlan) error {
-	r, given := new(ranges), command.Flags().Changed
-	allWithin(r, "batch", &plan.Batches, 1, mostBatch)
-	allWithin(r, "threads", &plan.Threads, 1, drive.MostConnections)
-	allWithin(r, "shards", &plan.Shards, 1, mostShards)
-	allWithin(r, "replicas", &plan.Replicas, 1, mostReplicas)
-	r.combinations(len(plan.Batches), len(plan.Threads), len(plan.Shards), len(plan.Replicas))
-	within(r, "duration", plan.Duration, 100*time.Millisecond, longestLoad)
-	within(r, "warm-up", plan.WarmUp, 0, longestLoad)
+	err := cmp.Or(
+		listInRange("batch", &plan.Batches, 1, maxBatch),
+		listInRange("threads", &plan.Threads, 1, drive.MaxConnections),
+		listInRange("shards", &plan.Shards, 1, maxShards),
+		listInRange("replicas", &plan.Replicas, 1, maxReplicas))
+	err = cmp.Or(err,
+		fewCombinations(len(plan.Batches), len(plan.Threads), len(plan.Shards), len(plan.Replicas)),
+		inRange("duration", plan.Duration, minDuration, maxDuration),
+		inRange("warm-up", plan.WarmUp, 0, maxDuration))
+	given := command.Flags().Changed
 	if given("docs") {
-		within(r, "docs", plan.Count, 1, math.MaxInt32)
+		err = cmp.Or(err, inRange("docs", plan.Count, 1, math.MaxInt32))
 		if !given("duration") {
 			plan.Duration = 0
 		}
 	}
 	if given("max-cpu") {
-		within(r, "max-cpu", plan.MaxCPU, 5, 100)
+		err = cmp.Or(err, inRange("max-cpu", plan.MaxCPU, 5, 100))
 		plan.MaxCPU /= 100
 	}
-	return r.err
+	return err
 }

@@ -50,12 +50,14 @@ searches for the highest rate within --target. A --collection is only read. With
 	f.addTo(command)
 	f.times.AddTo(command, "")
 	cli.AddMetaFlag(command)
-	flags, p := command.Flags(), &f.plan
+	flags := command.Flags()
+	p := &f.plan
 	flags.StringVar(&p.Collection, "collection", "", "query this existing collection or alias, by `NAME`")
 	flags.BoolVar(&f.fromMeta, "from-meta", false, "replay the newest searches in the meta node's logs, by default of the last hour")
 	flags.StringVar(&f.search, "query", "", "with --from-meta, only the events that match this `QUERY`")
 	flags.Float64SliceVar(&p.Rates, "rates", nil, "the queries a second of each step, as a `LIST`")
-	flags.IntSliceVar(&p.Concurrency, "concurrency", nil, "in place of rates, the clients of each step, as a `LIST`; each waits for its reply")
+	flags.IntSliceVar(&p.Concurrency, "concurrency", nil,
+		"in place of rates, the clients of each step, as a `LIST`; each waits for its reply")
 	flags.Var(&p.Target, "target", "the latency to stay under: mean, p50, p95 or p99, and a time")
 	flags.DurationVar(&p.Duration, "duration", 20*time.Second, "how long each step is measured")
 	flags.DurationVar(&p.WarmUp, "warm-up", 5*time.Second, "how long each step runs before that")
@@ -74,108 +76,133 @@ searches for the highest rate within --target. A --collection is only read. With
 	return command
 }
 
-func (f *benchQueryFlags) check(command *cobra.Command, logs []string) error {
-	// Each query's time is kept, so that percentiles are exact.
-	const mostQueriesInStep = 20e6
-	r, p, given := new(ranges), &f.plan, command.Flags().Changed
-	allWithin(r, "rates", &p.Rates, 0.01, loadtest.MostRate)
-	allWithin(r, "concurrency", &p.Concurrency, 1, drive.MostConnections)
-	allWithin(r, "shards", &p.Shards, 1, mostShards)
-	allWithin(r, "cores", &p.Cores, 1, 1024)
-	p.Heaps, p.PageCaches, p.Seed = r.sizes("heap", f.heaps, 128e6), r.sizes("page-cache", f.pageCaches, 200e6), f.seed
-	r.combinations(len(p.Rates)+len(p.Concurrency), len(p.Shards), len(p.Cores), len(p.Heaps), len(p.PageCaches))
-	within(r, "replicas", p.Replicas, 1, mostReplicas)
-	within(r, "connections", p.Connections, 1, drive.MostConnections)
-	within(r, "duration", p.Duration, 100*time.Millisecond, time.Hour)
-	within(r, "warm-up", p.WarmUp, 0, time.Hour)
-	within(r, "timeout", p.Timeout, time.Millisecond, 5*time.Minute)
-	within(r, "updates", p.Updates, 0, loadtest.MostRate)
-	within(r, "commit-every", p.CommitEvery, 100*time.Millisecond, longestLoad)
-	within(r, "docs", p.Count, 0, math.MaxInt32)
-	r.require(slices.Max(append([]float64{0}, p.Rates...))*(p.WarmUp+p.Duration).Seconds() <= mostQueriesInStep, "a step has at most 20 million queries; give a shorter --duration")
-	r.require(p.Target.MS < float64(p.Timeout.Milliseconds()), "the --target must be under the --timeout, which is %s", p.Timeout)
-	r.require(!f.fromMeta || len(logs) == 0, "give log files or --from-meta, not both")
-	r.require(f.fromMeta || !given("query") && !given("meta"), "--query and --meta choose the searches to replay, so they need --from-meta")
-	r.require(f.fromMeta || len(logs) > 0 || !given("since") && !given("until"), "--since and --until choose the searches to replay; give log files or --from-meta")
-	r.require(p.Updates > 0 || !given("commit-every"), "--commit-every needs --updates")
-	if given("collection") {
-		err := fleet.CheckCollectionName(p.Collection)
-		r.require(err == nil, "%w", err)
-		for _, flag := range []string{"updates", "shards", "replicas", "docs", "file", "config"} {
-			r.require(!given(flag), "a --collection is only read, so --%s cannot go with it; for a scratch copy, give --file and --config in its place", flag)
+// checkValues checks each flag's value, and puts it into the plan.
+func (f *benchQueryFlags) checkValues() error {
+	// The time of each query is kept in memory, so that percentiles are exact.
+	const maxQueriesInStep = 20e6
+	p := &f.plan
+	p.Seed = f.seed
+	if err := cmp.Or(
+		listInRange("rates", &p.Rates, 0.01, loadtest.MaxRate),
+		listInRange("concurrency", &p.Concurrency, 1, drive.MaxConnections),
+		listInRange("shards", &p.Shards, 1, maxShards),
+		listInRange("cores", &p.Cores, 1, 1024),
+		parseSizes("heap", f.heaps, 128e6, &p.Heaps),
+		parseSizes("page-cache", f.pageCaches, 200e6, &p.PageCaches),
+	); err != nil {
+		return err
+	}
+	queriesInStep := slices.Max(append([]float64{0}, p.Rates...)) * (p.WarmUp + p.Duration).Seconds()
+	return cmp.Or(
+		fewCombinations(len(p.Rates)+len(p.Concurrency), len(p.Shards), len(p.Cores), len(p.Heaps), len(p.PageCaches)),
+		inRange("replicas", p.Replicas, 1, maxReplicas),
+		inRange("connections", p.Connections, 1, drive.MaxConnections),
+		inRange("duration", p.Duration, minDuration, time.Hour),
+		inRange("warm-up", p.WarmUp, 0, time.Hour),
+		inRange("timeout", p.Timeout, time.Millisecond, 5*time.Minute),
+		inRange("updates", p.Updates, 0, loadtest.MaxRate),
+		inRange("commit-every", p.CommitEvery, minDuration, maxDuration),
+		inRange("docs", p.Count, 0, math.MaxInt32),
+		require(queriesInStep <= maxQueriesInStep, "a step has at most 20 million queries; give a shorter --duration"),
+		require(p.Target.MS < float64(p.Timeout.Milliseconds()), "the --target must be under the --timeout, which is %s", p.Timeout))
+}
+
+// checkConflicts refuses flags that cannot go together, or that mean nothing without another.
+func (f *benchQueryFlags) checkConflicts(given func(flag string) bool, hasLogs bool) error {
+	switch {
+	case f.fromMeta && hasLogs:
+		return cli.Usagef("give log files or --from-meta, not both")
+	case !f.fromMeta && (given("query") || given("meta")):
+		return cli.Usagef("--query and --meta choose the searches to replay, so they need --from-meta")
+	case !f.fromMeta && !hasLogs && (given("since") || given("until")):
+		return cli.Usagef("--since and --until choose the searches to replay; give log files or --from-meta")
+	case f.plan.Updates == 0 && given("commit-every"):
+		return cli.Usagef("--commit-every needs --updates")
+	case !given("collection"):
+		return nil
+	}
+	if err := fleet.CheckCollectionName(f.plan.Collection); err != nil {
+		return cli.Usage(err)
+	}
+	for _, flag := range []string{"updates", "shards", "replicas", "docs", "file", "config"} {
+		if given(flag) {
+			return cli.Usagef("a --collection is only read, so --%s cannot go with it; "+
+				"for a scratch copy, give --file and --config in its place", flag)
 		}
 	}
-	return r.err
+	return nil
 }
 
 func (f *benchQueryFlags) run(ctx context.Context, command *cobra.Command, m *lifecycle.Manager, logs []string) error {
-	if err := f.check(command, logs); err != nil {
+	if err := cmp.Or(f.checkValues(), f.checkConflicts(command.Flags().Changed, len(logs) > 0)); err != nil {
 		return err
 	}
-	p := &f.plan
-	b, err := f.bench(m)
-	if err == nil && p.Varies() {
-		err = limits.Check(b.Cluster)
+	if err := f.connect(m); err != nil {
+		return err
 	}
-	if err == nil {
-		p.Documents, err = f.documents()
+	plan := f.plan
+	if plan.ChangesCluster() {
+		if err := limits.Check(f.bench.Cluster); err != nil {
+			return err
+		}
 	}
-	if err == nil && (f.fromMeta || len(logs) > 0) {
-		err = f.gather(ctx, command, logs)
+	documents, err := f.documents()
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		err = f.consent(ctx, b, map[bool]string{true: "creates a collection and ", false: ""}[p.Collection == ""]+"sends queries until it may fall behind")
+	plan.Documents = documents
+	if f.fromMeta {
+		plan.Replay, err = f.replayFromMeta(ctx, command)
+	} else if len(logs) > 0 {
+		plan.Replay, err = f.replayFromFiles(ctx, logs)
 	}
 	if err != nil {
 		return err
 	}
-	all := p.Documents.Len()
-	if all > 0 {
-		p.Count = min(cmp.Or(p.Count, all), all)
+	effect := "sends queries until it may fall behind"
+	if plan.Collection == "" {
+		effect = "creates a collection and " + effect
 	}
-	p.Count = cmp.Or(p.Count, 100_000)
-	var run *loadtest.Run
-	if !p.Varies() {
-		run, err = b.Query(ctx, *p)
-		return f.conclude(ctx, b, run, err)
-	}
-	err = cli.Locked(ctx, m, func() error {
-		// Another command may have changed the record while this one waited.
-		c, err := m.Home.Load(b.Name())
-		if err == nil {
-			b.Cluster, err = c, m.Claim(ctx, c)
-		}
-		if err == nil {
-			run, err = b.Query(ctx, *p)
-		}
+	if err := f.confirm(ctx, effect); err != nil {
 		return err
-	})
-	return f.conclude(ctx, b, run, err)
+	}
+
+	var run *loadtest.Run
+	test := func() (err error) {
+		run, err = f.bench.Query(ctx, plan)
+		return err
+	}
+	if plan.ChangesCluster() {
+		err = cli.Locked(ctx, m, test)
+	} else {
+		err = test()
+	}
+	return f.finish(ctx, run, err)
 }
 
-// gather reads the searches to replay.
-func (f *benchQueryFlags) gather(ctx context.Context, command *cobra.Command, logs []string) error {
-	replay, span := new(workload.Replay), f.times.Span
-	f.plan.Replay = replay
-	if !f.fromMeta {
-		var files cli.LogFiles
-		if err := files.Find(logs, f.times.Tz.Zone()); err != nil {
-			return err
-		}
-		if err := files.Merge(ctx, func(e *event.Event) {
-			if span.Contains(e.Time) {
-				replay.Add(e)
-			}
-		}); err != nil {
-			return err
-		}
-		return files.Verdict()
+func (f *benchQueryFlags) replayFromFiles(ctx context.Context, logs []string) (*workload.Replay, error) {
+	var files cli.LogFiles
+	if err := files.Find(logs, f.times.Tz.Zone()); err != nil {
+		return nil, err
 	}
+	replay := new(workload.Replay)
+	err := files.Merge(ctx, func(e *event.Event) {
+		if f.times.Span.Contains(e.Time) {
+			replay.Add(e)
+		}
+	})
+	return replay, cmp.Or(err, files.Verdict())
+}
+
+func (f *benchQueryFlags) replayFromMeta(ctx context.Context, command *cobra.Command) (*workload.Replay, error) {
+	span := f.times.Span
 	if span.Since.IsZero() && span.Until.IsZero() {
 		span.Since = time.Now().Add(-time.Hour)
 	}
-	return cli.WithMeta(command, func(meta *cluster.Cluster) error {
-		_, err := metanode.Console(meta).Search(ctx, query.Join(workload.ReplaySearch, f.search), span, workload.MostReplayed, func(e *event.Event) error {
+	replay := new(workload.Replay)
+	return replay, cli.WithMeta(command, func(meta *cluster.Cluster) error {
+		search := query.Join(workload.ReplaySearch, f.search)
+		_, err := metanode.Console(meta).Search(ctx, search, span, workload.MaxReplayed, func(e *event.Event) error {
 			replay.Add(e)
 			return nil
 		})

@@ -1,6 +1,8 @@
 package trials
 
 import (
+	"cmp"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -8,6 +10,7 @@ import (
 	"helioscope/cmd/helio/cli"
 	"helioscope/lab/loadtest"
 	"helioscope/platform/cluster"
+	"helioscope/platform/render"
 )
 
 func benchListCommand() *cobra.Command {
@@ -24,8 +27,8 @@ func benchListCommand() *cobra.Command {
 			case err != nil:
 				return err
 			case asJSON:
-				return cli.PrintJSON(map[string]any{"runs": append([]*loadtest.Run{}, runs...)})
-			case runs == nil:
+				return cli.PrintJSON(map[string]any{"runs": runs})
+			case len(runs) == 0:
 				cli.Note("There is no run yet. `helio bench index` or `helio bench query` makes one.")
 				return nil
 			}
@@ -33,7 +36,7 @@ func benchListCommand() *cobra.Command {
 			for _, run := range runs {
 				rows = append(rows, []any{run.ID, run.Cluster, run.Ended.Sub(run.Started).Round(time.Second), run.Headline(), run.Stopped})
 			}
-			return cli.PrintTable("RUN CLUSTER TOOK BEST STOPPED", rows)
+			return render.WriteTable(os.Stdout, "RUN CLUSTER TOOK BEST STOPPED", rows)
 		},
 	}
 	cli.AddJSONFlag(command, &asJSON)
@@ -53,23 +56,24 @@ func benchCompareCommand() *cobra.Command {
 				return err
 			}
 			home, err := cluster.FindHome()
-			var runs [2]*loadtest.Run
-			for i := 0; i < len(runs) && err == nil; i++ {
-				runs[i], err = loadtest.Find(home, names[i])
-			}
 			if err != nil {
 				return err
 			}
-			switch compared, err := loadtest.Compare(runs[0], runs[1]); {
+			before, beforeErr := loadtest.Find(home, names[0])
+			after, afterErr := loadtest.Find(home, names[1])
+			if err := cmp.Or(beforeErr, afterErr); err != nil {
+				return err
+			}
+			compared, err := loadtest.Compare(before, after)
+			switch {
 			case err != nil:
 				return err
 			case asJSON:
 				return cli.PrintJSON(compared)
 			case html != "":
 				return cli.WriteReport(html, compared.WriteHTML)
-			default:
-				return printResults(compared.Table(), nil, compared.Warnings)
 			}
+			return compared.WriteText(os.Stdout)
 		},
 	}
 	cli.AddJSONFlag(command, &asJSON)

@@ -1,9 +1,11 @@
 package trials
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,9 +14,9 @@ import (
 	"helioscope/lab/loadtest"
 	"helioscope/lab/loadtest/capacity"
 	"helioscope/platform/cluster"
-	"helioscope/platform/render"
 )
 
+// CapacityCommand is `helio capacity`.
 func CapacityCommand() *cobra.Command {
 	return cli.Parent("capacity", "Size a cluster from measurements", capacityFitCommand())
 }
@@ -52,36 +54,38 @@ folder or run.json. Of a load test it leaves out the unstable steps.`,
 	return command
 }
 
+// check checks the flags, and puts those of --where into the choice.
 func (f *fitFlags) check() error {
-	r := ranges{cli.CheckReportPath("html", f.html, ".html")}
-	r.require(f.choice.X != "" && f.choice.Y != "", "give the columns, as --x COLUMN --y COLUMN")
-	r.require(f.choice.Decimal == "" || f.choice.Decimal == "." || f.choice.Decimal == ",", "--decimal is . or ,")
-	r.require(math.Abs(f.offset) <= math.MaxFloat64 && math.Abs(f.target) <= math.MaxFloat64, "--offset and --target are finite numbers")
+	err := cmp.Or(
+		cli.CheckReportPath("html", f.html, ".html"),
+		require(f.choice.X != "" && f.choice.Y != "", "give the columns, as --x COLUMN --y COLUMN"),
+		require(slices.Contains([]string{"", ".", ","}, f.choice.Decimal), "--decimal is . or ,"),
+		require(max(math.Abs(f.offset), math.Abs(f.target)) <= math.MaxFloat64, "--offset and --target are finite numbers"))
+	if err != nil {
+		return err
+	}
 	f.choice.Where = map[string]string{}
 	for _, condition := range f.where {
 		column, value, found := strings.Cut(condition, "=")
-		r.require(found, "--where takes COLUMN=VALUE, not %q", condition)
+		if !found {
+			return cli.Usagef("--where takes COLUMN=VALUE, not %q", condition)
+		}
 		f.choice.Where[column] = value
 	}
-	return r.err
+	return nil
 }
 
+// read reads the load test that name stands for, or else the CSV file.
 func (f *fitFlags) read(name string) (capacity.Data, error) {
-	home, _ := cluster.FindHome() // A file needs none.
-	run, notRun := loadtest.Find(home, name)
-	if notRun == nil {
-		table, leftOut, err := run.Settled()
-		if err != nil {
-			return capacity.Data{}, err
-		}
-		data, err := capacity.ReadCSV(strings.NewReader(table), f.choice)
-		if leftOut > 0 {
-			data.Warnings = append(data.Warnings, "Left out as unstable, failing or cut short: "+render.Counted(leftOut, "step")+".")
-		}
-		return data, err
+	home, _ := cluster.FindHome() // A file can be read without a home.
+	run, findErr := loadtest.Find(home, name)
+	if findErr == nil {
+		return capacity.ReadRun(run, f.choice)
 	}
-	if info, err := os.Stat(name); err == nil && (info.IsDir() || strings.HasSuffix(name, ".json")) {
-		return capacity.Data{}, notRun
+	info, err := os.Stat(name)
+	meantAsRun := err == nil && (info.IsDir() || strings.HasSuffix(name, ".json"))
+	if meantAsRun {
+		return capacity.Data{}, findErr
 	}
 	in, err := openInput(name)
 	if err != nil {
@@ -116,13 +120,6 @@ func (f *fitFlags) run(command *cobra.Command, args []string) error {
 	case f.html != "":
 		return cli.WriteReport(f.html, fit.WriteHTML)
 	}
-	fmt.Printf("%s\nR² = %.4f, from %d points%s\n", cli.OneLine(fit.Formula()), fit.R2, fit.Points, map[bool]string{true: ", with the offset estimated"}[fit.OffsetEstimated])
-	answer := fit.Answer()
-	if answer != "" {
-		fmt.Println(cli.OneLine(answer))
-	}
-	for _, text := range fit.Warnings {
-		fmt.Println("Warning:", cli.OneLine(text))
-	}
+	fit.WriteText(os.Stdout)
 	return nil
 }

@@ -49,7 +49,11 @@ func TestThePublishedFitsAreReproduced(t *testing.T) {
 
 func TestAnExactCurveIsFoundAgainWithItsOffset(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		curve := Fit{A0: rapid.Float64Range(-100, 100).Draw(t, "a0"), A1: rapid.Float64Range(-50, -1).Draw(t, "a1"), Offset: rapid.Float64Range(-2000, 1023).Draw(t, "offset")}
+		curve := Fit{
+			A0:     rapid.Float64Range(-100, 100).Draw(t, "a0"),
+			A1:     rapid.Float64Range(-50, -1).Draw(t, "a1"),
+			Offset: rapid.Float64Range(-2000, 1023).Draw(t, "offset"),
+		}
 		data := Data{X: megahertz}
 		for _, x := range megahertz {
 			data.Y = append(data.Y, curve.At(x))
@@ -130,7 +134,8 @@ func TestABadSheetNamesItsFault(t *testing.T) {
 }
 
 func TestRowsAndTheDecimalMarkCanBeChosen(t *testing.T) {
-	data, err := ReadCSV(strings.NewReader("rate;heap;p95\n10;1;1,024\n20;1;2,048\n"), Choice{X: "heap", Y: "p95", Where: map[string]string{"rate": "20.0"}, Decimal: ","})
+	choice := Choice{X: "heap", Y: "p95", Where: map[string]string{"rate": "20.0"}, Decimal: ","}
+	data, err := ReadCSV(strings.NewReader("rate;heap;p95\n10;1;1,024\n20;1;2,048\n"), choice)
 	if err != nil || fmt.Sprint(data.Y) != "[2.048]" {
 		t.Errorf("got %v, %v", data.Y, err)
 	}

@@ -12,18 +12,14 @@ import (
 )
 
 const (
+	// poorFit is the R² under which a fit gets a warning.
 	poorFit = 0.9
-	// An offset is looked for this many powers of ten either side of the data's range, below its least x.
+	// The offset's distance below the lowest x is searched from the width of the data divided by 10^offsetReach to that width
+	// multiplied by it.
 	offsetReach = 4
+	// searchSteps is the number of steps in each grid of that search.
 	searchSteps = 100
 )
-
-// Data are the measurements, with the names of their columns.
-type Data struct {
-	XName, YName string
-	X, Y         []float64
-	Warnings     []string
-}
 
 // Fit is R = A0 + A1 ln(x - Offset).
 type Fit struct {
@@ -46,7 +42,10 @@ type Fit struct {
 
 // New fits by least squares. A nil offset is estimated.
 func New(data Data, offset *float64) (Fit, error) {
-	fit := Fit{X: data.XName, Y: data.YName, Points: len(data.X), OffsetEstimated: offset == nil, Warnings: append([]string{}, data.Warnings...), data: data}
+	fit := Fit{
+		X: data.XName, Y: data.YName, Points: len(data.X), OffsetEstimated: offset == nil,
+		Warnings: append([]string{}, data.Warnings...), data: data,
+	}
 	distinct := slices.Compact(slices.Sorted(slices.Values(data.X)))
 	switch {
 	case len(distinct) < 3:
@@ -63,7 +62,8 @@ func New(data Data, offset *float64) (Fit, error) {
 		fit.solve(*offset)
 	}
 	if math.IsNaN(fit.R2) || math.IsInf(fit.R2, 0) {
-		return fit, fmt.Errorf("the numbers are too large or too close together to fit; check --offset, or give %s and %s in other units", fit.X, fit.Y)
+		return fit, fmt.Errorf("the numbers are too large or too close together to fit; check --offset, or give %s and %s in other units",
+			fit.X, fit.Y)
 	}
 	if fit.R2 < poorFit {
 		fit.warn("The fit is poor: R² is %.2f, under %g. Measure for longer, and keep all but %s the same.", fit.R2, poorFit, fit.X)
@@ -75,6 +75,7 @@ func (f *Fit) warn(format string, args ...any) {
 	f.Warnings = append(f.Warnings, fmt.Sprintf(format, args...))
 }
 
+// solve fits the curve for one offset.
 func (f *Fit) solve(offset float64) {
 	logs := make([]float64, len(f.data.X))
 	for i, x := range f.data.X {
@@ -86,8 +87,8 @@ func (f *Fit) solve(offset float64) {
 }
 
 // estimateOffset searches a grid and then finer ones, as R² can have more than one peak.
-func (f *Fit) estimateOffset(least, width float64) {
-	offsetAt := func(power float64) float64 { return least - width*math.Pow(10, power) }
+func (f *Fit) estimateOffset(lowest, width float64) {
+	offsetAt := func(power float64) float64 { return lowest - width*math.Pow(10, power) }
 	best, bestR2 := 0.0, math.Inf(-1)
 	for step := 2.0 * offsetReach / searchSteps; step > 1e-7; step /= searchSteps / 2 {
 		middle := best
@@ -99,7 +100,8 @@ func (f *Fit) estimateOffset(least, width float64) {
 			}
 		}
 	}
-	switch f.solve(offsetAt(best)); {
+	f.solve(offsetAt(best))
+	switch {
 	case best > offsetReach-0.1:
 		f.warn("The points lie no closer to a logarithm than to a straight line, so the offset means nothing.")
 	case best < 0.1-offsetReach:
@@ -107,22 +109,23 @@ func (f *Fit) estimateOffset(least, width float64) {
 	}
 }
 
-// At is the curve's value.
+// At is the curve's value at x.
 func (f Fit) At(x float64) float64 { return f.A0 + f.A1*math.Log(x-f.Offset) }
 
-// Aim finds the x that a target needs.
+// Aim sets the Target, and finds the x at which the curve reaches it.
 func (f *Fit) Aim(target float64) {
 	f.Target = &target
 	needed := f.Offset + math.Exp((target-f.A0)/f.A1)
-	least, most := slices.Min(f.data.X), slices.Max(f.data.X)
+	lowest, highest := slices.Min(f.data.X), slices.Max(f.data.X)
 	if math.IsInf(needed, 0) || math.IsNaN(needed) {
 		f.Extrapolated = true
 		f.warn("No %s reaches %g on this curve. Check that the target is in the unit of %s.", f.X, target, f.Y)
 		return
 	}
 	f.Needed = &needed
-	f.Extrapolated = needed < least || needed > most
+	f.Extrapolated = needed < lowest || needed > highest
 	if f.Extrapolated {
-		f.warn("The answer is outside the data, which has %s from %g to %g. Measure near %s before you rely on it.", f.X, least, most, render.Figure(needed))
+		f.warn("The answer is outside the data, which has %s from %g to %g. Measure near %s before you rely on it.",
+			f.X, lowest, highest, render.Figure(needed))
 	}
 }

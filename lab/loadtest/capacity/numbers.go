@@ -1,16 +1,18 @@
 package capacity
 
 import (
+	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
 
 var (
-	// Spaces and apostrophes only ever part thousands.
+	// A space or an apostrophe in a number can only separate thousands, whatever the decimal mark is.
 	spacedThousands = regexp.MustCompile(`^[-+]?\d{1,3}([ '’\x{a0}\x{202f}\x{2009}]\d{3})+([.,]\d+)?$`)
 	thousandsGaps   = strings.NewReplacer(" ", "", "'", "", "’", "", "\u00a0", "", "\u202f", "", "\u2009", "")
-	// numberForms are by their decimal mark.
+	// numberForms has the form of a number for each decimal mark.
 	numberForms = map[string]*regexp.Regexp{
 		".": regexp.MustCompile(`^[-+]?([1-9]\d{0,2}(,\d{2,3})*,\d{3}|\d*)(\.\d*)?([eE][-+]?\d+)?$`),
 		",": regexp.MustCompile(`^[-+]?([1-9]\d{0,2}(\.\d{3})+|\d*)(,\d*)?([eE][-+]?\d+)?$`),
@@ -31,30 +33,44 @@ func parseNumber(cell, mark string) (float64, bool) {
 	return value, err == nil
 }
 
-// readings are the values of a cell by each decimal mark with which it is a number. 1,024 has two.
-func readings(cell string) map[string]float64 {
-	values := map[string]float64{}
-	for mark := range numberForms {
-		value, isNumber := parseNumber(cell, mark)
-		if isNumber {
-			values[mark] = value
-		}
-	}
-	return values
+func isNumber(cell, mark string) bool {
+	_, ok := parseNumber(cell, mark)
+	return ok
 }
 
-// markOf is the decimal mark that some cells prove, or "" if they prove neither or both.
-func markOf(cells []string) (proven string) {
+// markOf is the decimal mark that some of the cells can only be read with. It is "" if there is none, or if there are two.
+func markOf(cells []string) string {
+	var needsPoint, needsComma bool
 	for _, cell := range cells {
-		values := readings(cell)
-		if len(values) == 1 {
-			for mark := range values {
-				if proven != "" && proven != mark {
-					return ""
-				}
-				proven = mark
-			}
-		}
+		withPoint, withComma := isNumber(cell, "."), isNumber(cell, ",")
+		needsPoint = needsPoint || withPoint && !withComma
+		needsComma = needsComma || withComma && !withPoint
 	}
-	return proven
+	switch {
+	case needsPoint == needsComma:
+		return ""
+	case needsPoint:
+		return "."
+	}
+	return ","
+}
+
+// readNumber reads a cell of a column whose decimal mark is given, or is "" if unknown. It refuses to guess at 1,024.
+func readNumber(cell, mark string) (float64, error) {
+	withPoint, pointFits := parseNumber(cell, ".")
+	withComma, commaFits := parseNumber(cell, ",")
+	switch {
+	case mark == "" && pointFits && commaFits && withPoint != withComma:
+		return 0, fmt.Errorf("%s can be %g or %g; give --decimal . or --decimal ,", cell, withPoint, withComma)
+	case pointFits && mark != ",":
+		return withPoint, nil
+	case commaFits && mark != ".":
+		return withComma, nil
+	}
+	return 0, fmt.Errorf("%.60q is not a number like the others; correct it, or remove the row", cell)
+}
+
+// isBlank reports whether a cell is one of the ways to say that there is no value.
+func isBlank(cell string) bool {
+	return slices.Contains([]string{"", "-", "na", "n/a", "#n/a", "null", "nan"}, strings.ToLower(cell))
 }

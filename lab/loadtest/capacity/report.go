@@ -1,7 +1,7 @@
 package capacity
 
 import (
-	_ "embed"
+	_ "embed" // For the page's template.
 	"fmt"
 	"html/template"
 	"io"
@@ -17,12 +17,17 @@ var reportTemplate string
 
 // Formula is the curve as people write it.
 func (f Fit) Formula() string {
-	sign := func(value float64) string { return map[bool]string{true: "-", false: "+"}[value < 0] }
-	inside := fmt.Sprintf("%s %s %.8g", f.X, sign(-f.Offset), math.Abs(f.Offset))
-	if f.Offset == 0 {
-		inside = f.X
+	inside := f.X
+	if f.Offset != 0 {
+		inside += term(-f.Offset, 8)
 	}
-	return fmt.Sprintf("%s = %.6g %s %.6g ln(%s)", f.Y, f.A0, sign(f.A1), math.Abs(f.A1), inside)
+	return fmt.Sprintf("%s = %.6g%s ln(%s)", f.Y, f.A0, term(f.A1, 6), inside)
+}
+
+// term writes a number that is added in a formula, as " + 2" or " - 2".
+func term(value float64, digits int) string {
+	signed := fmt.Sprintf("%+.*g", digits, value)
+	return " " + signed[:1] + " " + signed[1:]
 }
 
 // Answer says what the target needs, or is "".
@@ -39,23 +44,37 @@ func (f Fit) Answer() string {
 // Chart draws the points and the curve.
 func (f Fit) Chart() template.HTML {
 	const segments = 200
-	measured, curve := render.Line{Name: "measured", Style: render.DotsOnly}, render.Line{Name: "fit", Style: render.Curve}
+	measured := render.Line{Name: "measured", Style: render.DotsOnly}
 	for i, x := range f.data.X {
 		measured.Points = append(measured.Points, render.Point{X: x, Y: f.data.Y[i]})
 	}
-	least, most := slices.Min(f.data.X), slices.Max(f.data.X)
+	from, to := slices.Min(f.data.X), slices.Max(f.data.X)
 	if f.Needed != nil {
-		most = max(most, min(*f.Needed, 2*most-least))
+		// The curve goes on to the answer, but to no more than twice the width of the data.
+		to = max(to, min(*f.Needed, 2*to-from))
 	}
+	curve := render.Line{Name: "fit", Style: render.Curve}
 	for i := range segments + 1 {
-		x := least + (most-least)*math.Pow(float64(i)/segments, 2)
+		// The points are closest together on the left, where the curve bends most.
+		x := from + (to-from)*math.Pow(float64(i)/segments, 2)
 		curve.Points = append(curve.Points, render.Point{X: x, Y: f.At(x)})
 	}
-	plot := render.Plot{Title: f.Y, XName: f.X, Lines: []render.Line{measured, curve}}
-	if f.Target != nil {
-		plot.Lines = append(plot.Lines, render.Line{Name: "target", Style: render.Dashed, Points: []render.Point{{X: least, Y: *f.Target}, {X: most, Y: *f.Target}}})
+	return render.Plot{Title: f.Y, XName: f.X, Lines: []render.Line{measured, curve}, Target: f.Target}.HTML()
+}
+
+// WriteText writes the fit for a terminal.
+func (f Fit) WriteText(out io.Writer) {
+	fmt.Fprintf(out, "%s\nR² = %.4f, from %d points", render.OneLine(f.Formula()), f.R2, f.Points)
+	if f.OffsetEstimated {
+		fmt.Fprint(out, ", with the offset estimated")
 	}
-	return plot.HTML()
+	fmt.Fprintln(out)
+	if f.Needed != nil {
+		fmt.Fprintln(out, render.OneLine(f.Answer()))
+	}
+	for _, text := range f.Warnings {
+		fmt.Fprintln(out, "Warning:", render.OneLine(text))
+	}
 }
 
 // WriteHTML writes a page that needs no other file.

@@ -174,9 +174,11 @@ func TestQuickErrorsDoNotFlatterAndAnInterruptKeepsTheRest(t *testing.T) {
 
 func twoShards(t *testing.T) workload.Router {
 	shard := func(hashes, core string) solrapi.Shard {
-		return solrapi.Shard{Range: hashes, Replicas: map[string]solrapi.Replica{"1": {Core: "follower"}, "2": {BaseURL: "http://solr", Core: core, Leader: "true"}}}
+		leader := solrapi.Replica{BaseURL: "http://solr", Core: core, Leader: "true"}
+		return solrapi.Shard{Range: hashes, Replicas: map[string]solrapi.Replica{"1": {Core: "follower"}, "2": leader}}
 	}
-	router, err := workload.NewRouter(solrapi.Collection{Shards: map[string]solrapi.Shard{"a": shard("80000000-ffffffff", "a"), "b": shard("0-7fffffff", "b")}})
+	shards := map[string]solrapi.Shard{"a": shard("80000000-ffffffff", "a"), "b": shard("0-7fffffff", "b")}
+	router, err := workload.NewRouter(solrapi.Collection{Shards: shards})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -217,7 +219,7 @@ func TestEachDocumentGoesOnceToItsLeader(t *testing.T) {
 func TestALoadThatIsRefusedEnds(t *testing.T) {
 	against(t, func() http.HandlerFunc { return http.NotFound }, func(t *testing.T, sender *Sender) {
 		got := (Indexing{Documents: workload.Seeded(1), Router: twoShards(t), Batch: 1, Threads: 1}).Run(t.Context(), sender)
-		if got.Errors != hopelessAfter || got.Documents != 0 {
+		if got.Errors != maxFailuresInARow || got.Documents != 0 {
 			t.Errorf("got %+v", got)
 		}
 	})
@@ -226,7 +228,8 @@ func TestALoadThatIsRefusedEnds(t *testing.T) {
 func TestAPacerHoldsItsRate(t *testing.T) {
 	against(t, queue(time.Millisecond), func(t *testing.T, sender *Sender) {
 		began := time.Now()
-		Indexing{Documents: workload.Seeded(1), Router: twoShards(t), Batch: 50, Threads: 3, Count: 5000, Pacer: NewPacer(250)}.Run(t.Context(), sender)
+		load := Indexing{Documents: workload.Seeded(1), Router: twoShards(t), Batch: 50, Threads: 3, Count: 5000, Pacer: NewPacer(250)}
+		load.Run(t.Context(), sender)
 		near(t, "the seconds", time.Since(began).Seconds(), 20, 0.02)
 	})
 }
@@ -245,7 +248,7 @@ func TestAGovernorSettlesJustUnderItsLimit(t *testing.T) {
 			}
 		}
 		mean := sum / 20
-		if mean > limit || mean < 0.85*limit || !governor.Holds() {
+		if mean > limit || mean < 0.85*limit || !governor.IsLimiting() {
 			t.Errorf("the CPU is %.2f", mean)
 		}
 	})

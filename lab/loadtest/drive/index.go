@@ -2,7 +2,6 @@ package drive
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -12,10 +11,10 @@ import (
 
 const (
 	batchTimeout = 2 * time.Minute
-	ceilingTime  = 400 * time.Millisecond
-	// A batch goes early at mostBatchBytes, and a load ends after hopelessAfter failures in a row.
-	mostBatchBytes = 64 << 20
-	hopelessAfter  = 20
+	// maxBatchBytes is the size at which a batch is sent, even if it is not full.
+	maxBatchBytes = 64 << 20
+	// maxFailuresInARow ends a load that Solr keeps refusing.
+	maxFailuresInARow = 20
 )
 
 // Indexing is a load of documents, each sent to its shard's leader.
@@ -23,25 +22,27 @@ type Indexing struct {
 	Documents      workload.Documents
 	Router         workload.Router
 	Batch, Threads int
-	// Count is how many documents to send, or 0 for no end. With Repeat they are then sent again.
+	// Count is how many documents to send, or 0 for no end. With Repeat, those documents are sent over and over.
 	Count  int64
 	Repeat bool
 	// Pacer, if set, holds the rate down.
 	Pacer *Pacer
-	// Taken counts the documents that Solr has taken so far, if it is set.
-	Taken *atomic.Int64
+	// Accepted, if set, counts the documents that Solr has accepted so far.
+	Accepted *atomic.Int64
 }
 
-// Indexed is what Solr has taken. ByShard counts children too, in the router's order.
+// Indexed is the result of a load. Documents and Bytes count what Solr accepted, and Batches counts every request.
 type Indexed struct {
 	Documents, Bytes, Batches int64
-	ByShard                   []int64
+	// ByShard has the accepted documents and their children for each shard, in the router's order.
+	ByShard []int64
 	Failures
 }
 
 type batch struct {
-	body               []byte
-	documents, counted int64
+	// body has a comma before each document. flush turns the first into the array's opening bracket.
+	body                    []byte
+	documents, withChildren int64
 }
 
 type indexRun struct {
@@ -50,9 +51,9 @@ type indexRun struct {
 	stop   context.CancelFunc
 	next   atomic.Int64
 
-	mu      sync.Mutex
-	result  Indexed
-	failing int
+	mu             sync.Mutex
+	result         Indexed
+	failuresInARow int
 }
 
 // Run sends until the documents or ctx end. A request that is under way is waited for, so that the count is known.
@@ -68,6 +69,7 @@ func (load Indexing) Run(ctx context.Context, sender *Sender) Indexed {
 	return run.result
 }
 
+// thread takes documents by number, and fills a batch of its own for each shard.
 func (r *indexRun) thread(ctx context.Context) {
 	batches := make([]batch, len(r.Router))
 	for ctx.Err() == nil {
@@ -82,8 +84,9 @@ func (r *indexRun) thread(ctx context.Context) {
 		shard := r.Router.Place(id)
 		b := &batches[shard]
 		b.body = r.Documents.Append(append(b.body, ','), number)
-		b.documents, b.counted = b.documents+1, b.counted+int64(count)
-		if b.documents >= int64(r.Batch) || len(b.body) > mostBatchBytes {
+		b.documents++
+		b.withChildren += int64(count)
+		if b.documents >= int64(r.Batch) || len(b.body) > maxBatchBytes {
 			r.flush(ctx, shard, b)
 		}
 	}
@@ -113,57 +116,20 @@ func (r *indexRun) flush(ctx context.Context, shard int, b *batch) {
 	defer r.mu.Unlock()
 	r.result.Batches++
 	if err != nil {
-		// After an early refusal the transport may still be reading the body.
+		// After an early refusal the transport may still be reading the body, so it cannot be reused.
 		b.body = nil
 		r.result.add(err)
-		r.failing++
-		if r.failing >= hopelessAfter {
+		r.failuresInARow++
+		if r.failuresInARow >= maxFailuresInARow {
 			r.stop()
 		}
 		return
 	}
-	r.failing = 0
+	r.failuresInARow = 0
 	r.result.Documents += b.documents
 	r.result.Bytes += int64(len(b.body))
-	r.result.ByShard[shard] += b.counted
-	if r.Taken != nil {
-		r.Taken.Add(b.documents)
+	r.result.ByShard[shard] += b.withChildren
+	if r.Accepted != nil {
+		r.Accepted.Add(b.documents)
 	}
-}
-
-// Ceiling is the documents a second that this load reaches when nothing is done with them.
-func (load Indexing) Ceiling(ctx context.Context) (rate float64, err error) {
-	err = withSink(ctx, func(sender *Sender, address string) {
-		load.Router, load.Pacer, load.Taken = slices.Clone(load.Router), nil, nil
-		for i := range load.Router {
-			load.Router[i].Leader.BaseURL = address
-		}
-		// A count, not a time, so that no batch is left half filled. It grows until the run is long enough to time.
-		load.Documents, load.Repeat = endless{load.Documents}, false
-		for load.Count = int64(load.Batch * load.Threads); ctx.Err() == nil; load.Count *= 2 {
-			began := time.Now()
-			sent := load.Run(ctx, sender).Documents
-			rate = float64(sent) / time.Since(began).Seconds()
-			if time.Since(began) > ceilingTime/2 || sent < load.Count {
-				return
-			}
-		}
-	})
-	return rate, err
-}
-
-// endless starts a file again at its end.
-type endless struct{ workload.Documents }
-
-func (e endless) wrap(number int64) int64 {
-	if e.Len() > 0 {
-		return number % e.Len()
-	}
-	return number
-}
-
-func (e endless) ID(number int64) (string, int) { return e.Documents.ID(e.wrap(number)) }
-
-func (e endless) Append(out []byte, number int64) []byte {
-	return e.Documents.Append(out, e.wrap(number))
 }

@@ -13,45 +13,49 @@ import (
 type Pacer struct {
 	mu   sync.Mutex
 	rate float64
-	// credit is the documents that may go now. It is below 0 after a large batch.
-	credit float64
-	at     time.Time
+	// credit is how many documents may be sent, as of the time in updated. A large batch leaves it below 0.
+	credit  float64
+	updated time.Time
 }
 
-// NewPacer starts at a rate a second.
-func NewPacer(rate float64) *Pacer { return &Pacer{rate: rate, at: time.Now()} }
+// NewPacer starts at a rate of documents a second.
+func NewPacer(rate float64) *Pacer { return &Pacer{rate: rate, updated: time.Now()} }
 
-// longestPause is how soon a waiting batch feels a new rate.
-const longestPause = 100 * time.Millisecond
+// maxPause is how long a batch waits before it looks at the rate again, which may have changed.
+const maxPause = 100 * time.Millisecond
 
+// wait returns when a batch of documents may be sent, or when ctx ends.
 func (p *Pacer) wait(ctx context.Context, documents int64) {
 	for {
 		p.mu.Lock()
 		now := time.Now()
-		// Time that was not used makes no burst.
-		p.credit, p.at = min(p.credit+now.Sub(p.at).Seconds()*p.rate, p.rate/4), now
+		// The credit is capped at a quarter of a second's worth, so that no burst follows an idle time.
+		p.credit = min(p.credit+now.Sub(p.updated).Seconds()*p.rate, p.rate/4)
+		p.updated = now
 		pause := time.Duration(-p.credit / p.rate * float64(time.Second))
 		if pause <= 0 {
 			p.credit -= float64(documents)
 		}
 		p.mu.Unlock()
-		if pause <= 0 || !delay.For(ctx, min(pause, longestPause)) {
+		if pause <= 0 || !delay.For(ctx, min(pause, maxPause)) {
 			return
 		}
 	}
 }
 
-// Governor sets a pacer to the highest rate under a share of the CPU.
+// Governor sets its pacer to the highest rate that keeps the CPU under a limit.
 type Governor struct {
 	*Pacer
-	limit, cpu, achieved float64
+	limit float64
+	// cpu and achieved are moving averages of what Adjust is told.
+	cpu, achieved float64
 }
 
-// NewGovernor starts low.
+// NewGovernor starts at a low rate. The limit is a share of the CPU.
 func NewGovernor(limit float64) *Governor { return &Governor{Pacer: NewPacer(200), limit: limit} }
 
-// Holds tells whether it is the pacer, and not the cluster, that keeps the rate down.
-func (g *Governor) Holds() bool {
+// IsLimiting reports whether it is the pacer, and not the cluster, that keeps the rate down.
+func (g *Governor) IsLimiting() bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return g.rate < 1.5*g.achieved
@@ -63,7 +67,8 @@ func (g *Governor) Adjust(cpu, achieved float64) float64 {
 	const aim, memory, gain = 0.94, 0.4, 0.6
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.cpu, g.achieved = memory*g.cpu+(1-memory)*cpu, memory*g.achieved+(1-memory)*achieved
+	g.cpu = memory*g.cpu + (1-memory)*cpu
+	g.achieved = memory*g.achieved + (1-memory)*achieved
 	factor := min(max(math.Pow(aim*g.limit/max(g.cpu, 0.01), gain), 0.5), 2)
 	// A rate that is not reached must not climb, or it would take long to come down.
 	if factor < 1 || g.rate < 2*g.achieved+100 {

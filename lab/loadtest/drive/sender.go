@@ -3,47 +3,45 @@ package drive
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
-	"net"
 	"net/http"
-	"net/url"
-	"sync"
-	"time"
 
 	"helioscope/platform/solrapi"
 )
 
-// MostConnections is the most threads or connections of one test.
-const MostConnections = 4096
+// MaxConnections is the most threads or connections that one test can have.
+const MaxConnections = 4096
 
-// Sender makes each request once: one that fails is a result, and is not tried on another node.
+// Sender makes each request once. A failure is a result of the test, so it is not tried again on another node.
 type Sender struct {
 	transport          *http.Transport
 	username, password string
 }
 
-// NewSender gets in as the client does, on connections of its own.
-func NewSender(like *solrapi.Client) *Sender {
-	transport := like.Transport.Clone()
-	transport.MaxIdleConnsPerHost, transport.WriteBufferSize = MostConnections, 16<<10
-	return &Sender{transport, like.Username, like.Password}
+// NewSender uses a client's login, certificates and dialer, but connections of its own.
+func NewSender(client *solrapi.Client) *Sender {
+	transport := client.Transport.Clone()
+	transport.MaxIdleConnsPerHost = MaxConnections
+	transport.WriteBufferSize = 16 << 10
+	return &Sender{transport, client.Username, client.Password}
 }
 
 // Close ends its connections.
 func (s *Sender) Close() { s.transport.CloseIdleConnections() }
 
-// send reads the whole reply. Without a body it is a GET.
+// send makes a POST, or a GET if there is no body, and reads the whole reply.
 func (s *Sender) send(ctx context.Context, address, contentType string, body []byte) error {
 	method := http.MethodGet
 	if body != nil {
 		method = http.MethodPost
 	}
 	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
-	bad, ok := errors.AsType[*url.Error](err)
-	if ok {
-		return bad.Err
+	if err != nil {
+		// The outer error quotes the whole URL, which can be thousands of characters long.
+		return cmp.Or(errors.Unwrap(err), err)
 	}
 	if body != nil {
 		request.Header.Set("Content-Type", contentType)
@@ -71,25 +69,5 @@ type Failures struct {
 
 func (f *Failures) add(err error) {
 	f.Errors++
-	if f.FirstError == "" {
-		f.FirstError = err.Error()
-	}
-}
-
-// withSink runs something against a server in this process that only reads what it is sent.
-func withSink(ctx context.Context, run func(sender *Sender, address string)) error {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
-	if err != nil {
-		return err
-	}
-	server := http.Server{ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-		_, _ = io.Copy(io.Discard, r.Body)
-	})}
-	var serving sync.WaitGroup
-	defer serving.Wait()
-	serving.Go(func() { _ = server.Serve(listener) })
-	sender := NewSender(solrapi.New())
-	defer sender.Close()
-	run(sender, "http://"+listener.Addr().String())
-	return server.Close()
+	f.FirstError = cmp.Or(f.FirstError, err.Error())
 }

@@ -16,17 +16,18 @@ const (
 	failed
 )
 
+// sample is one query. due is the time since the load began.
 type sample struct {
 	due, took time.Duration
 	outcome   outcome
 }
 
-// Timing is of the queries that were due after the warm-up. One that timed out counts in the latencies with the time
-// that it was given. One that failed does not, as a quick error would flatter them.
+// Timing describes the queries that were due after the warm-up. A query that timed out counts in the latencies, with the time
+// that it was given. A query that failed does not, because quick errors would make the latencies look better.
 type Timing struct {
 	Seconds float64 `json:"seconds"`
 	Queries int64   `json:"queries"`
-	// PerSecond counts the good replies that came in that time.
+	// PerSecond is the rate of the successful replies that arrived during those Seconds.
 	PerSecond float64 `json:"queries_per_second"`
 	MeanMS    float64 `json:"mean_ms"`
 	P50MS     float64 `json:"p50_ms"`
@@ -37,9 +38,9 @@ type Timing struct {
 	Timeouts int64 `json:"timeouts"`
 	// Unstable says that latency kept rising, or that over 1% timed out. A longer run would give worse figures.
 	Unstable bool `json:"unstable"`
-	// TrendMS has the median of each tenth of the time.
+	// TrendMS has the median latency in each tenth of the time.
 	TrendMS []float64 `json:"trend_ms"`
-	// SendLagMS is the p99 of how late the generator itself was.
+	// SendLagMS is the p99 of how late helio itself was in sending a query.
 	SendLagMS float64 `json:"send_lag_ms"`
 }
 
@@ -47,7 +48,7 @@ const trendWindows = 10
 
 func millis(length time.Duration) float64 { return float64(length.Microseconds()) / 1000 }
 
-// percentile is by nearest rank. It sorts the values.
+// percentile uses the nearest rank, and is 0 of no values. It sorts the values.
 func percentile(values []float64, percent float64) float64 {
 	if len(values) == 0 {
 		return 0
@@ -77,13 +78,18 @@ func summarize(samples []sample, from, to time.Duration) Timing {
 		}
 		if s.outcome != failed {
 			window := (s.due - from) * trendWindows / (to - from)
-			all, windows[window] = append(all, millis(s.took)), append(windows[window], millis(s.took))
+			windows[window] = append(windows[window], millis(s.took))
+			all = append(all, millis(s.took))
 		}
 	}
 	t.PerSecond /= t.Seconds
 	if len(all) > 0 {
-		t.MeanMS, t.P50MS, t.P95MS, t.P99MS, t.MaxMS = stat.Mean(all, nil), percentile(all, 50), percentile(all, 95), percentile(all, 99), percentile(all, 100)
+		t.MeanMS = stat.Mean(all, nil)
 	}
+	t.P50MS = percentile(all, 50)
+	t.P95MS = percentile(all, 95)
+	t.P99MS = percentile(all, 99)
+	t.MaxMS = percentile(all, 100)
 	for _, window := range windows {
 		if len(window) > 0 {
 			t.TrendMS = append(t.TrendMS, percentile(window, 50))
@@ -93,14 +99,14 @@ func summarize(samples []sample, from, to time.Duration) Timing {
 	return t
 }
 
-// rising asks for a steady climb, which one pause does not make, and for one that is large enough to matter.
+// rising reports whether latency climbs steadily, which a single pause does not cause, and by enough to matter.
 func rising(medians []float64) bool {
-	const leastTau, leastFactor, leastMS = 0.6, 1.4, 20
+	const minTau, minFactor, minRiseMS = 0.6, 1.4, 20
 	third := len(medians) / 3
 	if third < 2 {
 		return false
 	}
-	// Kendall's tau, in which a tie is no rise.
+	// Kendall's tau measures how steady the climb is. gonum's would count a tie as a rise.
 	rises := 0
 	for i, earlier := range medians {
 		for _, later := range medians[i+1:] {
@@ -111,5 +117,5 @@ func rising(medians []float64) bool {
 	}
 	tau := 4*float64(rises)/float64(len(medians)*(len(medians)-1)) - 1
 	first, last := stat.Mean(medians[:third], nil), stat.Mean(medians[len(medians)-third:], nil)
-	return tau >= leastTau && last >= leastFactor*first && last >= first+leastMS
+	return tau >= minTau && last >= minFactor*first && last >= first+minRiseMS
 }

@@ -21,10 +21,13 @@ func (l Limits) Restrict(ctx context.Context, pids []int, input io.Reader, outpu
 		_, _ = io.Copy(io.Discard, input)
 		cancel()
 	}()
-	for i := 0; i < len(pids) && l.Cores > 0; i++ {
+	for _, pid := range pids {
+		if l.Cores <= 0 {
+			break
+		}
 		var all unix.CPUSet
-		if err := unix.SchedGetaffinity(pids[i], &all); err != nil {
-			return fmt.Errorf("find the cores of process %d: %w", pids[i], err)
+		if err := unix.SchedGetaffinity(pid, &all); err != nil {
+			return fmt.Errorf("find the cores of process %d: %w", pid, err)
 		}
 		if all.Count() < l.Cores {
 			return fmt.Errorf("there are only %d cores for Solr; lower --cores", all.Count())
@@ -33,8 +36,8 @@ func (l Limits) Restrict(ctx context.Context, pids []int, input io.Reader, outpu
 		for core := 0; some.Count() > l.Cores; core++ {
 			some.Clear(core)
 		}
-		defer func() { err = errors.Join(err, pin(pids[i], all)) }()
-		if err := pin(pids[i], some); err != nil {
+		defer func() { err = errors.Join(err, pin(pid, all)) }()
+		if err := pin(pid, some); err != nil {
 			return err
 		}
 	}
@@ -52,22 +55,26 @@ func (l Limits) Restrict(ctx context.Context, pids []int, input io.Reader, outpu
 	return nil
 }
 
-// pin goes over the threads until none has to change, as a new one takes after the one that starts it.
+// pin sets the cores of all of a process's threads. It repeats that until none changes, because a thread that has not been
+// reached yet may start another, which inherits the old cores.
 func pin(pid int, cores unix.CPUSet) error {
-	const mostRounds = 20
-	for round, changed := 0, true; changed && round < mostRounds; round++ {
+	const maxRounds = 20
+	for range maxRounds {
 		threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", pid)) // A process that has ended has none.
-		changed = false
+		changed := false
 		for _, thread := range threads {
-			var now unix.CPUSet
+			var current unix.CPUSet
 			id, _ := strconv.Atoi(thread.Name())
-			if unix.SchedGetaffinity(id, &now) != nil || now == cores {
+			if unix.SchedGetaffinity(id, &current) != nil || current == cores {
 				continue
 			}
 			if err := unix.SchedSetaffinity(id, &cores); err != nil && !errors.Is(err, unix.ESRCH) {
 				return fmt.Errorf("set the cores of process %d: %w", pid, err)
 			}
 			changed = true
+		}
+		if !changed {
+			break
 		}
 	}
 	return nil
@@ -91,17 +98,20 @@ func takeMemory(ctx context.Context, leave uint64) ([]byte, error) {
 	if err := os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0); err != nil {
 		return nil, err
 	}
-	taken, err := unix.Mmap(-1, 0, int(available-leave), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
+	size := available - leave
+	taken, err := unix.Mmap(-1, 0, int(size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
 	if err != nil {
-		return nil, fmt.Errorf("take %s of memory: %w", humanize.IBytes(available-leave), err)
+		return nil, fmt.Errorf("take %s of memory: %w", humanize.IBytes(size), err)
 	}
+	// The kernel gives a page only when it is written to.
 	for at := 0; at < len(taken) && ctx.Err() == nil; at += os.Getpagesize() {
 		taken[at] = 1
 	}
 	swap := memory.SwapTotalBytes
 	if swap != nil && *swap > 0 && ctx.Err() == nil {
 		if err := unix.Mlock(taken); err != nil {
-			return nil, errors.Join(fmt.Errorf("the memory that is taken would only move to swap (%w); turn swap off, or run as root", err), unix.Munmap(taken))
+			_ = unix.Munmap(taken)
+			return nil, fmt.Errorf("the memory that is taken would only move to swap (%w); turn swap off, or run as root", err)
 		}
 	}
 	return taken, nil

@@ -27,10 +27,10 @@ func TestCoresComeBackWhenTheInputEnds(t *testing.T) {
 		t.Skip("with one core there is none to take away")
 	}
 	input, release := io.Pipe()
-	output, said := io.Pipe()
+	replies, output := io.Pipe()
 	ended := make(chan error)
-	go func() { ended <- Limits{Cores: 1}.Restrict(t.Context(), pids, input, said) }()
-	_, _ = bufio.NewReader(output).ReadString('\n')
+	go func() { ended <- Limits{Cores: 1}.Restrict(t.Context(), pids, input, output) }()
+	_, _ = bufio.NewReader(replies).ReadString('\n')
 	if cores() != 1 {
 		t.Errorf("it has %d cores", cores())
 	}
@@ -39,7 +39,8 @@ func TestCoresComeBackWhenTheInputEnds(t *testing.T) {
 		t.Errorf("it has %d cores again: %v", cores(), err)
 	}
 	for want, tooMuch := range map[string]Limits{"lower --cores": {Cores: all + 1}, "lower --page-cache": {Cores: 1, PageCache: 1 << 60}} {
-		if err := tooMuch.Restrict(t.Context(), pids, strings.NewReader(""), io.Discard); err == nil || !strings.Contains(err.Error(), want) || cores() != all {
+		err := tooMuch.Restrict(t.Context(), pids, strings.NewReader(""), io.Discard)
+		if err == nil || !strings.Contains(err.Error(), want) || cores() != all {
 			t.Errorf("%+v leaves %d cores: %v", tooMuch, cores(), err)
 		}
 	}

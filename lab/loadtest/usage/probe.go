@@ -3,7 +3,6 @@ package usage
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -22,28 +21,31 @@ import (
 
 const scrapeTimeout = 10 * time.Second
 
-// Probe reads the exporters that the meta node scrapes. It asks them itself, so that a window is the step's to the
-// second, where Prometheus would have a sample or two. The zero Probe has none.
+// Probe reads the exporters that the meta node scrapes. It asks them itself, at the very start and end of a step, because
+// Prometheus would have only a sample or two in that time. The zero Probe has no exporters.
 type Probe struct {
 	exporters []exporter
-	access    *solrapi.Client
-	// Cores is how many Solr is held to on each host, or 0.
+	// client has the login and the dialer for the exporters.
+	client *solrapi.Client
+	// Cores is the number of cores that Solr is limited to on each host, or 0 for no limit.
 	Cores int
 }
 
 type exporter struct {
 	address, host string
-	// node is "" for a host's own exporter.
+	// node is the Solr node that a JVM's exporter runs in, or "" for a host's exporter.
 	node string
 }
 
 // NewProbe is for a cluster that is attached to this meta node.
 func NewProbe(c, meta *cluster.Cluster) Probe {
-	p, scheme := Probe{access: solrapi.New()}, "http://"
-	if c.Remote() {
-		p.access, scheme = fleet.ScrapeAccess(meta).Client(), "https://"
+	p := Probe{client: solrapi.New()}
+	scheme := "http://"
+	if c.Needs(cluster.Authentication) {
+		p.client = fleet.ScrapeAccess(meta).Client()
+		scheme = "https://"
 	}
-	p.access.Transport.DialContext = c.Dial
+	p.client.Transport.DialContext = c.Dial
 	for _, member := range c.MembersOf("node_exporter") {
 		p.exporters = append(p.exporters, exporter{scheme + member.HostPort("http"), member.Host, ""})
 	}
@@ -61,10 +63,11 @@ func (p Probe) Hosts() Probe {
 
 // Reading is the counters at one time. An exporter that did not answer is missing.
 type Reading struct {
-	at      time.Time
-	ownCPU  float64
-	cores   int
-	scrapes map[exporter]scrape
+	at time.Time
+	// ownCPU is the CPU time that this process has used.
+	ownCPU    time.Duration
+	coreLimit int
+	scrapes   map[exporter]scrape
 }
 
 type scrape struct {
@@ -74,9 +77,10 @@ type scrape struct {
 	cores    int
 }
 
-// The counters that are kept, each with the label that matters.
-var wanted = map[string]string{
-	cpuSeconds: "mode", diskSeconds: "device", diskRead: "device", diskWritten: "device", majorFaults: "", processSeconds: "", gcSeconds: "gc",
+// counterLabels has the counters that are kept, each with the label that tells its series apart.
+var counterLabels = map[string]string{
+	cpuSeconds: "mode", diskSeconds: "device", diskRead: "device", diskWritten: "device", gcSeconds: "gc",
+	majorFaults: "", processSeconds: "",
 }
 
 const (
@@ -89,13 +93,14 @@ const (
 	gcSeconds      = "jvm_gc_collection_seconds"
 )
 
-// Read asks all exporters at once. It does so after ctx has ended too, as a stopped step keeps its figures.
+// Read asks all exporters at once. It does so after ctx has ended too, so that an interrupted step still gets its figures.
 func (p Probe) Read(ctx context.Context) Reading {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), scrapeTimeout)
 	defer cancel()
 	var own syscall.Rusage
 	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &own) // It fails only for a bad argument.
-	reading := Reading{at: time.Now(), ownCPU: time.Duration(own.Utime.Nano() + own.Stime.Nano()).Seconds(), cores: p.Cores, scrapes: map[exporter]scrape{}}
+	ownCPU := time.Duration(own.Utime.Nano() + own.Stime.Nano())
+	reading := Reading{at: time.Now(), ownCPU: ownCPU, coreLimit: p.Cores, scrapes: map[exporter]scrape{}}
 	var asking sync.WaitGroup
 	var mu sync.Mutex
 	for _, e := range p.exporters {
@@ -114,24 +119,20 @@ func (p Probe) Read(ctx context.Context) Reading {
 
 func (p Probe) scrape(ctx context.Context, e exporter) (scrape, error) {
 	s := scrape{at: time.Now(), counters: map[string]map[string]float64{}}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, e.address+"/metrics", nil)
-	if err != nil {
-		return s, err
-	}
-	if p.access.Username != "" {
-		request.SetBasicAuth(p.access.Username, p.access.Password)
-	}
-	response, err := p.access.Transport.RoundTrip(request)
+	response, err := p.client.With(e.address).Open(ctx, solrapi.Request{Path: "metrics"})
 	if err != nil {
 		return s, err
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return s, fmt.Errorf("%s answered %s", e.address, response.Status)
+		return s, solrapi.Refusal(response)
 	}
 	parser := expfmt.NewTextParser(model.UTF8Validation)
 	families, err := parser.TextToMetricFamilies(response.Body)
-	for name, label := range wanted {
+	if err != nil {
+		return s, err
+	}
+	for name, label := range counterLabels {
 		s.counters[name] = map[string]float64{}
 		for _, metric := range families[name].GetMetric() {
 			key := ""
@@ -140,14 +141,17 @@ func (p Probe) scrape(ctx context.Context, e exporter) (scrape, error) {
 					key = pair.GetValue()
 				}
 			}
+			// Each core has one series for its idle time.
 			if key == "idle" {
 				s.cores++
 			}
-			// The cycles of ZGC and Shenandoah run beside the application.
+			// The cycles of ZGC and Shenandoah run beside the application, and do not pause it.
 			if !strings.HasSuffix(key, "Cycles") {
-				s.counters[name][key] += metric.GetCounter().GetValue() + metric.GetUntyped().GetValue() + metric.GetSummary().GetSampleSum()
+				// A metric has only one of these types, and the others are 0.
+				value := metric.GetCounter().GetValue() + metric.GetUntyped().GetValue() + metric.GetSummary().GetSampleSum()
+				s.counters[name][key] += value
 			}
 		}
 	}
-	return s, err
+	return s, nil
 }

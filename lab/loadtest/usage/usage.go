@@ -9,14 +9,14 @@ import (
 
 // Usage is what was spent between two readings. Each figure is the worst host's or node's, and shares run from 0 to 1.
 type Usage struct {
-	// Measured is false without figures from a host. Only Generator is then known.
+	// Measured is false if no host's exporter answered. The figures of CPU and disk are then unknown.
 	Measured bool `json:"measured"`
-	// CPU is of the host's cores or, if that is more, of those that Solr is held to.
+	// CPU is the busy share of the host's cores, or of the cores that Solr is limited to if that share is higher.
 	CPU     float64 `json:"cpu"`
 	CPUHost string  `json:"cpu_host,omitempty"`
-	// SolrCPU is Solr's own part of that.
+	// SolrCPU is the share that Solr itself used on that host.
 	SolrCPU float64 `json:"solr_cpu"`
-	// GC is the share of the time that a JVM stood still.
+	// GC is the share of the time that a JVM was paused for garbage collection.
 	GC     float64 `json:"gc"`
 	GCNode string  `json:"gc_node,omitempty"`
 	// Disk is the share of the time that a disk was busy.
@@ -29,34 +29,53 @@ type Usage struct {
 	Generator float64 `json:"generator_cpu"`
 }
 
-// rates are the increases of one counter, a second. One that was reset by a restart has none.
-func (s scrape) rates(earlier scrape, name string) (byLabel map[string]float64, sum, most float64) {
-	byLabel = map[string]float64{}
-	for label, value := range s.counters[name] {
-		before, known := earlier.counters[name][label]
+// rates has the increase a second of each series of a counter, by its label.
+type rates map[string]float64
+
+// ratesSince leaves out a series that is new, or that a restart has reset.
+func (s scrape) ratesSince(earlier scrape, counter string) rates {
+	found := rates{}
+	for label, value := range s.counters[counter] {
+		before, known := earlier.counters[counter][label]
 		if known && value >= before {
-			rate := (value - before) / s.at.Sub(earlier.at).Seconds()
-			byLabel[label], sum, most = rate, sum+rate, max(most, rate)
+			found[label] = (value - before) / s.at.Sub(earlier.at).Seconds()
 		}
 	}
-	return byLabel, sum, most
+	return found
 }
 
-// Since is the usage after an earlier reading.
+func (r rates) sum() (total float64) {
+	for _, rate := range r {
+		total += rate
+	}
+	return total
+}
+
+func (r rates) highest() (peak float64) {
+	for _, rate := range r {
+		peak = max(peak, rate)
+	}
+	return peak
+}
+
+// Since is the usage between an earlier reading and this one.
 func (r Reading) Since(earlier Reading) Usage {
-	u := Usage{Generator: (r.ownCPU - earlier.ownCPU) / r.at.Sub(earlier.at).Seconds() / float64(runtime.GOMAXPROCS(0))}
-	// The nodes come before the hosts, which need their sum.
-	exporters := slices.SortedFunc(maps.Keys(r.scrapes), func(a, b exporter) int { return cmp.Or(cmp.Compare(b.node, a.node), cmp.Compare(a.host, b.host)) })
+	ownCores := float64(r.ownCPU-earlier.ownCPU) / float64(r.at.Sub(earlier.at))
+	u := Usage{Generator: ownCores / float64(runtime.GOMAXPROCS(0))}
+	// The nodes come first, because a host's figures need the CPU of all its nodes.
+	exporters := slices.SortedFunc(maps.Keys(r.scrapes), func(a, b exporter) int {
+		return cmp.Or(cmp.Compare(b.node, a.node), cmp.Compare(a.host, b.host))
+	})
 	solrCores := map[string]float64{}
 	for _, e := range exporters {
 		now, before := r.scrapes[e], earlier.scrapes[e]
 		if e.node == "" {
-			u.addHost(e.host, now, before, solrCores[e.host], r.cores)
+			solrCPU := min(solrCores[e.host]/float64(cmp.Or(r.coreLimit, now.cores)), 1)
+			u.addHost(e.host, now, before, solrCPU)
 			continue
 		}
-		_, cores, _ := now.rates(before, processSeconds)
-		solrCores[e.host] += cores
-		_, paused, _ := now.rates(before, gcSeconds)
+		solrCores[e.host] += now.ratesSince(before, processSeconds).sum()
+		paused := now.ratesSince(before, gcSeconds).sum()
 		if paused > u.GC {
 			u.GC, u.GCNode = min(paused, 1), e.node
 		}
@@ -64,23 +83,24 @@ func (r Reading) Since(earlier Reading) Usage {
 	return u
 }
 
-func (u *Usage) addHost(host string, now, before scrape, solrCores float64, heldTo int) {
-	modes, all, _ := now.rates(before, cpuSeconds)
-	if all == 0 {
+// addHost keeps those of a host's figures that are the worst so far.
+func (u *Usage) addHost(host string, now, before scrape, solrCPU float64) {
+	modes := now.ratesSince(before, cpuSeconds)
+	if modes.sum() == 0 {
 		return
 	}
-	solr := min(solrCores/float64(cmp.Or(heldTo, now.cores)), 1)
-	cpu := max(1-(modes["idle"]+modes["iowait"])/all, solr)
+	cpu := max(1-(modes["idle"]+modes["iowait"])/modes.sum(), solrCPU)
 	if cpu > u.CPU || !u.Measured {
-		u.Measured, u.CPU, u.SolrCPU, u.CPUHost = true, cpu, solr, host
+		u.CPU, u.SolrCPU, u.CPUHost = cpu, solrCPU, host
 	}
-	_, _, busy := now.rates(before, diskSeconds)
+	u.Measured = true
+	// Only the busiest disk counts, because a sum would count both a volume and the disks under it.
+	highest := func(counter string) float64 { return now.ratesSince(before, counter).highest() }
+	busy := highest(diskSeconds)
 	if busy > u.Disk {
 		u.Disk, u.DiskHost = min(busy, 1), host
 	}
-	// The busiest disk, as a sum would count a volume and the disks under it.
-	for name, figure := range map[string]*float64{diskRead: &u.ReadBytes, diskWritten: &u.WrittenBytes, majorFaults: &u.MajorFaults} {
-		_, _, most := now.rates(before, name)
-		*figure = max(*figure, most)
-	}
+	u.ReadBytes = max(u.ReadBytes, highest(diskRead))
+	u.WrittenBytes = max(u.WrittenBytes, highest(diskWritten))
+	u.MajorFaults = max(u.MajorFaults, highest(majorFaults))
 }

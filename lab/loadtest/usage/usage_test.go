@@ -19,14 +19,17 @@ func TestUsageIsTheIncreaseOfTheExportersCounters(t *testing.T) {
 		for series, rate := range map[string]float64{
 			`node_cpu_seconds_total{cpu="0",mode="idle"}`: 0.7, `node_cpu_seconds_total{cpu="0",mode="iowait"}`: 0.3,
 			`node_cpu_seconds_total{cpu="1",mode="idle"}`: 0.1, `node_cpu_seconds_total{cpu="1",mode="user"}`: 0.9,
-			`node_disk_io_time_seconds_total{device="a"}`: 0.3, `node_disk_io_time_seconds_total{device="b"}`: 0.2, `node_vmstat_pgmajfault`: 7,
-			`process_cpu_seconds_total`: 0.4, `jvm_gc_collection_seconds_sum{gc="ZGC Pauses"}`: 0.05, `jvm_gc_collection_seconds_sum{gc="ZGC Cycles"}`: 0.9,
+			`node_disk_io_time_seconds_total{device="a"}`: 0.3, `node_disk_io_time_seconds_total{device="b"}`: 0.2,
+			`node_vmstat_pgmajfault`:                         7,
+			`process_cpu_seconds_total`:                      0.4,
+			`jvm_gc_collection_seconds_sum{gc="ZGC Pauses"}`: 0.05, `jvm_gc_collection_seconds_sum{gc="ZGC Cycles"}`: 0.9,
 		} {
 			fmt.Fprintln(w, series, 1000+rate*seconds)
 		}
 	}))
 	defer server.Close()
-	probe := Probe{access: solrapi.New(), exporters: []exporter{{server.URL, "h", ""}, {server.URL, "h", "solr-1"}, {server.URL, "h", "solr-2"}}}
+	exporters := []exporter{{server.URL, "h", ""}, {server.URL, "h", "solr-1"}, {server.URL, "h", "solr-2"}}
+	probe := Probe{client: solrapi.New(), exporters: exporters}
 	for cores, want := range map[int][2]float64{0: {0.45, 0.4}, 1: {0.8, 0.8}} {
 		probe.Cores, seconds = cores, 0
 		before := probe.Read(t.Context())
@@ -37,7 +40,8 @@ func TestUsageIsTheIncreaseOfTheExportersCounters(t *testing.T) {
 			after.scrapes[e] = s
 		}
 		u := after.Since(before)
-		if math.Abs(u.CPU-want[0])+math.Abs(u.SolrCPU-want[1])+math.Abs(u.GC-0.05)+math.Abs(u.Disk-0.3)+math.Abs(u.MajorFaults-7) > 1e-6 || u.CPUHost != "h" {
+		cpuError := math.Abs(u.CPU-want[0]) + math.Abs(u.SolrCPU-want[1])
+		if cpuError+math.Abs(u.GC-0.05)+math.Abs(u.Disk-0.3)+math.Abs(u.MajorFaults-7) > 1e-6 || u.CPUHost != "h" {
 			t.Errorf("held to %d cores: %+v", cores, u)
 		}
 		server.CloseClientConnections()

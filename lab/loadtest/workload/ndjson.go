@@ -3,31 +3,31 @@ package workload
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"unicode/utf8"
 
 	"github.com/go-faster/jx"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/klauspost/compress/gzip"
+
+	"helioscope/platform/textfile"
 )
 
 const (
-	// MostFileBytes bounds a file of documents, which is held in memory so that no disk slows the test.
-	MostFileBytes = 1 << 30
-	mostLineBytes = 32 << 20
+	// maxFileBytes bounds a file of documents, which is held in memory so that no disk slows the test.
+	maxFileBytes = 1 << 30
+	maxLineBytes = 32 << 20
 )
 
-// ErrTooLarge is for a file past MostFileBytes.
-var ErrTooLarge = errors.New("it has over 1 GiB of documents; test with a part of it, such as `head -n 500000` gives")
+var errTooLarge = errors.New("it has over 1 GiB of documents; test with a part of it, such as `head -n 500000` gives")
 
 // File is the user's own documents.
 type File struct {
 	name      string
 	documents []document
-	// Replaced counts the lines that a later one with the same id took the place of.
+	// Replaced counts the lines that were left out because a later line has the same id.
 	Replaced int
 }
 
@@ -37,7 +37,16 @@ type document struct {
 	json  []byte
 }
 
-// ReadNDJSON reads one JSON document from each line, gzipped or not.
+// ReadFile is ReadNDJSON for an open file. It refuses one that is too large before reading any of it.
+func ReadFile(in *os.File, name, idField string) (*File, error) {
+	info, err := in.Stat()
+	if err == nil && info.Size() > maxFileBytes {
+		return nil, errTooLarge
+	}
+	return ReadNDJSON(in, name, idField)
+}
+
+// ReadNDJSON reads one JSON document from each line of text, which may be gzipped.
 func ReadNDJSON(in io.Reader, name, idField string) (*File, error) {
 	buffered := bufio.NewReader(in)
 	in = buffered
@@ -49,15 +58,17 @@ func ReadNDJSON(in io.Reader, name, idField string) (*File, error) {
 		}
 		in = unpacked
 	}
-	lines := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
-	lines.Buffer(nil, mostLineBytes)
+	lines := bufio.NewScanner(textfile.NewReader(in))
+	lines.Buffer(nil, maxLineBytes)
 	lines.Split(anyLines)
-	file, places, number, size := &File{name: name}, map[string]int{}, 0, 0
+	file := &File{name: name}
+	indexOfID := map[string]int{}
+	var number, size int
 	for lines.Scan() {
 		number++
 		size += len(lines.Bytes()) + 1
-		if size > MostFileBytes {
-			return nil, ErrTooLarge
+		if size > maxFileBytes {
+			return nil, errTooLarge
 		}
 		// Files that were joined have a byte-order mark in the middle.
 		line := bytes.Trim(lines.Bytes(), " \t\x1a\ufeff")
@@ -68,17 +79,19 @@ func ReadNDJSON(in io.Reader, name, idField string) (*File, error) {
 		if err != nil {
 			return nil, fmt.Errorf("line %d %w", number, err)
 		}
-		place, seen := places[doc.id]
+		index, seen := indexOfID[doc.id]
 		if seen {
-			file.documents[place] = doc
+			file.documents[index] = doc
 			file.Replaced++
 		} else {
-			places[doc.id], file.documents = len(file.documents), append(file.documents, doc)
+			indexOfID[doc.id] = len(file.documents)
+			file.documents = append(file.documents, doc)
 		}
 	}
-	switch err := lines.Err(); {
+	err := lines.Err()
+	switch {
 	case errors.Is(err, bufio.ErrTooLong):
-		return nil, fmt.Errorf("line %d is over %d MiB; put one document on each line", number+1, mostLineBytes>>20)
+		return nil, fmt.Errorf("line %d is over %d MiB; put one document on each line", number+1, maxLineBytes>>20)
 	case err != nil:
 		return nil, fmt.Errorf("after line %d: %w", number, err)
 	case len(file.documents) == 0:
@@ -90,14 +103,14 @@ func ReadNDJSON(in io.Reader, name, idField string) (*File, error) {
 // anyLines splits at LF, CRLF and a lone CR.
 func anyLines(data []byte, atEOF bool) (int, []byte, error) {
 	end := bytes.IndexAny(data, "\r\n")
-	switch {
-	case end < 0 || data[end] == '\n' || end+1 == len(data) || data[end+1] == '\n':
-		return bufio.ScanLines(data, atEOF)
-	default:
+	loneCR := end >= 0 && data[end] == '\r' && end+1 < len(data) && data[end+1] != '\n'
+	if loneCR {
 		return end + 1, data[:end], nil
 	}
+	return bufio.ScanLines(data, atEOF)
 }
 
+// readDocument finds the id and the children of a line's document. Its errors continue the sentence "line N ...".
 func readDocument(line []byte, idField string) (document, error) {
 	switch {
 	case line[0] == '[':
@@ -107,15 +120,19 @@ func readDocument(line []byte, idField string) (document, error) {
 	case line[0] != '{' || !jx.Valid(line):
 		return document{}, errors.New("is not a whole JSON object; put one document on each line, as `jq -c .` does")
 	}
-	doc, out := document{count: 1}, jx.Encoder{}
+	doc := document{count: 1}
+	var out jx.Encoder
 	out.ObjStart()
 	err := jx.DecodeBytes(line).Obj(func(d *jx.Decoder, key string) error {
 		value, err := d.Raw()
+		if err != nil {
+			return err
+		}
 		value = bytes.TrimSpace(value)
 		switch {
-		// An exported version would be refused as a conflict.
-		case err != nil || key == "_version_":
-			return err
+		case key == "_version_":
+			// Solr would refuse a version that was exported from another collection, as a conflict.
+			return nil
 		case key == idField && value.Type() == jx.String:
 			doc.id, err = jx.DecodeBytes(value).Str()
 		case key == idField && value.Type() == jx.Number:
@@ -127,13 +144,14 @@ func readDocument(line []byte, idField string) (document, error) {
 		out.Raw(value)
 		return err
 	})
-	out.ObjEnd()
-	doc.json = bytes.Clone(out.Bytes())
 	if err != nil {
 		return doc, fmt.Errorf("is not JSON: %w", err)
-	} else if doc.id == "" {
+	}
+	if doc.id == "" {
 		return doc, fmt.Errorf("has no %q; give --id-field the name of the collection's unique key", idField)
 	}
+	out.ObjEnd()
+	doc.json = bytes.Clone(out.Bytes())
 	return doc, nil
 }
 
@@ -141,7 +159,10 @@ func readDocument(line []byte, idField string) (document, error) {
 func children(d *jx.Decoder, idField string) (count int) {
 	switch d.Next() {
 	case jx.Array:
-		_ = d.Arr(func(d *jx.Decoder) error { count += children(d, idField); return nil })
+		_ = d.Arr(func(d *jx.Decoder) error {
+			count += children(d, idField)
+			return nil
+		})
 	case jx.Object:
 		_ = d.Obj(func(d *jx.Decoder, key string) error {
 			count += children(d, idField)
@@ -156,17 +177,18 @@ func children(d *jx.Decoder, idField string) (count int) {
 	return count
 }
 
-// Len counts the different ids.
+// Len counts the documents, each of which has another id.
 func (f *File) Len() int64 { return int64(len(f.documents)) }
 
 func (f *File) String() string { return "the documents of " + f.name }
 
 // ID is the value of the id field.
 func (f *File) ID(number int64) (string, int) {
-	return f.documents[number].id, f.documents[number].count
+	doc := f.documents[number%f.Len()]
+	return doc.id, doc.count
 }
 
-// Append leaves out _version_.
+// Append gives the document as the file has it, but without its _version_.
 func (f *File) Append(out []byte, number int64) []byte {
-	return append(out, f.documents[number].json...)
+	return append(out, f.documents[number%f.Len()].json...)
 }

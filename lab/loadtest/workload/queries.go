@@ -2,7 +2,6 @@ package workload
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -15,25 +14,26 @@ import (
 )
 
 const (
-	// ownMark is in each query of a load test, so that none is replayed as a real one.
-	ownMark = "helio.bench"
+	// benchParam is in each query of a load test, so that none is replayed later as a real one.
+	benchParam = "helio.bench"
 
-	sampleSize, generatedQueries, mostFields = 1000, 50_000, 40
-	// mostFacetValues in the sample keeps a facet off a field such as a key, which could fill the heap.
-	mostFacetValues = 100
+	sampleSize, generatedQueries, maxFields = 1000, 50_000, 40
+	// maxFacetValues is the most distinct values that the sample may have in a field to facet on. A facet on a field such
+	// as a key could fill the heap.
+	maxFacetValues = 100
 )
 
 // Query is a search. Handler is such as "/select", and Params are encoded.
 type Query struct{ Handler, Params string }
 
 func newQuery(handler string, params url.Values) Query {
-	params.Set(ownMark, "true")
+	params.Set(benchParam, "true")
 	return Query{handler, params.Encode()}
 }
 
-// Asking is a search whose reply helio reads itself, whatever the handler's defaults are.
+// Asking returns the parameters of a search whose reply helio reads itself. They override the handler's defaults.
 func Asking(q string, rows int) url.Values {
-	return url.Values{"q": {q}, "defType": {"lucene"}, "fl": {"*"}, "rows": {fmt.Sprint(rows)}, "wt": {"json"}, ownMark: {"true"}}
+	return url.Values{"q": {q}, "defType": {"lucene"}, "fl": {"*"}, "rows": {fmt.Sprint(rows)}, "wt": {"json"}, benchParam: {"true"}}
 }
 
 var (
@@ -46,6 +46,8 @@ type field struct {
 	name    string
 	strings []string
 	numbers []float64
+	// words is the strings, split at white space.
+	words []string
 }
 
 func (f field) match(text string) string { return f.name + `:"` + quoting.Replace(text) + `"` }
@@ -54,21 +56,13 @@ func (f field) between(a, b float64) string {
 	return fmt.Sprintf("%s:[%.0f TO %.0f]", f.name, min(a, b)-1, max(a, b)+1)
 }
 
-// searchable has the fields that can be searched, by what they hold.
-type searchable struct {
-	texts           []text
-	labels, numbers []field
-}
+// searchable has the fields that can be searched: those with prose, those with a few distinct values, and those with numbers.
+type searchable struct{ texts, labels, numbers []field }
 
-type text struct {
-	field
-	words []string
-}
-
-// Generate makes queries of the words and values in a collection's first documents. It says what they use.
+// Generate makes queries of the words and values in a collection's first documents. about describes them.
 func Generate(ctx context.Context, solr *solrapi.Client, collection string, seed uint64) (queries []Query, about string, _ error) {
 	var reply struct {
-		Response struct{ Docs []map[string]json.RawMessage }
+		Response struct{ Docs []map[string]any }
 	}
 	if err := solr.Select(ctx, collection, Asking("*:*", sampleSize), &reply); err != nil {
 		return nil, "", fmt.Errorf("read documents of %s: %w", collection, err)
@@ -76,7 +70,7 @@ func Generate(ctx context.Context, solr *solrapi.Client, collection string, seed
 	if len(reply.Response.Docs) == 0 {
 		return nil, "", fmt.Errorf("%s has no documents to make queries of; load some, or leave out --collection", collection)
 	}
-	s := sortFields(fieldsOf(reply.Response.Docs), func(clause string) bool {
+	s := classifyFields(fieldsOf(reply.Response.Docs), func(clause string) bool {
 		found, err := solr.Count(ctx, collection, Asking(clause, 0))
 		return err == nil && found > 0
 	})
@@ -84,23 +78,25 @@ func Generate(ctx context.Context, solr *solrapi.Client, collection string, seed
 	for range generatedQueries {
 		queries = append(queries, newQuery("/select", s.draw(random)))
 	}
-	return queries, fmt.Sprintf("generated queries (seed %d) on %d text, %d label and %d number fields", seed, len(s.texts), len(s.labels), len(s.numbers)), ctx.Err()
+	about = fmt.Sprintf("generated queries (seed %d) on %d text, %d label and %d number fields",
+		seed, len(s.texts), len(s.labels), len(s.numbers))
+	return queries, about, ctx.Err()
 }
 
-func fieldsOf(documents []map[string]json.RawMessage) (fields []field) {
+func fieldsOf(documents []map[string]any) (fields []field) {
 	byName := map[string]field{}
 	for _, doc := range documents {
-		for name, raw := range doc {
-			var values []any
-			if json.Unmarshal(raw, &values) != nil {
-				values = []any{nil}
-				_ = json.Unmarshal(raw, &values[0]) // It is part of a reply that was valid.
+		for name, stored := range doc {
+			values, multiValued := stored.([]any)
+			if !multiValued {
+				values = []any{stored}
 			}
 			f := byName[name]
 			for _, value := range values {
 				switch value := value.(type) {
 				case string:
 					f.strings = append(f.strings, value)
+					f.words = append(f.words, strings.Fields(value)...)
 				case float64:
 					f.numbers = append(f.numbers, value)
 				}
@@ -110,24 +106,26 @@ func fieldsOf(documents []map[string]json.RawMessage) (fields []field) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		if plainField.MatchString(name) && len(fields) < mostFields {
+		if plainField.MatchString(name) && len(fields) < maxFields {
 			fields = append(fields, byName[name])
 		}
 	}
 	return fields
 }
 
-// sortFields keeps the fields in which a trial finds something.
-func sortFields(fields []field, finds func(clause string) bool) (s searchable) {
+// classifyFields keeps only the fields in which a trial query finds something, as a stored field may not be indexed.
+func classifyFields(fields []field, finds func(clause string) bool) (s searchable) {
 	for _, f := range fields {
-		words := strings.Fields(strings.Join(f.strings, " "))
+		findsValue := func(value string) bool { return finds(f.match(value)) }
+		isProse := len(f.words) >= 2*len(f.strings)
+		distinct := len(slices.Compact(slices.Sorted(slices.Values(f.strings))))
 		switch {
 		case len(f.numbers) > 0 && finds(f.between(f.numbers[0], f.numbers[0])):
 			s.numbers = append(s.numbers, f)
-		case len(words) == 0:
-		case len(words) >= 2*len(f.strings) && slices.ContainsFunc(words[:min(5, len(words))], func(word string) bool { return finds(f.match(word)) }):
-			s.texts = append(s.texts, text{f, words})
-		case len(slices.Compact(slices.Sorted(slices.Values(f.strings)))) <= min(mostFacetValues, len(f.strings)/2) && finds(f.match(f.strings[0])):
+		case len(f.words) == 0:
+		case isProse && slices.ContainsFunc(f.words[:min(5, len(f.words))], findsValue):
+			s.texts = append(s.texts, f)
+		case distinct <= min(maxFacetValues, len(f.strings)/2) && findsValue(f.strings[0]):
 			s.labels = append(s.labels, f)
 		}
 	}
@@ -142,7 +140,8 @@ func (s searchable) draw(random *rand.Rand) url.Values {
 	if len(s.texts) > 0 {
 		t := pick(random, s.texts)
 		at := random.IntN(len(t.words) - 1)
-		switch kind := random.Float64(); {
+		kind := random.Float64()
+		switch {
 		case kind < 0.55:
 			params.Set("q", t.match(t.words[at]))
 		case kind < 0.9:
@@ -156,7 +155,9 @@ func (s searchable) draw(random *rand.Rand) url.Values {
 		params.Add("fq", f.match(pick(random, f.strings)))
 	}
 	if len(s.labels) > 0 && random.Float64() < 0.15 {
-		params["facet"], params["facet.field"], params["facet.limit"] = []string{"true"}, []string{pick(random, s.labels).name}, []string{"10"}
+		params.Set("facet", "true")
+		params.Set("facet.field", pick(random, s.labels).name)
+		params.Set("facet.limit", "10")
 	}
 	if len(s.numbers) > 0 && random.Float64() < 0.1 {
 		f := pick(random, s.numbers)

@@ -2,7 +2,6 @@ package workload
 
 import (
 	"bytes"
-	"compress/gzip"
 	"encoding/json"
 	"math/rand/v2"
 	"net/url"
@@ -10,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
@@ -25,7 +25,8 @@ func TestSeededDocumentsAreAboutAKilobyteOfZipfText(t *testing.T) {
 			Body string `json:"body_t"`
 		}
 		id, _ := Seeded(7).ID(number)
-		if err := json.Unmarshal(raw, &doc); err != nil || doc.ID != id || !bytes.Equal(raw, Seeded(7).Append(nil, number)) || bytes.Equal(raw, Seeded(8).Append(nil, number)) {
+		again, otherSeed := Seeded(7).Append(nil, number), Seeded(8).Append(nil, number)
+		if err := json.Unmarshal(raw, &doc); err != nil || doc.ID != id || !bytes.Equal(raw, again) || bytes.Equal(raw, otherSeed) {
 			t.Fatalf("%s: %v", raw, err)
 		}
 		size += len(raw)
@@ -46,7 +47,9 @@ func TestSeededDocumentsAreAboutAKilobyteOfZipfText(t *testing.T) {
 	}
 }
 
-const twoDocuments = "{\"id\":\"é\",\"_version_\":17,\"a\":[1, 2]}\n{\"id\":2,\"kids\":[{\"id\":\"k\",\"more\":{\"id\":\"l\"}}],\"n\":{\"set\":1}}\n"
+const twoDocuments = `{"id":"é","_version_":17,"a":[1, 2]}
+{"id":2,"kids":[{"id":"k","more":{"id":"l"}}],"n":{"set":1}}
+`
 
 func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	var packed bytes.Buffer
@@ -73,7 +76,8 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 func TestABadFileIsRefusedWithItsLine(t *testing.T) {
 	for content, want := range map[string]string{
 		"\n": "no documents", `[{"id":1}]`: "line 1 starts an array", "{\"id\":1}\r\n{\"id\":": "line 2 is not a whole JSON object",
-		`{"key":1}`: "--id-field", "{\"id\":\"\xe9\"}": "not UTF-8", `{"id":1}{"id":2}`: "one document on each line", "\x1f\x8b\x08": "gzip",
+		`{"key":1}`: "--id-field", "{\"id\":\"\xe9\"}": "not UTF-8", `{"id":1}{"id":2}`: "one document on each line",
+		"\x1f\x8b\x08": "gzip",
 	} {
 		if _, err := ReadNDJSON(strings.NewReader(content), "f", "id"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", content, err, want)
@@ -122,7 +126,8 @@ func replayOf(lines ...string) *Replay {
 func TestOnlyReadsAreReplayedAndOnlyToTheCollectionUnderTest(t *testing.T) {
 	const found = " hits=1 status=0 QTime=1"
 	queries, about, err := replayOf(
-		"shop path=/select params={q=a+%26+é}&fq=1&fq={!tag%3Dx}2&shards=live:8983/solr&collection=live&qt=/update&stream.body=x&commit=true}"+found,
+		"shop path=/select params={q=a+%26+é}&fq=1&fq={!tag%3Dx}2"+
+			"&shards=live:8983/solr&collection=live&qt=/update&stream.body=x&commit=true}"+found,
 		"other path=/select params={q=b}"+found,
 		"shop path=/update params={commit=true}{commit=} 0 3",
 		"shop path=/select params={q=a&isShard=true}"+found,
@@ -135,7 +140,7 @@ func TestOnlyReadsAreReplayedAndOnlyToTheCollectionUnderTest(t *testing.T) {
 		"shop path=/select params={wt=json}"+found,
 		"shop path=/select params={q=a-long-o",
 	).Queries("shop", []string{"/select"})
-	want := Query{"/select", url.Values{"q": {"a & é}"}, "fq": {"1", "{!tag=x}2"}, ownMark: {"true"}}.Encode()}
+	want := Query{"/select", url.Values{"q": {"a & é}"}, "fq": {"1", "{!tag=x}2"}, benchParam: {"true"}}.Encode()}
 	if err != nil || len(queries) != 1 || queries[0] != want {
 		t.Errorf("got %v, %v", queries, err)
 	}
@@ -143,7 +148,9 @@ func TestOnlyReadsAreReplayedAndOnlyToTheCollectionUnderTest(t *testing.T) {
 		"1 not to a search handler of this collection, 1 sent in a body that is not logged, 1 to other collections)" {
 		t.Error(about)
 	}
-	if queries, _, _ := replayOf("a path=/select params={q=a}"+found, "b path=/select params={q=b}"+found).Queries("copy", []string{"/select"}); len(queries) != 2 {
+	toOthers := replayOf("a path=/select params={q=a}"+found, "b path=/select params={q=b}"+found)
+	queries, _, _ = toOthers.Queries("copy", []string{"/select"})
+	if len(queries) != 2 {
 		t.Errorf("a collection of another name gets %v", queries)
 	}
 	if _, _, err := replayOf().Queries("shop", nil); err == nil {
@@ -165,11 +172,12 @@ func FuzzReplay(f *testing.F) {
 }
 
 func TestGeneratedQueriesUseTheFieldsThatFindSomething(t *testing.T) {
-	var documents []map[string]json.RawMessage
+	var documents []map[string]any
 	_ = json.Unmarshal([]byte(`[{"id":"1","body":["red \"fox\" runs"],"stored":"not in the index","kind":"a","price":5,"_version_":1},
 		{"id":"2","body":["${blue} fox"],"stored":"not this one","kind":"a","price":9,"odd name":"a"}]`), &documents)
-	s := sortFields(fieldsOf(documents), func(clause string) bool { return !strings.HasPrefix(clause, "stored") })
-	if len(s.texts) != 1 || len(s.labels) != 1 || len(s.numbers) != 1 || s.texts[0].name+s.labels[0].name+s.numbers[0].name != "bodykindprice" {
+	s := classifyFields(fieldsOf(documents), func(clause string) bool { return !strings.HasPrefix(clause, "stored") })
+	oneOfEach := len(s.texts) == 1 && len(s.labels) == 1 && len(s.numbers) == 1
+	if !oneOfEach || s.texts[0].name+s.labels[0].name+s.numbers[0].name != "bodykindprice" {
 		t.Fatalf("got %+v", s)
 	}
 	rapid.Check(t, func(t *rapid.T) {
