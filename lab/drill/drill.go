@@ -3,6 +3,7 @@
 package drill
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -11,7 +12,7 @@ import (
 	"time"
 )
 
-// The drills that are no cause of a diagnosis.
+// The two names of drills that are not the cause of a diagnosis.
 const (
 	Quiet  = "quiet"
 	Random = "random"
@@ -24,20 +25,21 @@ type Drill struct {
 	plan func(*rand.Rand) fault
 }
 
-// fault is a drill with its parameters.
+// action does something to a testbed until its context ends. Before it returns, it undoes what it did to any process.
+type action func(context.Context, *testbed) error
+
+// fault is a drill with its parameters drawn.
 type fault struct {
 	details string
-	// lasts is long enough for a diagnosis.
-	lasts time.Duration
-	// stage is how its collection differs from the usual.
-	stage layout
-	// provoke runs beside the ordinary traffic until its context ends, and undoes what it did to any process.
-	provoke func(context.Context, *stage) error
-	// alone stops the ordinary traffic meanwhile.
-	alone bool
+	// duration is long enough for a diagnosis.
+	duration   time.Duration
+	collection collectionOptions
+	action     action
+	// noTraffic stops the ordinary traffic during the fault.
+	noTraffic bool
 }
 
-// All lists the drills.
+// All lists the drills. Quiet must be the last, as Random picks from those before it.
 var All = []Drill{
 	{"filter-cache-thrash", "every query gets a costly filter that never repeats", planFilterCacheThrash},
 	{"useless-cache", "no query repeats, so the query result cache only evicts", planUselessCache},
@@ -55,34 +57,35 @@ var All = []Drill{
 	{Quiet, "ordinary traffic, and no fault", planQuiet},
 }
 
-// undrilled are the causes that would be provoked on this machine itself, not on a cluster.
+// undrilled lists the causes that have no drill, because provoking them would harm this whole machine.
 var undrilled = []string{"page-cache-starved", "disk-saturated", "disk-full", "heavy-merge"}
 
-// Plan is a drill with its parameters drawn.
+// Plan is a drill that is ready to run.
 type Plan struct {
 	Cause   string `json:"cause"`
 	Details string `json:"details"`
 	Seed    uint64 `json:"seed"`
-	fault   fault
+	// Secret means that the drill was picked at random, and that the user is to find its cause.
+	Secret bool `json:"-"`
+	fault  fault
 }
 
-// Choose plans a drill. The same seed gives the same plan. The fault lasts its usual time, or as long as is given.
-func Choose(name string, seed uint64, lasts time.Duration) (Plan, error) {
+// Choose plans a drill. The same seed gives the same plan. A duration of 0 leaves the fault its usual one.
+func Choose(name string, seed uint64, duration time.Duration) (Plan, error) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	at := slices.IndexFunc(All, func(d Drill) bool { return d.Cause == name })
+	names := strings.Join(Names(), ", ")
 	switch {
 	case name == Random:
 		at = random.IntN(len(All) - 1)
 	case slices.Contains(undrilled, name):
-		return Plan{}, fmt.Errorf("%s has no drill, as it would take this whole machine's disk or memory; the drills are %s", name, strings.Join(Names(), ", "))
+		return Plan{}, fmt.Errorf("%s has no drill, as it would take this whole machine's disk or memory; the drills are %s", name, names)
 	case at < 0:
-		return Plan{}, fmt.Errorf("there is no drill %.60q; the drills are %s", name, strings.Join(Names(), ", "))
+		return Plan{}, fmt.Errorf("there is no drill %.60q; the drills are %s", name, names)
 	}
 	f := All[at].plan(random)
-	if lasts > 0 {
-		f.lasts = lasts
-	}
-	return Plan{All[at].Cause, f.details, seed, f}, nil
+	f.duration = cmp.Or(duration, f.duration)
+	return Plan{Cause: All[at].Cause, Details: f.details, Seed: seed, Secret: name == Random, fault: f}, nil
 }
 
 // Names lists what Choose takes.
@@ -95,11 +98,14 @@ func Names() (names []string) {
 
 func planQuiet(random *rand.Rand) fault {
 	rate := between(random, 5, 25)
-	return fault{details: fmt.Sprintf("%d more ordinary queries a second", rate), lasts: 45 * time.Second, provoke: func(ctx context.Context, s *stage) error {
-		return s.atRate(ctx, rate, func(random *rand.Rand) request { return search(ordinaryQuery(random)) })
-	}}
+	return fault{
+		details:  fmt.Sprintf("%d more ordinary queries a second", rate),
+		duration: 45 * time.Second,
+		action:   searches(rate, ordinaryQuery),
+	}
 }
 
-func between(random *rand.Rand, least, most int) int { return least + random.IntN(most-least+1) }
+// between draws a number from low to high, both included.
+func between(random *rand.Rand, low, high int) int { return low + random.IntN(high-low+1) }
 
 func pick[T any](random *rand.Rand, among []T) T { return among[random.IntN(len(among))] }

@@ -31,7 +31,7 @@ func TestASeedDecidesThePlanAndSeedsVaryIt(t *testing.T) {
 			if again.Details != plan.Details || name == Random && plan.Cause == Quiet {
 				t.Errorf("%s with the seed %d is %+v, and then %+v", name, seed, plan, again)
 			}
-			plans = append(plans, plan.Details+plan.fault.lasts.String())
+			plans = append(plans, plan.Details+plan.fault.duration.String())
 		}
 		if len(slices.Compact(plans)) < 2 {
 			t.Errorf("%s never varies", name)
@@ -40,7 +40,10 @@ func TestASeedDecidesThePlanAndSeedsVaryIt(t *testing.T) {
 }
 
 func TestOnlyALocalClusterOfOursIsDrilled(t *testing.T) {
-	for _, c := range []cluster.Cluster{{Provider: cluster.OverSSH}, {Provider: cluster.OnEC2}, {Provider: cluster.InContainers}, {Provider: cluster.ByBundle}, {Provider: "local", Adopted: true}} {
+	for _, c := range []cluster.Cluster{
+		{Provider: cluster.OverSSH}, {Provider: cluster.OnEC2}, {Provider: cluster.InContainers}, {Provider: cluster.ByBundle},
+		{Provider: cluster.Local, Adopted: true},
+	} {
 		c.Nodes = 2
 		if _, err := Run(t.Context(), nil, &c, Plan{}); err == nil || !strings.Contains(err.Error(), "harms no other") {
 			t.Errorf("%+v: %v", c, err)

@@ -4,23 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
+	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"helioscope/platform/cluster"
 	"helioscope/platform/delay"
-	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )
 
 const (
-	// calmTime is the ordinary traffic before a fault, which a diagnosis compares it with.
-	calmTime = 15 * time.Second
+	// baselineTime is how long ordinary traffic runs before a fault, so that a diagnosis has something to compare with.
+	baselineTime = 15 * time.Second
 	// shippingTime lets the last lines reach the store, and the agent read a crash file.
 	shippingTime = 4 * time.Second
-	recoveryTime = 4 * time.Minute
 )
 
 // Outcome is a drill that has run.
@@ -30,97 +26,71 @@ type Outcome struct {
 	Collection string    `json:"collection"`
 	Since      time.Time `json:"since"`
 	Until      time.Time `json:"until"`
-	// Undone is whether the fault and the collection are gone, even if the run was cut short.
-	Undone bool `json:"-"`
 }
 
-// Check refuses any cluster but one that helio made on this machine.
-func Check(c *cluster.Cluster) error {
-	switch {
-	case c.Adopted || c.Provider != lifecycle.DefaultProvider:
-		return fmt.Errorf("%s is not a cluster that helio made on this machine, and a drill harms no other; `helio demo` makes one", c.Name)
-	case c.Nodes < 2:
-		return fmt.Errorf("%s has one node, and a drill needs two; `helio demo` makes such a cluster", c.Name)
+// Run runs a drill on a collection of its own, and undoes it however it ends. The caller must hold the home's lock.
+// Ctrl-C is how one ends a long drill once its cause is found, so that is no error if the drill could be undone.
+func Run(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, plan Plan) (Outcome, error) {
+	outcome := Outcome{Plan: plan, Cluster: c.Name, Since: time.Now().UTC().Truncate(time.Second)}
+	if !c.Has(cluster.LocalProcesses | cluster.ManagedSolr) {
+		return outcome, fmt.Errorf("%s is not a cluster that helio made on this machine, and a drill harms no other; "+
+			"`helio demo` makes one", c.Name)
 	}
-	return nil
-}
-
-// Run runs a drill on a collection of its own. It needs the home's lock. However it ends, it undoes what it did.
-func Run(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, plan Plan) (outcome Outcome, err error) {
-	if err := Check(c); err != nil {
-		return outcome, err
+	if c.Nodes < 2 {
+		return outcome, fmt.Errorf("%s has one node, and a drill needs two; `helio demo` makes such a cluster", c.Name)
 	}
-	outcome = Outcome{Plan: plan, Cluster: c.Name, Since: time.Now().UTC().Truncate(time.Second)}
-	s, err := openStage(ctx, m, c, plan.Seed)
+	if !plan.Secret {
+		m.Report.Say("Drill %s on %s: %s.", plan.Cause, c.Name, plan.Details)
+	}
+	t, err := openTestbed(ctx, m, c, plan.Seed)
 	if err != nil {
 		return outcome, err
 	}
-	outcome.Collection = s.collection
-	defer func() {
-		undoing, cancel := context.WithTimeout(context.WithoutCancel(ctx), recoveryTime)
-		defer cancel()
-		left := m.Report.During("Undoing it", func() error { return s.clear(undoing) })
-		err, outcome.Undone = errors.Join(err, left), left == nil
-		outcome.Until = time.Now().UTC().Truncate(time.Second)
-	}()
-	if err := m.Report.During("Loading the collection "+s.collection, func() error { return s.set(ctx, plan.fault.stage) }); err != nil {
-		return outcome, err
+	outcome.Collection = t.collection
+	err = t.run(ctx, plan.fault)
+	if cleanUpErr := m.Report.During("Undoing it", func() error { return t.cleanUp(ctx) }); cleanUpErr != nil {
+		const advice = "`helio status` shows what is down, and the next drill removes the collection"
+		return outcome, errors.Join(err, fmt.Errorf("%w; %s %s", cleanUpErr, advice, t.collection))
 	}
-	if err := m.Report.During("Sending ordinary traffic", func() error { return during(ctx, calmTime, s.ordinaryTraffic) }); err != nil {
-		return outcome, err
+	outcome.Until = time.Now().UTC().Truncate(time.Second)
+	if ctx.Err() != nil {
+		return outcome, nil
 	}
-	return outcome, m.Report.During(fmt.Sprintf("Running the drill for %s", plan.fault.lasts), func() error { return s.play(ctx, plan.fault) })
+	return outcome, err
 }
 
-func (s *stage) play(ctx context.Context, f fault) error {
-	var both errgroup.Group
-	traffic, stop := context.WithCancel(ctx)
-	defer stop()
-	if !f.alone {
-		both.Go(func() error { return s.ordinaryTraffic(traffic) })
+func (t *testbed) run(ctx context.Context, f fault) error {
+	step := t.m.Report.During
+	if err := step("Loading the collection "+t.collection, func() error { return t.loadCollection(ctx, f.collection) }); err != nil {
+		return err
 	}
-	err := during(ctx, f.lasts, func(ctx context.Context) error { return f.provoke(ctx, s) })
-	if err == nil {
-		err = s.awaitRecovery(ctx)
+	if err := step("Sending ordinary traffic", func() error { return t.runFor(ctx, baselineTime, ordinaryTraffic) }); err != nil {
+		return err
 	}
-	if err == nil {
-		err = during(ctx, shippingTime, func(ctx context.Context) error { <-ctx.Done(); return nil })
-	}
-	stop()
-	return errors.Join(err, both.Wait())
+	return step(fmt.Sprint("Running the drill for ", f.duration), func() error { return t.provoke(ctx, f) })
 }
 
-// during runs something that ends with its context, for a length of time.
-func during(ctx context.Context, length time.Duration, run func(context.Context) error) error {
-	limited, cancel := context.WithTimeout(ctx, length)
+// provoke keeps a fault up for its duration, and waits for the cluster to recover. Ordinary traffic goes on all the while.
+func (t *testbed) provoke(ctx context.Context, f fault) error {
+	var traffic sync.WaitGroup
+	defer traffic.Wait()
+	ctx, stopTraffic := context.WithCancel(ctx)
+	defer stopTraffic()
+	if !f.noTraffic {
+		traffic.Go(func() { _ = ordinaryTraffic(ctx, t) }) // Traffic never fails.
+	}
+	if err := t.runFor(ctx, f.duration, f.action); err != nil {
+		return err
+	}
+	if err := t.awaitRecovery(ctx); err != nil {
+		return err
+	}
+	delay.For(ctx, shippingTime)
+	return ctx.Err()
+}
+
+func (t *testbed) runFor(ctx context.Context, duration time.Duration, run action) error {
+	limited, cancel := context.WithTimeout(ctx, duration)
 	defer cancel()
-	return errors.Join(run(limited), ctx.Err())
+	return errors.Join(run(limited, t), ctx.Err())
 }
-
-// awaitRecovery waits until every service is up, and every replica active.
-func (s *stage) awaitRecovery(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, recoveryTime)
-	defer cancel()
-	for {
-		_, _, err := s.processes(ctx)
-		if err == nil {
-			var all []fleet.CollectionSummary
-			all, err = fleet.ListCollections(ctx, s.solr)
-			for _, collection := range all {
-				// One that was degraded before is not the drill's to wait for.
-				if collection.ActiveReplicas < collection.Replicas && !s.degraded[collection.Name] {
-					err = fmt.Errorf("%s has %d of %d replicas active", collection.Name, collection.ActiveReplicas, collection.Replicas)
-				}
-			}
-		}
-		if err == nil {
-			return nil
-		}
-		if !delay.For(ctx, time.Second) {
-			return fmt.Errorf("the cluster has not recovered: %w", err)
-		}
-	}
-}
-
-// fork gives a goroutine random numbers of its own.
-func (s *stage) fork() *rand.Rand { return rand.New(rand.NewPCG(s.seed, s.forks.Add(1))) }

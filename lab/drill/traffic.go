@@ -12,13 +12,14 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"helioscope/platform/delay"
 	"helioscope/platform/solrapi"
 )
 
 const (
 	ordinaryRate = 10
-	// mostWaiting bounds the requests that a frozen node can hold.
-	mostWaiting    = 40
+	// maxPending is the most requests of one kind that can wait for a frozen node. Any more are not sent.
+	maxPending     = 40
 	requestTimeout = 5 * time.Second
 )
 
@@ -37,25 +38,16 @@ type document struct {
 
 func newDocument(number int) document {
 	random := rand.New(rand.NewPCG(uint64(number), 2))
-	d := document{ID: fmt.Sprint("b", number), Title: pick(random, words) + " " + pick(random, words), Category: pick(random, categories), Price: float64(random.IntN(100_000)) / 100}
+	d := document{
+		ID:       fmt.Sprint("b", number),
+		Title:    pick(random, words) + " " + pick(random, words),
+		Category: pick(random, categories),
+		Price:    float64(random.IntN(100_000)) / 100,
+	}
 	for range 3 {
 		d.Tags = append(d.Tags, fmt.Sprintf("%08x", random.Uint32()))
 	}
 	return d
-}
-
-// request has a path below the collection's.
-type request = solrapi.Request
-
-func search(params url.Values) request { return request{Path: "select", Params: params} }
-
-func (s *stage) update(random *rand.Rand, count int, params url.Values) request {
-	batch := make([]document, count)
-	for i := range batch {
-		batch[i] = newDocument(random.IntN(s.documents))
-	}
-	body, _ := json.Marshal(batch) // It has only text and finite numbers.
-	return request{Path: "update", Params: params, Body: body}
 }
 
 func ordinaryQuery(random *rand.Rand) url.Values {
@@ -66,53 +58,82 @@ func ordinaryQuery(random *rand.Rand) url.Values {
 	return params
 }
 
-func (s *stage) ordinaryTraffic(ctx context.Context) error {
+// ordinaryTraffic is the queries and updates of a healthy day.
+func ordinaryTraffic(ctx context.Context, t *testbed) error {
 	var both errgroup.Group
-	both.Go(func() error {
-		return s.atRate(ctx, ordinaryRate, func(random *rand.Rand) request { return search(ordinaryQuery(random)) })
-	})
-	both.Go(func() error {
-		return s.atRate(ctx, 1, func(random *rand.Rand) request { return s.update(random, 20, nil) })
-	})
+	both.Go(func() error { return searches(ordinaryRate, ordinaryQuery)(ctx, t) })
+	both.Go(func() error { return updates(1, 20, nil)(ctx, t) })
 	return both.Wait()
 }
 
-// send ignores a failure, which is what a drill is for.
-func (s *stage) send(ctx context.Context, node *solrapi.Client, r request) {
-	// Solr logs an error for a client that leaves, so a request outlives the traffic that it is part of.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
-	defer cancel()
-	r.Path = s.collection + "/" + r.Path
-	_ = node.Do(ctx, r, nil)
+// searches sends a number of queries a second, each with the parameters that next draws.
+func searches(perSecond int, next func(*rand.Rand) url.Values) action {
+	return atRate(perSecond, func(_ *testbed, random *rand.Rand) solrapi.Request { return search(next(random)) })
 }
 
-// atRate sends so many requests a second, to any node, until the context ends.
-func (s *stage) atRate(ctx context.Context, perSecond int, next func(*rand.Rand) request) error {
-	var waiting errgroup.Group
-	waiting.SetLimit(mostWaiting)
-	random, ticker := s.fork(), time.NewTicker(time.Second/time.Duration(perSecond))
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ticker.C:
-			node, r := pick(random, s.nodes), next(random)
-			waiting.TryGo(func() error { s.send(ctx, node, r); return nil })
-		case <-ctx.Done():
-			return waiting.Wait()
+// updates sends a number of updates a second, each of which writes some of the collection's documents again.
+func updates(perSecond, batchSize int, params url.Values) action {
+	return atRate(perSecond, func(t *testbed, random *rand.Rand) solrapi.Request {
+		batch := make([]document, batchSize)
+		for i := range batch {
+			batch[i] = newDocument(random.IntN(t.documents))
+		}
+		body, _ := json.Marshal(batch) // It has only text and finite numbers.
+		return solrapi.Request{Path: "update", Params: params, Body: body}
+	})
+}
+
+// atRate sends a number of requests a second, each to a random node.
+func atRate(perSecond int, next func(*testbed, *rand.Rand) solrapi.Request) action {
+	return func(ctx context.Context, t *testbed) error {
+		var pending errgroup.Group
+		pending.SetLimit(maxPending)
+		random := t.newRandom()
+		ticks := time.Tick(time.Second / time.Duration(perSecond))
+		for {
+			select {
+			case <-ticks:
+				node, request := pick(random, t.nodes), next(t, random)
+				pending.TryGo(func() error {
+					t.send(ctx, node, request)
+					return nil
+				})
+			case <-ctx.Done():
+				return pending.Wait()
+			}
 		}
 	}
 }
 
-// flatOut has some clients each send a request as soon as it has the last one's answer.
-func (s *stage) flatOut(ctx context.Context, clients int, next func(*rand.Rand) request) error {
-	var all sync.WaitGroup
-	for range clients {
-		all.Go(func() {
-			for random := s.fork(); ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
-				s.send(ctx, pick(random, s.nodes), next(random))
-			}
-		})
+// repeatedSearch has some clients each send the same query again as soon as it has been answered.
+func repeatedSearch(clients int, params url.Values) action {
+	return func(ctx context.Context, t *testbed) error {
+		var all sync.WaitGroup
+		for range clients {
+			all.Go(func() {
+				random := t.newRandom()
+				for delay.For(ctx, 10*time.Millisecond) {
+					t.send(ctx, pick(random, t.nodes), search(params))
+				}
+			})
+		}
+		all.Wait()
+		return nil
 	}
-	all.Wait()
-	return nil
 }
+
+func search(params url.Values) solrapi.Request {
+	return solrapi.Request{Path: "select", Params: params}
+}
+
+// send makes a request whose path is below the collection's. It ignores a failure, as failures are what a drill is for.
+func (t *testbed) send(ctx context.Context, node *solrapi.Client, request solrapi.Request) {
+	// Solr logs an error when a client leaves, so the end of the traffic must not cancel a request.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
+	defer cancel()
+	request.Path = t.collection + "/" + request.Path
+	_ = node.Do(ctx, request, nil)
+}
+
+// newRandom gives a goroutine a generator of its own, as one cannot be shared.
+func (t *testbed) newRandom() *rand.Rand { return rand.New(rand.NewPCG(t.seed, t.generators.Add(1))) }
