@@ -3,6 +3,7 @@ package grafana
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"encoding/json"
 	"fmt"
@@ -28,7 +29,7 @@ var UIDs = []string{
 	"helio-overview", "helio-queries", "helio-caches", "helio-jvm", "helio-hosts", "helio-indexing", "helio-cluster", "helio-pipeline",
 }
 
-// Board is a dashboard's file, and the part of it that says what to ask Prometheus.
+// Board is a dashboard's JSON, with those of its fields that say what to ask Prometheus.
 type Board struct {
 	JSON json.RawMessage `json:"-"`
 
@@ -72,12 +73,9 @@ type Target struct {
 var Boards = sync.OnceValue(func() []Board {
 	boards := make([]Board, len(UIDs))
 	for i, uid := range UIDs {
-		var err error
-		boards[i].JSON, err = generated.ReadFile("json/" + uid + ".json")
-		if err == nil {
-			err = json.Unmarshal(boards[i].JSON, &boards[i])
-		}
-		if err != nil {
+		content, err := generated.ReadFile("json/" + uid + ".json")
+		boards[i].JSON = content
+		if err := cmp.Or(err, json.Unmarshal(content, &boards[i])); err != nil {
 			panic(fmt.Sprintf("the embedded dashboard %s is damaged (%v); run `make generate` and build again", uid, err))
 		}
 	}
@@ -87,15 +85,15 @@ var Boards = sync.OnceValue(func() []Board {
 // Find returns the board that has a uid.
 func Find(uid string) (Board, bool) {
 	i := slices.Index(UIDs, uid)
-	if i >= 0 {
-		return Boards()[i], true
+	if i < 0 {
+		return Board{}, false
 	}
-	return Board{}, false
+	return Boards()[i], true
 }
 
 // Files returns each board's JSON by file name, with its links pointing at a console.
 func Files(consoleURL string) map[string][]byte {
-	address, _ := json.Marshal(strings.TrimRight(consoleURL, "/")) // A string always can be.
+	address, _ := json.Marshal(strings.TrimRight(consoleURL, "/")) // A string always encodes.
 	files := map[string][]byte{}
 	for _, board := range Boards() {
 		files[board.UID+".json"] = bytes.ReplaceAll(board.JSON, []byte(`"`+DefaultConsoleURL+`"`), address)

@@ -33,7 +33,7 @@ type Query struct {
 
 // Queries lists what every panel and variable asks about one cluster over the last half hour, with 15 s between scrapes.
 // Each returns numbers as an instant query, if the cluster has taken queries and updates in the last minute.
-// A query for the culprit is the exception: the worst of the half hour may be gone by its end.
+// The exception is a query for the worst series of the half hour, as those may be gone by its end.
 func Queries(cluster string) []Query {
 	end := time.Unix(0, 0)
 	fill := Interpolator(Selection{"cluster": {cluster}}, NewWindow(end.Add(-30*time.Minute), end, 15*time.Second))

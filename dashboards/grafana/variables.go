@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// all is how an address says that a variable narrows nothing.
-	all           = "$__all"
+	// allValues is how a URL says that a variable matches everything.
+	allValues     = "$__all"
 	maxValues     = 200
 	maxValueBytes = 255
 )
@@ -37,15 +37,15 @@ func (v Variable) Source() (selector, label string, found bool) {
 	return match[1], match[2], true
 }
 
-// Selection is the values chosen for each variable. One that has none matches everything.
+// Selection has the values chosen for each variable. A variable without any matches everything.
 type Selection map[string][]string
 
-// ReadSelection reads the var-NAME parameters of an address, as Grafana writes them.
+// ReadSelection reads the var-NAME parameters of a URL, as Grafana writes them.
 func ReadSelection(params url.Values) (Selection, error) {
 	selection := Selection{}
 	for _, name := range VariableNames {
 		values := params["var-"+name]
-		if slices.Contains(values, all) {
+		if slices.Contains(values, allValues) {
 			continue
 		}
 		if len(values) > maxValues {

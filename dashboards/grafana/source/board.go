@@ -13,8 +13,9 @@ import (
 const (
 	gridWidth = 24
 	tag       = "helioscope"
-	// The second half finds a test that was shorter than a step.
-	loadTests = `max by (run) (helio_bench_running{cluster=~"$cluster"} or max_over_time(helio_bench_running{cluster=~"$cluster"}[$__interval]))`
+	// loadTests marks the times of load tests. Its second half finds a test that was shorter than a step.
+	loadTests = `max by (run) (helio_bench_running{cluster=~"$cluster"} or ` +
+		`max_over_time(helio_bench_running{cluster=~"$cluster"}[$__interval]))`
 )
 
 var dataSource = common.DataSourceRef{Type: new("prometheus"), Uid: new(grafana.DataSourceUID)}
@@ -40,7 +41,8 @@ type row struct {
 
 func section(title string, panels ...panel) row { return row{title, panels} }
 
-func line(panels ...panel) row { return row{"", panels} }
+// continued is a further row of the section above it.
+func continued(panels ...panel) row { return row{"", panels} }
 
 //nolint:staticcheck // The SDK prefers its second format, but this is the one that Grafana provisions from files by default.
 func (b board) builder() *dashboard.DashboardBuilder {
@@ -59,7 +61,9 @@ func (b board) builder() *dashboard.DashboardBuilder {
 			params.Set("q", s.query)
 		}
 		address := "${console:raw}/logs?" + params.Encode()
-		builder.Link(link{Title: s.title, Type: dashboard.DashboardLinkTypeLink, Tags: []string{}, Url: &address, Icon: "doc", TargetBlank: true})
+		builder.Link(link{
+			Title: s.title, Type: dashboard.DashboardLinkTypeLink, Tags: []string{}, Url: &address, Icon: "doc", TargetBlank: true,
+		})
 	}
 	var id uint32
 	for _, r := range append([]row{{b.question, b.headlines}}, b.rows...) {

@@ -20,12 +20,13 @@ func (c cache) hitRatio(by string) string {
 }
 
 func (c cache) evictionsPerInsert(by string) string {
-	return cost(sumRate(by, c.metric("evictions_total")), sumRate(by, c.metric("inserts_total")))
+	return perEvent(sumRate(by, c.metric("evictions_total")), sumRate(by, c.metric("inserts_total")))
 }
 
 // eachCache is a line with the same panel for each cache, so that a cache is a column of the board.
 func eachCache(title string, panelOf func(name string, c cache) panel) row {
-	return section(title, panelOf("Filter cache", filterCache), panelOf("Query result cache", resultCache), panelOf("Document cache", documentCache))
+	return section(title, panelOf("Filter cache", filterCache), panelOf("Query result cache", resultCache),
+		panelOf("Document cache", documentCache))
 }
 
 func caches() board {
@@ -33,7 +34,8 @@ func caches() board {
 		return headline(name+" hit ratio", ratio, "The share of lookups that found their entry.", c.hitRatio(""))
 	}
 	churn := func(name string, c cache) panel {
-		return headline(name+" evictions/insert", ratio, "Evictions per insert. Near 100%, each new entry pushes out another.", c.evictionsPerInsert("")).Thresholds(warnFrom(0.25))
+		return headline(name+" evictions/insert", ratio, "Evictions per insert. Near 100%, each new entry pushes out another.",
+			c.evictionsPerInsert("")).Thresholds(warnFrom(0.25))
 	}
 	return board{
 		uid: "helio-caches", title: "Caches", question: "Do the caches earn their memory?",
@@ -44,27 +46,34 @@ func caches() board {
 		},
 		rows: []row{
 			eachCache("Are entries used again?", func(name string, c cache) panel {
-				return chart(name+": hit ratio", ratio, "The collections with the lowest hit ratio. A gap is a time without lookups, and few lookups make it jump.",
-					plot(aCollection, bottom(c.hitRatio(byCollection)))).Max(1)
+				return chart(name+": hit ratio", ratio,
+					"The collections with the lowest hit ratio. A gap is a time without lookups, and few lookups make it jump.",
+					bottom(collectionLegend, c.hitRatio(byCollection))).Max(1)
 			}),
 			eachCache("", func(name string, c cache) panel {
-				return chart(name+": lookups and evictions", perSecond, "All selected cores together. A ratio matters only where lookups are many.",
+				return chart(name+": lookups and evictions", perSecond,
+					"All selected cores together. A ratio matters only where lookups are many.",
 					plot("lookups", sumRate("", c.metric("lookups_total"))), plot("inserts", sumRate("", c.metric("inserts_total"))),
 					plot("evictions", sumRate("", c.metric("evictions_total"))).in("orange"))
 			}),
 			eachCache("Are they too small, or filled with one-off entries?", func(name string, c cache) panel {
-				return chart(name+": evictions per insert", ratio, "The collections that churn most. One-off filters show here while the hit ratio still looks fair.",
+				return chart(name+": evictions per insert", ratio,
+					"The collections that churn most. One-off filters show here while the hit ratio still looks fair.",
 					culprits(byCollection, c.evictionsPerInsert(byCollection))).AxisSoftMax(1)
 			}),
 			eachCache("", func(name string, c cache) panel {
-				return chart(name+": entries", count, "Entries in each collection's fullest core. A flat top is the configured size, and a drop is a new searcher.",
-					plot(aCollection, top(highestCore(c.metric("entries")))))
+				return chart(name+": entries", count,
+					"Entries in each collection's fullest core. A flat top is the configured size, and a drop is a new searcher.",
+					top(collectionLegend, highestCore(c.metric("entries"))))
 			}),
 			eachCache("What do they cost?", func(name string, c cache) panel {
-				return chart(name+": memory", size, "Heap that Solr reckons this cache holds, over all of a node's cores.", plot(aNode, top(sum(byNode, c.metric("bytes")))))
+				return chart(name+": memory", size, "Heap that Solr reckons this cache holds, over all of a node's cores.",
+					top(nodeLegend, sum(byNode, c.metric("bytes"))))
 			}),
 			eachCache("", func(name string, c cache) panel {
-				return chart(name+": warm-up", seconds, "How long the current searcher took to warm this cache, in each collection's slowest core. New documents wait that long.",
+				return chart(name+": warm-up", seconds,
+					"How long the current searcher took to warm this cache, in each collection's slowest core. "+
+						"New documents wait that long.",
 					culprits(byCollection, highestCore(c.metric("warmup_seconds"))))
 			}),
 		},

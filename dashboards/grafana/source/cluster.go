@@ -20,7 +20,7 @@ func ofEnsembles(expr string) string {
 }
 
 func ofServers(expr string) series {
-	return plot("{{server}}", top(ofEnsembles("max by (ensemble, server) ("+expr+")")))
+	return top("{{server}}", ofEnsembles("max by (ensemble, server) ("+expr+")"))
 }
 
 func nodesDownHeadline() panel {
@@ -28,54 +28,70 @@ func nodesDownHeadline() panel {
 }
 
 func leaderlessHeadline() panel {
-	return headline("Leaderless shards", count, "Shards without an active leader. They take no updates.", leaderless("")).Thresholds(badFrom(1))
+	return headline("Leaderless shards", count, "Shards without an active leader. They take no updates.",
+		leaderless("")).Thresholds(badFrom(1))
 }
 
 func inactiveReplicasHeadline() panel {
-	return headline("Inactive replicas", count, "Replicas that cannot serve: down, recovering, or on a node that does not answer.", inactiveReplicas("")).Thresholds(warnFrom(1))
+	return headline("Inactive replicas", count, "Replicas that cannot serve: down, recovering, or on a node that does not answer.",
+		inactiveReplicas("")).Thresholds(warnFrom(1))
 }
 
 func cluster() board {
+	spareServers := `clamp_min(helio_zookeeper_serving_servers - floor(helio_zookeeper_servers / 2) - 1, -1)`
 	unserved := `helio_shard_active_replicas{SHARDS} == bool 0`
 	return board{
 		uid: "helio-cluster", title: "Cluster and ZooKeeper", question: "Can every shard serve, and does ZooKeeper have its quorum?",
 		logs: []search{{"Election and recovery logs", "kind:(election OR recovery OR session)"}},
 		headlines: []panel{
 			nodesDownHeadline(),
-			headline("Shards down", count, "Shards with no active replica. Queries that need them fail.", sum("", unserved)).Thresholds(badFrom(1)),
+			headline("Shards down", count, "Shards with no active replica. Queries that need them fail.",
+				sum("", unserved)).Thresholds(badFrom(1)),
 			leaderlessHeadline(), inactiveReplicasHeadline(),
-			headline("Quorums lost", count, "Ensembles without a serving majority. Their clusters take no updates.", sum("", ofEnsembles(`1 - helio_zookeeper_quorum`))).Thresholds(badFrom(1)),
-			headline("ZooKeepers down", count, "ZooKeeper servers that are not in their quorum.", sum("", ofEnsembles(`1 - helio_zookeeper_server_up`))).Thresholds(warnFrom(1)),
+			headline("Quorums lost", count, "Ensembles without a serving majority. Their clusters take no updates.",
+				sum("", ofEnsembles(`1 - helio_zookeeper_quorum`))).Thresholds(badFrom(1)),
+			headline("ZooKeepers down", count, "ZooKeeper servers that are not in their quorum.",
+				sum("", ofEnsembles(`1 - helio_zookeeper_server_up`))).Thresholds(warnFrom(1)),
 		},
 		rows: []row{
 			section("Which collection, and which node?",
-				listing("Collections", "Each collection at the end of the time range, the least healthy first.", []string{"cluster", "collection"}, "Inactive",
+				listing("Collections", "Each collection at the end of the time range, the least healthy first.",
+					[]string{"cluster", "collection"}, "Inactive",
 					column{"Shards", count, `count by (cluster, collection) (helio_shard_replicas{SHARDS})`, nil},
 					column{"Down", count, sum(byCollection, unserved), badFrom(1)},
 					column{"Leaderless", count, leaderless(byCollection), badFrom(1)},
 					column{"Replicas", count, sum(byCollection, `helio_shard_replicas{SHARDS}`), nil},
 					column{"Inactive", count, inactiveReplicas(byCollection), warnFrom(1)}),
-				listing("Nodes", "Each node at the end of the time range. Down is 1 if it does not answer, and Not live if ZooKeeper does not list it.", []string{"cluster", "node"}, "Down",
+				listing("Nodes",
+					"Each node at the end of the time range. Down is 1 if it does not answer, and Not live if ZooKeeper does not list it.",
+					[]string{"cluster", "node"}, "Down",
 					column{"Down", count, nodesDown(byNode), badFrom(1)},
 					column{"Not live", count, sum(byNode, `1 - helio_node_live{HOSTS}`), badFrom(1)},
 					column{"Replicas", count, sum(byNode, `helio_replica_state{CORES}`), nil},
 					column{"Leaders", count, sum(byNode, `helio_replica_leader{CORES}`), nil})),
 			section("When did it change?",
-				chart("Nodes down", count, "Nodes that do not answer, and that ZooKeeper does not list as live. A killed node stays live until its session ends.",
+				chart("Nodes down", count,
+					"Nodes that do not answer, and that ZooKeeper does not list as live. A killed node stays live until its session ends.",
 					plot("not answering", nodesDown("")).in("red"), plot("not live", `sum(1 - helio_node_live{HOSTS})`).in("orange")),
-				chart("Leaders by node", count, "The nodes that lead the most shards. A step is an election.", plot(aNode, top(sum(byNode, `helio_replica_leader{CORES}`))))),
-			line(
+				chart("Leaders by node", count, "The nodes that lead the most shards. A step is an election.",
+					top(nodeLegend, sum(byNode, `helio_replica_leader{CORES}`)))),
+			continued(
 				chart("Inactive replicas by state", count, "A replica on a node that does not answer is down, whatever ZooKeeper says.",
 					replicasIn("recovering").in("orange"), replicasIn("recovery_failed").in("purple"), replicasIn("down").in("red")),
-				chart("Inactive replicas by shard", count, "The shards that have had the most replicas unable to serve.", culprits(byShard, inactiveReplicas(byShard)))),
+				chart("Inactive replicas by shard", count, "The shards that have had the most replicas unable to serve.",
+					culprits(byShard, inactiveReplicas(byShard)))),
 			section("Is ZooKeeper well?",
 				chart("Servers to spare", count, "How many more servers each ensemble can lose and keep its quorum. At -1, it has lost it.",
-					plot("{{ensemble}}", bottom(ofEnsembles(`max by (ensemble) (clamp_min(helio_zookeeper_serving_servers - floor(helio_zookeeper_servers / 2) - 1, -1))`)))).Min(-1).AxisSoftMax(1).Decimals(0),
-				chart("Outstanding requests", count, "Requests that wait in a server. More than a few means a slow disk or a long pause.", ofServers(`helio_zookeeper_outstanding_requests`)),
-				chart("Mean latency", seconds, "A server's mean time for a request since it started, so it moves slowly.", ofServers(`helio_zookeeper_latency_average_seconds`))),
-			line(
-				chart("Packets received", perSecond, "Requests and pings from clients. A burst comes with a change of cluster state.", ofServers(`rate(helio_zookeeper_packets_received_total[RATE])`)),
-				chart("Connections", count, "Clients of each server. A drop is Solr nodes losing it.", ofServers(`helio_zookeeper_connections`)),
+					bottom("{{ensemble}}", ofEnsembles("max by (ensemble) ("+spareServers+")"))).Min(-1).AxisSoftMax(1).Decimals(0),
+				chart("Outstanding requests", count, "Requests that wait in a server. More than a few means a slow disk or a long pause.",
+					ofServers(`helio_zookeeper_outstanding_requests`)),
+				chart("Mean latency", seconds, "A server's mean time for a request since it started, so it moves slowly.",
+					ofServers(`helio_zookeeper_latency_average_seconds`))),
+			continued(
+				chart("Packets received", perSecond, "Requests and pings from clients. A burst comes with a change of cluster state.",
+					ofServers(`rate(helio_zookeeper_packets_received_total[RATE])`)),
+				chart("Connections", count, "Clients of each server. A drop is Solr nodes losing it.",
+					ofServers(`helio_zookeeper_connections`)),
 				chart("Znodes", count, "A steady climb is often a backlog in the Overseer's queue.", ofServers(`helio_zookeeper_znodes`))),
 		},
 	}

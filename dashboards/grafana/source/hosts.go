@@ -8,7 +8,7 @@ import (
 
 const cpuHigh = 0.85
 
-// Clusters that share a host each report it, so these take one report of each host or device, and never a sum.
+// ofHost takes one report of each host, and not their sum, because clusters that share a host each report it.
 func ofHost(expr string) string { return "max by (host) (" + expr + ")" }
 
 func diskRate(counter string) string {
@@ -16,7 +16,8 @@ func diskRate(counter string) string {
 }
 
 func networkRate(counter string) string {
-	return fmt.Sprintf(`sum by (host) (max by (host, device) (rate(node_network_%s_total{HOSTS, device!~"lo|(veth|docker|br-|ifb).*"}[RATE])))`, counter)
+	rate := fmt.Sprintf(`rate(node_network_%s_total{HOSTS, device!~"lo|(veth|docker|br-|ifb).*"}[RATE])`, counter)
+	return sum("host", "max by (host, device) ("+rate+")")
 }
 
 // onHosts sums over every Solr on the selected hosts, whichever cluster it is in: they share the memory.
@@ -29,7 +30,9 @@ func filesystem(measure string) string {
 }
 
 var (
-	cpuBusy     = share(sumRate("host", `node_cpu_seconds_total{HOSTS, mode!~"idle|iowait"}`), sumRate("host", `node_cpu_seconds_total{HOSTS}`))
+	cpuWorking  = sumRate("host", `node_cpu_seconds_total{HOSTS, mode!~"idle|iowait"}`)
+	cpuBusy     = share(cpuWorking, sumRate("host", `node_cpu_seconds_total{HOSTS}`))
+	loadPerCore = ofHost(`node_load1{HOSTS} / on (host, instance) count by (host, instance) (node_cpu_seconds_total{HOSTS, mode="idle"})`)
 	memoryTotal = ofHost(`node_memory_MemTotal_bytes{HOSTS}`)
 	memoryUsed  = ofHost(`1 - node_memory_MemAvailable_bytes{HOSTS} / node_memory_MemTotal_bytes{HOSTS}`)
 	pageCache   = ofHost(`node_memory_Cached_bytes{HOSTS}`)
@@ -38,71 +41,98 @@ var (
 	indexCached = share(sum("host", `helio_index_cached_bytes{CORES}`), sum("host", `helio_index_bytes{CORES}`))
 	majorFaults = ofHost(`rate(node_vmstat_pgmajfault{HOSTS}[RATE])`)
 	diskBusy    = diskRate("io_time_seconds")
+	diskWaits   = diskRate("read_time_seconds") + " + " + diskRate("write_time_seconds")
+	diskOps     = diskRate("reads_completed") + " + " + diskRate("writes_completed")
+	packetsLost = networkRate("receive_errs") + " + " + networkRate("transmit_errs") + " + " +
+		networkRate("receive_drop") + " + " + networkRate("transmit_drop")
 	// As in df, the blocks that are kept for root count as neither used nor available.
 	diskUsed = fmt.Sprintf(`max by (host, mountpoint) (1 - %[1]s / (%[2]s - %[3]s + %[1]s > 0) unless node_filesystem_readonly == 1)`,
 		filesystem("avail"), filesystem("size"), filesystem("free"))
 )
 
-const aDisk = "{{host}} {{device}}"
+const diskLegend = "{{host}} {{device}}"
 
 func cpuChart() panel {
-	return chart("CPU", ratio, "The busiest hosts, with a line at 85%, where requests start to queue for a core. Waiting for the disk does not count.", plot(aHost, top(cpuBusy))).
-		Max(1).Thresholds(badFrom(cpuHigh)).ThresholdsStyle(common.NewGraphThresholdsStyleConfigBuilder().Mode(common.GraphThresholdsStyleModeDashed))
+	return chart("CPU", ratio,
+		"The busiest hosts, with a line at 85%, where requests start to queue for a core. Waiting for the disk does not count.",
+		top(hostLegend, cpuBusy)).Max(1).Thresholds(badFrom(cpuHigh)).
+		ThresholdsStyle(common.NewGraphThresholdsStyleConfigBuilder().Mode(common.GraphThresholdsStyleModeDashed))
 }
 
 func diskSpaceChart() panel {
-	return chart("Disk space used", ratio, "The fullest writable file systems. A merge or a recovery can need as much again as the index.", plot("{{host}} {{mountpoint}}", top(diskUsed)), alertLine("disk_used_warning")).Max(1)
+	return chart("Disk space used", ratio, "The fullest writable file systems. A merge or a recovery can need as much again as the index.",
+		top("{{host}} {{mountpoint}}", diskUsed), alertLine("disk_used_warning")).Max(1)
 }
 
 func hosts() board {
 	return board{
 		uid: "helio-hosts", title: "Hosts", question: "Is a host short of CPU, memory, disk or network?",
 		headlines: []panel{
-			headline("CPU", ratio, "The busiest host.", "max("+cpuBusy+")").Thresholds(warnFrom(cpuHigh)),
-			headline("Memory used", ratio, "Memory that the kernel cannot reclaim, on the fullest host.", "max("+memoryUsed+")").Thresholds(warnFrom(0.9)),
-			headline("Index in page cache", ratio, "The share of the index that is in memory, on the host with the least.", "min("+indexCached+")"),
-			headline("Major faults", perSecond, "Reads of mapped files or swap that had to wait for the disk, on the worst host.", "max("+majorFaults+")"),
-			headline("Disk busy", ratio, "The share of time that the busiest disk has work.", "max("+diskBusy+")").Thresholds(warnFrom(0.9)),
-			headline("Disk space used", ratio, "The fullest writable file system.", "max("+diskUsed+")").Thresholds(steps("text", from(0.85, "orange"), from(0.95, "red"))),
+			headline("CPU", ratio, "The busiest host.", highest(cpuBusy)).Thresholds(warnFrom(cpuHigh)),
+			headline("Memory used", ratio, "Memory that the kernel cannot reclaim, on the fullest host.",
+				highest(memoryUsed)).Thresholds(warnFrom(0.9)),
+			headline("Index in page cache", ratio, "The share of the index that is in memory, on the host with the least.",
+				"min("+indexCached+")"),
+			headline("Major faults", perSecond, "Reads of mapped files or swap that had to wait for the disk, on the worst host.",
+				highest(majorFaults)),
+			headline("Disk busy", ratio, "The share of time that the busiest disk has work.", highest(diskBusy)).Thresholds(warnFrom(0.9)),
+			headline("Disk space used", ratio, "The fullest writable file system.",
+				highest(diskUsed)).Thresholds(steps("text", from(0.85, "orange"), from(0.95, "red"))),
 		},
 		rows: []row{
-			section("Which host?", listing("Hosts", "Each host at the end of the time range, the busiest first. Heap and index are those of every Solr on it.", []string{"host"}, "CPU",
-				column{"CPU", ratio, cpuBusy, warnFrom(cpuHigh)},
-				column{"Memory", size, memoryTotal, nil},
-				column{"Solr heap", size, solrHeap, nil},
-				column{"Page cache", size, pageCache, nil},
-				column{"Index", size, solrIndex, nil},
-				column{"Index cached", ratio, indexCached, nil},
-				column{"Disk busy", ratio, ofHost(diskBusy), warnFrom(0.9)},
-				column{"Disk space used", ratio, ofHost(diskUsed), warnFrom(0.85)})),
+			section("Which host?",
+				listing("Hosts", "Each host at the end of the time range, the busiest first. Heap and index are those of every Solr on it.",
+					[]string{"host"}, "CPU",
+					column{"CPU", ratio, cpuBusy, warnFrom(cpuHigh)},
+					column{"Memory", size, memoryTotal, nil},
+					column{"Solr heap", size, solrHeap, nil},
+					column{"Page cache", size, pageCache, nil},
+					column{"Index", size, solrIndex, nil},
+					column{"Index cached", ratio, indexCached, nil},
+					column{"Disk busy", ratio, ofHost(diskBusy), warnFrom(0.9)},
+					column{"Disk space used", ratio, ofHost(diskUsed), warnFrom(0.85)})),
 			section("Is it CPU or memory?",
 				cpuChart(),
-				chart("Load per core", count, "Threads that run or wait for a core or a disk, over the last minute. Above 1, some are waiting.",
-					plot(aHost, top(ofHost(`node_load1{HOSTS} / on (host, instance) count by (host, instance) (node_cpu_seconds_total{HOSTS, mode="idle"})`)))).AxisSoftMax(1),
-				chart("Memory used", ratio, "Memory that the kernel cannot reclaim, on the fullest hosts. The rest can cache the index.", plot(aHost, top(memoryUsed))).Max(1)),
+				chart("Load per core", count,
+					"Threads that run or wait for a core or a disk, over the last minute. Above 1, some are waiting.",
+					top(hostLegend, loadPerCore)).AxisSoftMax(1),
+				chart("Memory used", ratio, "Memory that the kernel cannot reclaim, on the fullest hosts. The rest can cache the index.",
+					top(hostLegend, memoryUsed)).Max(1)),
 			section("Does the index fit in the page cache?",
-				chart("Heap against page cache", size, "Totals of the selected hosts. Heap is taken from the page cache, which should be able to hold the index.",
-					plot("Solr heap", "sum("+solrHeap+")"), plot("page cache", "sum("+pageCache+")"), plot("index", "sum("+solrIndex+")"), limit("memory", "sum("+memoryTotal+")")),
-				chart("Index in page cache", ratio, "The share of the index that is in memory, on the hosts with the least. A low share hurts only if major faults rise too.",
-					plot(aHost, bottom(indexCached))).Max(1),
-				chart("Major faults", perSecond, "Reads of mapped files or swap that had to wait for the disk, on the worst hosts.", plot(aHost, top(majorFaults)))),
+				chart("Heap against page cache", size,
+					"Totals of the selected hosts. Heap is taken from the page cache, which should be able to hold the index.",
+					plot("Solr heap", sum("", solrHeap)), plot("page cache", sum("", pageCache)), plot("index", sum("", solrIndex)),
+					limit("memory", sum("", memoryTotal))),
+				chart("Index in page cache", ratio,
+					"The share of the index that is in memory, on the hosts with the least. "+
+						"A low share hurts only if major faults rise too.",
+					bottom(hostLegend, indexCached)).Max(1),
+				chart("Major faults", perSecond, "Reads of mapped files or swap that had to wait for the disk, on the worst hosts.",
+					top(hostLegend, majorFaults))),
 			section("Do the disks keep up?",
-				chart("Disk busy", ratio, "The share of time that the busiest disks have work. An SSD can take more at 100%, so read it with the latency.", plot(aDisk, top(diskBusy))).Max(1),
-				chart("Disk latency", seconds, "The mean time of a read or write, queueing included, on the slowest disks. It is 0 on an idle one.",
-					plot(aDisk, top(cost("("+diskRate("read_time_seconds")+" + "+diskRate("write_time_seconds")+")", diskRate("reads_completed")+" + "+diskRate("writes_completed"))))),
+				chart("Disk busy", ratio,
+					"The share of time that the busiest disks have work. An SSD can take more at 100%, so read it with the latency.",
+					top(diskLegend, diskBusy)).Max(1),
+				chart("Disk latency", seconds,
+					"The mean time of a read or write, queueing included, on the slowest disks. It is 0 on an idle one.",
+					top(diskLegend, perEvent("("+diskWaits+")", diskOps))),
 				diskSpaceChart()),
-			line(
-				chart("Disk reads", byteRate, "The disks that read most. Steady reads mean that the index does not fit in memory.", plot(aDisk, top(diskRate("read_bytes")))),
-				chart("Disk writes", byteRate, "The disks that write most: flushes, merges, recoveries and logs.", plot(aDisk, top(diskRate("written_bytes")))),
+			continued(
+				chart("Disk reads", byteRate, "The disks that read most. Steady reads mean that the index does not fit in memory.",
+					top(diskLegend, diskRate("read_bytes"))),
+				chart("Disk writes", byteRate, "The disks that write most: flushes, merges, recoveries and logs.",
+					top(diskLegend, diskRate("written_bytes"))),
 				chart("Disk operations", iops, "Reads and writes of the busiest disks. A flat top is a cloud volume's limit.",
-					plot(aDisk, top(diskRate("reads_completed")+" + "+diskRate("writes_completed"))))),
+					top(diskLegend, diskOps))),
 			section("Are the network and the clock sound?",
-				chart("Received", byteRate, "The hosts that receive most, without loopback. A replica that copies an index shows here.", plot(aHost, top(networkRate("receive_bytes")))),
-				chart("Sent", byteRate, "The hosts that send most, without loopback.", plot(aHost, top(networkRate("transmit_bytes")))),
+				chart("Received", byteRate, "The hosts that receive most, without loopback. A replica that copies an index shows here.",
+					top(hostLegend, networkRate("receive_bytes"))),
+				chart("Sent", byteRate, "The hosts that send most, without loopback.", top(hostLegend, networkRate("transmit_bytes"))),
 				chart("Packet errors and drops", perSecond, "Packets lost in either direction, on the worst hosts.",
-					culprits("host", networkRate("receive_errs")+" + "+networkRate("transmit_errs")+" + "+networkRate("receive_drop")+" + "+networkRate("transmit_drop"))),
-				chart("Clock skew", seconds, "How far a host's clock is from the meta node's, on the worst hosts. The time that a scrape takes adds to it.",
-					plot(aHost, top(`min by (host) (abs(node_time_seconds{HOSTS} - timestamp(node_time_seconds{HOSTS})))`)))),
+					culprits("host", packetsLost)),
+				chart("Clock skew", seconds,
+					"How far a host's clock is from the meta node's, on the worst hosts. The time that a scrape takes adds to it.",
+					top(hostLegend, `min by (host) (abs(node_time_seconds{HOSTS} - timestamp(node_time_seconds{HOSTS})))`))),
 		},
 	}
 }

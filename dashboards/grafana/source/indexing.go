@@ -9,7 +9,7 @@ func documents(by string) string { return perShard(by, `helio_solr_index_docs{CO
 
 func added(by string) string { return perShard(by, `rate(helio_solr_docs_added_total{CORES}[RATE])`) }
 
-// highestCore is each collection's highest core: limits on commits and segments are those of a core.
+// highestCore takes the highest core of each collection, because the limits on commits and segments apply to a core.
 func highestCore(expr string) string { return "max by (cluster, collection) (" + expr + ")" }
 
 func indexing() board {
@@ -23,36 +23,50 @@ func indexing() board {
 		headlines: []panel{
 			headline("Documents added", perSecond, "Documents added or replaced, counted once for each shard.", added("")),
 			headline("Update p99", seconds, "The QTime that 99% of update requests beat."+precision, latency(0.99, "update", "")),
-			headline("Server errors", requests, "Updates that failed by Solr's fault (5xx).", errorRate("update", "server", "")).Thresholds(badFrom(0.001)),
-			headline("New searchers", perMinute, "Commits that opened a searcher, and so emptied the caches, on the core with the most.", "max("+searchers+")"),
-			headline("Most segments", count, "The segments of the core with the most. A query visits each.", "max("+segments+")"),
+			headline("Server errors", requests, "Updates that failed by Solr's fault (5xx).",
+				errorRate("update", "server", "")).Thresholds(badFrom(0.001)),
+			headline("New searchers", perMinute, "Commits that opened a searcher, and so emptied the caches, on the core with the most.",
+				highest(searchers)),
+			headline("Most segments", count, "The segments of the core with the most. A query visits each.", highest(segments)),
 			headline("Documents", count, "Searchable documents, counted once for each shard.", documents("")),
 		},
 		rows: []row{
 			section("What comes in?",
-				chart("Documents added", perSecond, "The collections that take the most documents, counted once for each shard.", plot(aCollection, top(added(byCollection)))),
+				chart("Documents added", perSecond, "The collections that take the most documents, counted once for each shard.",
+					top(collectionLegend, added(byCollection))),
 				latencyChart("Update latency", "update"),
 				chart("Update requests and errors", requests,
 					"Clients' update requests, and those that failed. A version conflict (409) is a client error.",
 					plot("requests", sumRate("", `helio_solr_request_duration_seconds_count{CORES, kind="update"}`)),
-					plot("server errors", errorRate("update", "server", "")).in("red"), plot("client errors", errorRate("update", "client", "")).in("orange"))),
+					plot("server errors", errorRate("update", "server", "")).in("red"),
+					plot("client errors", errorRate("update", "client", "")).in("orange"))),
 			section("Are there too many commits?",
-				chart("Commits", perMinute, "Commits of each collection's busiest core, whether a client or Solr made them.", plot(aCollection, top(commits))),
-				chart("New searchers", perMinute, "Searchers opened by each collection's busiest core. Each starts with cold caches.", plot(aCollection, top(searchers))),
-				chart("Commits held up by warming", perMinute, "Commits that waited because earlier searchers were still warming. Anything above 0 is too many commits.",
+				chart("Commits", perMinute, "Commits of each collection's busiest core, whether a client or Solr made them.",
+					top(collectionLegend, commits)),
+				chart("New searchers", perMinute, "Searchers opened by each collection's busiest core. Each starts with cold caches.",
+					top(collectionLegend, searchers)),
+				chart("Commits held up by warming", perMinute,
+					"Commits that waited because earlier searchers were still warming. Anything above 0 is too many commits.",
 					culprits(byCollection, "60 * "+sumRate(byCollection, `helio_solr_searcher_limit_reached_total{CORES}`)))),
 			section("Do merges keep up?",
-				chart("Segments", count, "The segments of each collection's core with the most. A steady climb means that merges are behind.", plot(aCollection, top(segments))),
-				chart("Flushes", perMinute, "New segments written by all of a collection's cores. Solr 9 reports them only with merge metrics on in solrconfig.xml.",
-					plot(aCollection, top("60 * "+sumRate(byCollection, `helio_solr_flushes_total{CORES}`)))),
-				chart("Merges", perMinute, "Merges on the busiest nodes, where they compete with queries for the disk. Solr 9 reports them only with merge metrics on in solrconfig.xml.",
-					plot(aNode, top("60 * "+sumRate(byNode, `helio_solr_merges_total{CORES}`))))),
+				chart("Segments", count,
+					"The segments of each collection's core with the most. A steady climb means that merges are behind.",
+					top(collectionLegend, segments)),
+				chart("Flushes", perMinute,
+					"New segments written by all of a collection's cores. "+
+						"Solr 9 reports them only with merge metrics on in solrconfig.xml.",
+					top(collectionLegend, "60 * "+sumRate(byCollection, `helio_solr_flushes_total{CORES}`))),
+				chart("Merges", perMinute,
+					"Merges on the busiest nodes, where they compete with queries for the disk. "+
+						"Solr 9 reports them only with merge metrics on in solrconfig.xml.",
+					top(nodeLegend, "60 * "+sumRate(byNode, `helio_solr_merges_total{CORES}`)))),
 			section("How does the index grow?",
-				chart("Index size", size, "The largest collections, with all their replicas.", plot(aCollection, top(sum(byCollection, `helio_solr_index_bytes{CORES}`)))),
+				chart("Index size", size, "The largest collections, with all their replicas.",
+					top(collectionLegend, sum(byCollection, `helio_solr_index_bytes{CORES}`))),
 				chart("Deleted documents", ratio, "The share of the index that is deleted or replaced, and waits for a merge.",
-					plot(aCollection, top(cost(deleted, deleted+" + "+sum(byCollection, `helio_solr_index_docs{CORES}`))))),
+					top(collectionLegend, perEvent(deleted, deleted+" + "+sum(byCollection, `helio_solr_index_docs{CORES}`)))),
 				chart("Uncommitted documents", count, "Documents that wait for a hard commit. A restart must replay them.",
-					plot(aCollection, top(perShard(byCollection, `helio_solr_docs_pending{CORES}`))))),
+					top(collectionLegend, perShard(byCollection, `helio_solr_docs_pending{CORES}`)))),
 		},
 	}
 }

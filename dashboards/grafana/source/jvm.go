@@ -1,12 +1,16 @@
 package main
 
+// pausing matches the collectors that stop Solr. ZGC and Shenandoah also report their concurrent cycles, which do not.
+const pausing = `{JVMS, gc!~".* Cycles|ZGC|ConcurrentMarkSweep"}`
+
 var (
 	heapUsed    = sum(byNode, `jvm_memory_used_bytes{JVMS, area="heap"}`)
 	heapMax     = sum(byNode, `jvm_memory_max_bytes{JVMS, area="heap"}`)
+	nonHeap     = sum(byNode, `jvm_memory_used_bytes{JVMS, area="nonheap"}`)
+	direct      = sum(byNode, `jvm_buffer_pool_used_bytes{JVMS, pool="direct"}`)
 	heapAfterGC = share(oldGeneration("collection_used"), oldGeneration("max"))
-	// ZGC and Shenandoah also report their concurrent cycles, which do not stop Solr.
-	gcTime      = sumRate(byNode, `jvm_gc_collection_seconds_sum{JVMS, gc!~".* Cycles|ZGC|ConcurrentMarkSweep"}`)
-	gcRate      = sumRate(byNode, `jvm_gc_collection_seconds_count{JVMS, gc!~".* Cycles|ZGC|ConcurrentMarkSweep"}`)
+	gcTime      = sumRate(byNode, `jvm_gc_collection_seconds_sum`+pausing)
+	gcRate      = sumRate(byNode, `jvm_gc_collection_seconds_count`+pausing)
 	fullGCCount = `jvm_gc_collection_seconds_count{JVMS, gc=~"G1 Old Generation|PS MarkSweep|MarkSweepCompact"}`
 )
 
@@ -15,8 +19,10 @@ func oldGeneration(measure string) string {
 }
 
 func heapAfterGCChart() panel {
-	return chart("Heap after GC", ratio, "The share of the old generation that its last collection left in use, on the fullest nodes, or 0 before the first. A steady climb ends in an OutOfMemoryError.",
-		plot(aNode, top(heapAfterGC)), alertLine("heap_after_gc")).Max(1)
+	return chart("Heap after GC", ratio,
+		"The share of the old generation that its last collection left in use, on the fullest nodes, or 0 before the first. "+
+			"A steady climb ends in an OutOfMemoryError.",
+		top(nodeLegend, heapAfterGC), alertLine("heap_after_gc")).Max(1)
 }
 
 func jvm() board {
@@ -24,39 +30,50 @@ func jvm() board {
 		uid: "helio-jvm", title: "JVM and GC", question: "Is the heap big enough, and does garbage collection stall Solr?",
 		logs: []search{{"Warning and error logs", "level:(WARN OR ERROR OR FATAL)"}, {"GC pause logs", "kind:pause"}},
 		headlines: []panel{
-			headline("Heap after GC", ratio, "The share of the old generation that its last collection left in use, on the fullest node.", "max("+heapAfterGC+")").Thresholds(warnFrom(0.85)),
-			headline("Time in GC", ratio, "The share of time that the worst node is paused.", "max("+gcTime+")").Thresholds(warnFrom(0.1)),
+			headline("Heap after GC", ratio, "The share of the old generation that its last collection left in use, on the fullest node.",
+				highest(heapAfterGC)).Thresholds(warnFrom(0.85)),
+			headline("Time in GC", ratio, "The share of time that the worst node is paused.", highest(gcTime)).Thresholds(warnFrom(0.1)),
 			headline("Longest pause", seconds,
 				"The longest pause of any selected node in the time range, from its GC log.",
 				`max(max_over_time(helio_gc_longest_pause_seconds{HOSTS}[$__range]))`).Thresholds(warnFrom(1)),
 			headline("Full GCs", count, "Collections of the whole heap in the time range. G1 makes one only when it has fallen behind.",
 				orZero("round(increase("+fullGCCount+"[$__range]))", `jvm_gc_collection_seconds_count{JVMS}`)).Thresholds(warnFrom(1)),
-			headline("Shortest uptime", seconds, "The time since the last start of any selected node.", `time() - max(process_start_time_seconds{JVMS})`),
-			headline("Deadlocked threads", count, "Threads that wait for each other for ever. Only a restart frees them.", `sum(jvm_threads_deadlocked{JVMS})`).Thresholds(badFrom(1)),
+			headline("Shortest uptime", seconds, "The time since the last start of any selected node.",
+				`time() - max(process_start_time_seconds{JVMS})`),
+			headline("Deadlocked threads", count, "Threads that wait for each other for ever. Only a restart frees them.",
+				`sum(jvm_threads_deadlocked{JVMS})`).Thresholds(badFrom(1)),
 		},
 		rows: []row{
 			section("How full is the heap?",
 				heapAfterGCChart(),
 				chart("Heap in use", size, "Live objects and garbage, on the nodes that use most. A saw-tooth is healthy.",
-					plot(aNode, top(heapUsed)), limit("largest heap", "max("+heapMax+")")),
+					top(nodeLegend, heapUsed), limit("largest heap", highest(heapMax))),
 				chart("Allocation", byteRate, "How fast the busiest nodes make new objects, which sets how often they collect.",
-					plot(aNode, top(sumRate(byNode, `jvm_memory_pool_allocated_bytes_total{JVMS, pool=~".*Eden.*|ZHeap|ZGC Young.*|Shenandoah"}`))))),
+					top(nodeLegend,
+						sumRate(byNode, `jvm_memory_pool_allocated_bytes_total{JVMS, pool=~".*Eden.*|ZHeap|ZGC Young.*|Shenandoah"}`)))),
 			section("What does GC cost?",
-				chart("Time in GC", ratio, "The share of time that the worst nodes are paused.", plot(aNode, top(gcTime)), alertLine("gc_paused")),
-				chart("Longest pause", seconds, "The longest single pause on the worst nodes, or 0 while there is none. The agent reads it from the GC log.",
-					plot(aNode, top(`max by (`+byNode+`) (max_over_time(helio_gc_longest_pause_seconds{HOSTS}[RATE]))`))),
-				chart("Mean pause", seconds, "The mean length of a pause on the worst nodes, or 0 while there is none.", plot(aNode, top(cost(gcTime, gcRate)))),
+				chart("Time in GC", ratio, "The share of time that the worst nodes are paused.", top(nodeLegend, gcTime),
+					alertLine("gc_paused")),
+				chart("Longest pause", seconds,
+					"The longest single pause on the worst nodes, or 0 while there is none. The agent reads it from the GC log.",
+					top(nodeLegend, `max by (`+byNode+`) (max_over_time(helio_gc_longest_pause_seconds{HOSTS}[RATE]))`)),
+				chart("Mean pause", seconds, "The mean length of a pause on the worst nodes, or 0 while there is none.",
+					top(nodeLegend, perEvent(gcTime, gcRate))),
 				chart("Pauses by collector", perMinute, "Pauses of a node, averaged over the selected nodes.",
-					plot("{{gc}}", `60 * avg by (gc) (rate(jvm_gc_collection_seconds_count{JVMS, gc!~".* Cycles|ZGC|ConcurrentMarkSweep"}[RATE]))`))),
+					plot("{{gc}}", `60 * avg by (gc) (rate(jvm_gc_collection_seconds_count`+pausing+`[RATE]))`))),
 			section("Is the process near a limit?",
-				chart("CPU", count, "The cores that the busiest nodes keep busy.", plot(aNode, top(sumRate(byNode, `process_cpu_seconds_total{JVMS}`)))),
+				chart("CPU", count, "The cores that the busiest nodes keep busy.",
+					top(nodeLegend, sumRate(byNode, `process_cpu_seconds_total{JVMS}`))),
 				chart("Open files", ratio, "Files and sockets, as a share of the process's limit, on the nodes nearest to it.",
-					plot(aNode, top(share(sum(byNode, `process_open_fds{JVMS}`), sum(byNode, `process_max_fds{JVMS}`)))))),
+					top(nodeLegend, share(sum(byNode, `process_open_fds{JVMS}`), sum(byNode, `process_max_fds{JVMS}`))))),
 			section("What else does the process use?",
-				chart("Threads", count, "The nodes with the most threads. A climb means that requests are piling up.", plot(aNode, top(sum(byNode, `jvm_threads_current{JVMS}`)))),
-				chart("Blocked threads", count, "Threads that wait for a lock, on the nodes with the most.", culprits("node", sum("node", `jvm_threads_state{JVMS, state="BLOCKED"}`))),
-				chart("Memory outside the heap", size, "Classes, compiled code and direct buffers, on the nodes with the most. The mapped index is left out.",
-					plot(aNode, top(sum(byNode, `jvm_memory_used_bytes{JVMS, area="nonheap"}`)+" + "+sum(byNode, `jvm_buffer_pool_used_bytes{JVMS, pool="direct"}`))))),
+				chart("Threads", count, "The nodes with the most threads. A climb means that requests are piling up.",
+					top(nodeLegend, sum(byNode, `jvm_threads_current{JVMS}`))),
+				chart("Blocked threads", count, "Threads that wait for a lock, on the nodes with the most.",
+					culprits("node", sum("node", `jvm_threads_state{JVMS, state="BLOCKED"}`))),
+				chart("Memory outside the heap", size,
+					"Classes, compiled code and direct buffers, on the nodes with the most. The mapped index is left out.",
+					top(nodeLegend, nonHeap+" + "+direct))),
 		},
 	}
 }

@@ -7,19 +7,23 @@ func firing(severity string) string {
 }
 
 func overview() board {
+	const nodesWithVersion = `max by (cluster, solr_version) (helio_cluster_info{CLUSTERS})` +
+		` * on (cluster) group_left () count by (cluster) (helio_node_up{HOSTS})`
 	return board{
 		uid: "helio-overview", title: "Overview", question: "Is the fleet healthy, and if not, where?",
 		logs: []search{{"Error logs", "level:ERROR OR level:FATAL"}},
 		headlines: []panel{
-			headline("Critical alerts", count, "Critical alerts that are firing in the whole fleet, whatever is selected.", firing("critical")).Thresholds(badFrom(1)),
-			headline("Warnings", count, "Warnings that are firing in the whole fleet, whatever is selected.", firing("warning")).Thresholds(warnFrom(1)),
+			headline("Critical alerts", count, "Critical alerts that are firing in the whole fleet, whatever is selected.",
+				firing("critical")).Thresholds(badFrom(1)),
+			headline("Warnings", count, "Warnings that are firing in the whole fleet, whatever is selected.",
+				firing("warning")).Thresholds(warnFrom(1)),
 			nodesDownHeadline(), leaderlessHeadline(), inactiveReplicasHeadline(),
 			queryRateHeadline(), latencyHeadline("Query p99", 0.99), serverErrorsHeadline(),
 		},
 		rows: []row{
 			section("Which cluster?", listing("Clusters", "Each attached cluster at the end of the time range, the least healthy first.",
 				[]string{"cluster", "solr_version"}, "Inactive replicas",
-				column{"Nodes", count, `max by (cluster, solr_version) (helio_cluster_info{CLUSTERS}) * on (cluster) group_left () count by (cluster) (helio_node_up{HOSTS})`, nil},
+				column{"Nodes", count, nodesWithVersion, nil},
 				column{"Nodes down", count, nodesDown("cluster"), badFrom(1)},
 				column{"Leaderless shards", count, leaderless("cluster"), badFrom(1)},
 				column{"Inactive replicas", count, inactiveReplicas("cluster"), warnFrom(1)},
@@ -29,15 +33,16 @@ func overview() board {
 				column{"Documents", count, documents("cluster"), nil},
 				column{"Index size", size, sum("cluster", `helio_solr_index_bytes{CORES}`), nil})),
 			section("Do users feel it?",
-				chart("Queries", requests, "Top-level queries of the busiest clusters.", plot("{{cluster}}", top(queryRate("cluster")))),
+				chart("Queries", requests, "Top-level queries of the busiest clusters.", top("{{cluster}}", queryRate("cluster"))),
 				chart("Query p99", seconds, "The QTime that 99% of queries beat, in the slowest clusters. A gap is a time without queries.",
-					plot("{{cluster}}", top(latency(0.99, "query", "cluster")))),
+					top("{{cluster}}", latency(0.99, "query", "cluster"))),
 				chart("Server errors", requests, "Queries and updates that failed by Solr's fault, in the clusters with the most.",
 					culprits("cluster", sumRate("cluster", `helio_solr_request_errors_total{CORES, source="server"}`)))),
 			section("Is anything running out?", cpuChart(), heapAfterGCChart(), diskSpaceChart()),
 			section("What has been firing?",
-				chart("Alerts", count, "Firing alerts in the whole fleet. Watchdog always fires: a gap in it is a time when no alert could.",
-					plot("{{alertname}}", top(`sum by (alertname) (ALERTS{alertstate="firing"})`)))),
+				chart("Alerts", count,
+					"Firing alerts in the whole fleet. Watchdog always fires: a gap in it is a time when no alert could.",
+					top("{{alertname}}", `sum by (alertname) (ALERTS{alertstate="firing"})`))),
 		},
 	}
 }

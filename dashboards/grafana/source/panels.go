@@ -48,7 +48,8 @@ func upOrDown(title, description, expr string) *stat.PanelBuilder {
 	words := dashboard.ValueMap{Type: dashboard.MappingTypeValueToText, Options: map[string]dashboard.ValueMappingResult{
 		"0": {Text: new("Down")}, "1": {Text: new("Up")},
 	}}
-	return headline(title, count, description, expr).Mappings([]dashboard.ValueMapping{{ValueMap: &words}}).Thresholds(steps("red", from(1, "text")))
+	return headline(title, count, description, expr).
+		Mappings([]dashboard.ValueMapping{{ValueMap: &words}}).Thresholds(steps("red", from(1, "text")))
 }
 
 // series is a chart's query. Its legend may name labels, as in {{node}}.
@@ -59,8 +60,10 @@ type series struct {
 
 func plot(legend, expr string) series { return series{legend: legend, expr: expr} }
 
+// in gives the series a fixed colour.
 func (s series) in(colour string) series {
-	s.style = append(s.style, dashboard.DynamicConfigValue{Id: "color", Value: dashboard.FieldColor{Mode: dashboard.FieldColorModeIdFixed, FixedColor: &colour}})
+	fixed := dashboard.FieldColor{Mode: dashboard.FieldColorModeIdFixed, FixedColor: &colour}
+	s.style = append(s.style, dashboard.DynamicConfigValue{Id: "color", Value: fixed})
 	return s
 }
 
@@ -79,7 +82,8 @@ func chart(title, unit, description string, all ...series) *timeseries.PanelBuil
 	builder := timeseries.NewPanelBuilder().Title(title).Description(description).Unit(unit).Min(0).Height(8).Datasource(dataSource).
 		ColorScheme(dashboard.NewFieldColorBuilder().Mode(dashboard.FieldColorModeIdPaletteClassic)).
 		LineWidth(1).FillOpacity(0).ShowPoints(common.VisibilityModeNever).
-		Legend(common.NewVizLegendOptionsBuilder().ShowLegend(true).DisplayMode(common.LegendDisplayModeList).Placement(common.LegendPlacementBottom)).
+		Legend(common.NewVizLegendOptionsBuilder().ShowLegend(true).
+			DisplayMode(common.LegendDisplayModeList).Placement(common.LegendPlacementBottom)).
 		Tooltip(common.NewVizTooltipOptionsBuilder().Mode(common.TooltipDisplayModeMulti).Sort(common.SortOrderDescending))
 	for i, s := range all {
 		builder.WithTarget(target(i, s.expr).LegendFormat(s.legend).Range())

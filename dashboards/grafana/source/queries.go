@@ -53,7 +53,8 @@ func latencyHeadline(title string, quantile float64) panel {
 }
 
 func serverErrorsHeadline() panel {
-	return headline("Server errors", ratio, "The share of queries that failed by Solr's fault (5xx).", serverErrorShare("")).Thresholds(badFrom(serverErrorsHigh))
+	return headline("Server errors", ratio, "The share of queries that failed by Solr's fault (5xx).",
+		serverErrorShare("")).Thresholds(badFrom(serverErrorsHigh))
 }
 
 func queries() board {
@@ -61,7 +62,8 @@ func queries() board {
 		uid: "helio-queries", title: "Queries", question: "Are queries fast, and do they succeed?",
 		logs: []search{{"Slow query logs", "kind:query qtime>=500 is_shard:false"}, {"Failed query logs", "kind:query status>=400"}},
 		headlines: []panel{
-			queryRateHeadline(), latencyHeadline("p50", 0.5), latencyHeadline("p95", 0.95), latencyHeadline("p99", 0.99), serverErrorsHeadline(),
+			queryRateHeadline(), latencyHeadline("p50", 0.5), latencyHeadline("p95", 0.95), latencyHeadline("p99", 0.99),
+			serverErrorsHeadline(),
 			headline("Client errors", ratio,
 				"The share of queries that were refused (4xx): bad syntax, an unknown field, or a 429 from a circuit breaker.",
 				share(errorRate("query", "client", ""), queryRate(""))),
@@ -72,20 +74,23 @@ func queries() board {
 				latencyChart("Latency", "query"),
 				chart("Errors", requests,
 					"Failed queries. A client error is a 4xx, which includes the 429 of an overloaded node. A server error is a 5xx.",
-					plot("server", errorRate("query", "server", "")).in("red"), plot("client", errorRate("query", "client", "")).in("orange"))),
+					plot("server", errorRate("query", "server", "")).in("red"),
+					plot("client", errorRate("query", "client", "")).in("orange"))),
 			section("Which collection?",
-				chart("Rate by collection", requests, "The busiest collections.", plot(aCollection, top(queryRate(byCollection)))),
+				chart("Rate by collection", requests, "The busiest collections.", top(collectionLegend, queryRate(byCollection))),
 				chart("p99 by collection", seconds, "The p99 of the slowest collections."+precision,
-					plot(aCollection, top(latency(0.99, "query", byCollection)))),
+					top(collectionLegend, latency(0.99, "query", byCollection))),
 				chart("Server errors by collection", requests, "The collections with the most failed queries.",
 					culprits(byCollection, errorRate("query", "server", byCollection)))),
 			section("Which node?",
 				chart("Rate by node", requests, "The nodes that take the most top-level queries. Uneven lines point at the load balancer.",
-					plot(aNode, top(queryRate(byNode)))),
+					top(nodeLegend, queryRate(byNode))),
 				chart("p99 by node", seconds,
-					"The p99 of the slowest nodes. A query counts on the node that took it, which may have waited for another's shard."+precision,
-					plot(aNode, top(latency(0.99, "query", byNode)))),
-				chart("Server errors by node", requests, "The nodes with the most failed queries.", culprits("node", errorRate("query", "server", "node")))),
+					"The p99 of the slowest nodes. "+
+						"A query counts on the node that took it, which may have waited for another's shard."+precision,
+					top(nodeLegend, latency(0.99, "query", byNode))),
+				chart("Server errors by node", requests, "The nodes with the most failed queries.",
+					culprits("node", errorRate("query", "server", "node")))),
 		},
 	}
 }
