@@ -59,7 +59,7 @@ func (r *Replay) leaveOut(why string) {
 func (r *Replay) Add(e *event.Event) {
 	enrich.Classify(e)
 	params := enrich.Params(e)
-	if !enrich.IsClientQuery(e) || strings.HasPrefix(e.Message, "slow: ") || strings.Contains(params, benchParam+"=") {
+	if !enrich.IsClientQuery(e) || enrich.IsSlowCopy(e) || strings.Contains(params, benchParam+"=") {
 		return
 	}
 	switch {

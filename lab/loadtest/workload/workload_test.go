@@ -158,6 +158,20 @@ func TestOnlyReadsAreReplayedAndOnlyToTheCollectionUnderTest(t *testing.T) {
 	}
 }
 
+func TestASlowQueryIsReplayedOnce(t *testing.T) {
+	const line = "webapp=/solr path=/select params={q=a} hits=1 status=0 QTime=900"
+	// Old versions of Solr put the core's name first.
+	for _, slowCopy := range []string{"slow: " + line, "[shop] slow: [shop] " + line} {
+		replay := new(Replay)
+		replay.Add(&event.Event{Source: "solr", Logger: "o.a.s.c.SolrCore", Level: "INFO", Message: "[shop] " + line})
+		replay.Add(&event.Event{Source: "solr", Logger: "o.a.s.c.SolrCore", Level: "WARN", Message: slowCopy})
+		queries, _, err := replay.Queries("shop", []string{"/select"})
+		if err != nil || len(queries) != 1 {
+			t.Errorf("with %q: got %v, %v", slowCopy, queries, err)
+		}
+	}
+}
+
 func FuzzReplay(f *testing.F) {
 	f.Add("q=a&%73hards=b")
 	f.Fuzz(func(t *testing.T, params string) {
