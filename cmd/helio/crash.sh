@@ -1,4 +1,5 @@
-# Usage: sh crash.sh VERSION FOLDER...
+#!/bin/sh
+# Usage: crash.sh VERSION FOLDER...
 # Waits for a crash report on standard input, and saves it in the first folder that takes it. With no input it does nothing.
 IFS= read -r first || exit 0
 report=$(printf '%s%s\n' "$1" "$first" && cat)
