@@ -11,8 +11,8 @@ import (
 
 const maskedJSON = `"` + Masked + `"`
 
-// MaskBody masks a message that is not packed: JSON, broken JSON or any text. The records in it that are valid JSON
-// stay so, and can be replayed. All else is masked both as JSON and as text.
+// MaskBody masks an uncompressed AMQP message or HTTP body: JSON, broken JSON or any text. The records in it that are valid JSON
+// stay valid, so they can be replayed. Everything else is masked both as JSON and as text.
 func MaskBody(body []byte) []byte {
 	if json.Valid(body) {
 		return maskJSON(body)
@@ -27,7 +27,7 @@ func MaskBody(body []byte) []byte {
 	return masked
 }
 
-// nextRecord finds the first valid object that looks like a record. If there is none, it is empty and at the end.
+// nextRecord finds the first valid object that looks like an event or a sample. If there is none, it returns the empty span at the end.
 func nextRecord(body []byte) span {
 	for at := 0; ; {
 		brace := bytes.IndexByte(body[at:], '{')
@@ -81,8 +81,11 @@ func maskJSON(raw []byte) []byte {
 		isKey := standsAt(text, colon, ":")
 		if !isKey && isSecretOption(previous) && !strings.HasPrefix(content, "--") {
 			replace(literal, []byte(maskedJSON))
-		} else if hidden := Mask(content); hidden != content {
-			replace(literal, event.TextField("", hidden).JSON)
+		} else {
+			hidden := Mask(content)
+			if hidden != content {
+				replace(literal, event.TextField("", hidden).JSON)
+			}
 		}
 		if isKey && (isSecretKey(content) || strings.EqualFold(content, "value") && isSecretKey(previous)) {
 			value := jsonValueAt(text, skipWhile(text, colon+1, isSpace))
@@ -121,7 +124,8 @@ func stringAt(text string, from int) (literal span, content string) {
 func jsonValueAt(text string, from int) span {
 	depth := 0
 	for at := from; at < len(text); at++ {
-		switch c := text[at]; {
+		c := text[at]
+		switch {
 		case c == '"':
 			literal, _ := stringAt(text, at)
 			at = literal.to - 1

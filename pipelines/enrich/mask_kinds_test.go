@@ -166,8 +166,9 @@ func checkAnyText(t *testing.T, text string) {
 	if strings.HasSuffix(masked, secret) {
 		t.Fatalf("the secret after it stays: %q", masked)
 	}
-	if masked := MaskBody([]byte(text)); json.Valid([]byte(text)) && !json.Valid(masked) {
-		t.Fatalf("%q is no longer JSON", masked)
+	body := MaskBody([]byte(text))
+	if json.Valid([]byte(text)) && !json.Valid(body) {
+		t.Fatalf("%q is no longer JSON", body)
 	}
 }
 

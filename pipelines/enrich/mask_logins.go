@@ -31,7 +31,7 @@ func passwordInURL(text string, at int) span {
 	return span{}
 }
 
-// passwordBeforeHost takes all up to the last "@" before the host's end, as people do not encode what they should.
+// passwordBeforeHost takes everything up to the last "@" before the end of the host, because people leave "@" in passwords unencoded.
 func passwordBeforeHost(text string, from int) span {
 	port := skipWhile(text, from, isDigit)
 	if port > from && (standsAt(text, port, slashes...) || standsAt(text, port, "?", "&", ",", ";", "|", "}", "_solr", "%2c", "%7c")) {
@@ -65,7 +65,7 @@ func passwordInOracleURL(text string, at int) span {
 	return passwordBeforeHost(text, from)
 }
 
-// passwordInBareLogin finds the password in "user:password@host:port". Without the port, that is a query for a mail address.
+// passwordInBareLogin finds the password in "user:password@host:port". It needs the port, or a query for a mail address would match.
 func passwordInBareLogin(text string, at int) span {
 	hostEnd := skipWhile(text, at+1, isNameByte)
 	if !standsAt(text, hostEnd, ":") || !isLetter(text[at+1]) || skipWhile(text, hostEnd+1, isDigit)-hostEnd < len(":80") {

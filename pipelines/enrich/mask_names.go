@@ -39,7 +39,7 @@ func secretEnding(name string) string {
 	return ""
 }
 
-// lastPairs spares most names the comparison.
+// lastPairs marks the last two letters of each of secretEndings, so that most names need no comparison.
 var lastPairs = func() (known [pairMask + 1]bool) {
 	for _, ending := range secretEndings {
 		known[pairOf(ending[len(ending)-2:])] = true
@@ -70,6 +70,7 @@ type secretName struct {
 	isOption bool
 }
 
+// nameAround returns the name that has a cue at a position, and whether its value is secret.
 func nameAround(text string, at int) (secretName, bool) {
 	const maxAfterCue, maxBeforeCue = 24, 200
 	name := secretName{span: span{at, skipWhile(upTo(text, at, maxAfterCue), at, isNameByte)}, before: ' '}

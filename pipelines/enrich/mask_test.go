@@ -12,8 +12,10 @@ func TestMask(t *testing.T) {
 	for _, text := range []string{
 		"params={q=a&password=SECRET&rows=1} status=0", "params={access_token=SECRET} hits=1", "params={API-Key=SECRET}{add=[1]} 0 1",
 		"-Dbasicauth=SECRET -Djavax.net.ssl.keyStorePassword=SECRET -Xmx1g", "AWS_ACCESS_KEY=SECRET\nPATH=/bin",
-		`{"user":"a","password": "SECRET"}`, `body={\"secret\":\"SECRET\"}`, "json={%22password%22:%22SECRET%22}", "url=jdbc:x?user%3Da%26password%3DSECRET&b=1",
-		"Authorization: Bearer SECRET and", "from http://solr:SECRET@host:8983/solr", "q=password:SECRET", `"GET /solr?token=SECRET HTTP/1.1"`,
+		`{"user":"a","password": "SECRET"}`, `body={\"secret\":\"SECRET\"}`, "json={%22password%22:%22SECRET%22}",
+		"url=jdbc:x?user%3Da%26password%3DSECRET&b=1",
+		"Authorization: Bearer SECRET and", "from http://solr:SECRET@host:8983/solr", "q=password:SECRET",
+		`"GET /solr?token=SECRET HTTP/1.1"`,
 	} {
 		got, want := Mask(strings.ReplaceAll(text, "SECRET", "s3cr.et!")), strings.ReplaceAll(text, "SECRET", Masked)
 		if got != want {
@@ -33,7 +35,8 @@ func TestMask(t *testing.T) {
 
 func TestNoFieldKeepsASecret(t *testing.T) {
 	shared := []event.Field{event.TextField("authToken", "hunter2"), event.TextField("url", "/a?pwd=hunter2")}
-	e := event.Event{Message: "path=/select params={q=a&sort=password%3Dhunter2} status=0 QTime=1", Stack: "a.BError: token=hunter2", Extra: shared}
+	e := event.Event{Message: "path=/select params={q=a&sort=password%3Dhunter2} status=0 QTime=1", Stack: "a.BError: token=hunter2",
+		Extra: shared}
 	Apply(&e)
 	raw, _ := e.MarshalJSON()
 	if strings.Contains(string(raw), "hunter2") || string(shared[0].JSON) != `"hunter2"` {

@@ -49,7 +49,7 @@ func valueAt(text string, from int, syntax valueSyntax) span {
 	}
 	rest := bareValue(text, after, syntax)
 	if rest.from < rest.to {
-		// They were part of the value, as in "{noop}x".
+		// The quotes or brackets were only part of the value, as in "{noop}x".
 		return span{from, rest.to}
 	}
 	return inside
@@ -60,7 +60,8 @@ func bareValue(text string, from int, syntax valueSyntax) span {
 	if scheme > from {
 		return span{scheme, quotedEnd(text, scheme, "\n")}
 	}
-	if scheme := skipOne(text, from, authSchemes...); scheme > from && skipBlanks(text, scheme) > scheme {
+	scheme = skipOne(text, from, authSchemes...)
+	if scheme > from && skipBlanks(text, scheme) > scheme {
 		from = skipBlanks(text, scheme)
 	}
 	to := from
@@ -147,7 +148,8 @@ func quotedEnd(text string, at int, quote string) int {
 func bracketedEnd(text string, at int) int {
 	inString := false
 	for depth := 1; at < len(text); at++ {
-		switch c := text[at]; {
+		c := text[at]
+		switch {
 		case endsParams(text, at), c == '\n' && (!standsAt(text, at+1, " ", "\t", `"`, "}", "]") || standsAt(text, at, stackFrame)):
 			return at
 		case c == '\\':
@@ -169,7 +171,7 @@ func bracketedEnd(text string, at int) int {
 
 const stackFrame = "\n\tat "
 
-// endBefore returns where a closing text stands. If it is missing, a stack's frames and a request's figures are spared.
+// endBefore returns the position of a closing text. If that is missing, it stops at a stack's frames or a request's figures.
 func endBefore(text string, at int, closing string) int {
 	for at < len(text) && !strings.HasPrefix(text[at:], closing) && !strings.HasPrefix(text[at:], stackFrame) && !endsParams(text, at) {
 		at++

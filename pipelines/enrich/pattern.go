@@ -10,14 +10,16 @@ import (
 
 const (
 	maxPatternBytes = 160
-	// patternWithin is how much of a line is read for it.
-	patternWithin = 2000
+	// maxPatternInput is how much of a line is read to make its pattern.
+	maxPatternInput = 2000
 )
 
-// readPattern gives each message but a query's the same text as the others of its kind.
+// readPattern gives the same pattern to all messages that differ only in their values. A query has a fingerprint instead.
 func readPattern(e *event.Event) {
+	if e.Pattern != "" || e.Fingerprint != "" {
+		return
+	}
 	switch {
-	case e.Pattern != "" || e.Fingerprint != "":
 	case e.Source == "jetty":
 		method, _, _ := strings.Cut(strings.TrimPrefix(e.Message, `"`), " ")
 		e.Pattern = Pattern(method) + " " + event.Cut(e.Path, maxPatternBytes)
@@ -35,16 +37,18 @@ func readPattern(e *event.Event) {
 
 // Pattern is a text's first line with "?" for all that varies: figures, names with digits, paths, and what is quoted or listed.
 func Pattern(text string) string {
-	text = firstLine(strings.TrimLeft(text[:min(len(text), patternWithin)], " \n"))
+	text = firstLine(strings.TrimLeft(upTo(text, 0, maxPatternInput), " \n"))
 	pattern := make([]byte, 0, min(len(text), maxPatternBytes+8))
 	for at := 0; at < len(text) && len(pattern) < maxPatternBytes; {
 		length, kept := patternToken(text[at:], at > 0 && isWordByte(text[at-1]), at > 0 && text[at-1] == '=')
-		switch at += length; {
+		at += length
+		switch {
 		case kept == "?":
 			// A list of values is one value.
-			trimmed := strings.TrimRight(string(pattern[max(0, len(pattern)-3):]), " ,")
+			tail := max(0, len(pattern)-len("?, "))
+			trimmed := strings.TrimRight(string(pattern[tail:]), " ,")
 			if strings.HasSuffix(trimmed, "?") {
-				pattern = pattern[:max(0, len(pattern)-3)+len(trimmed)-1]
+				pattern = pattern[:tail+len(trimmed)-1]
 			}
 			pattern = append(pattern, '?')
 		case kept != " " || len(pattern) > 0 && pattern[len(pattern)-1] != ' ':
@@ -54,12 +58,10 @@ func Pattern(text string) string {
 	return strings.ToValidUTF8(strings.TrimSpace(string(pattern[:min(len(pattern), maxPatternBytes)])), "")
 }
 
-func isWordByte(c byte) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c >= 0x80
-}
-
+// patternToken returns the length of the token at the start of a text, and what stands for it in the pattern.
 func patternToken(text string, afterWord, afterEquals bool) (length int, kept string) {
-	switch c := text[0]; {
+	c := text[0]
+	switch {
 	case c == ' ' || c == '\t':
 		return 1, " "
 	case (c == '"' || c == '\'') && !afterWord:
@@ -77,6 +79,7 @@ func patternToken(text string, afterWord, afterEquals bool) (length int, kept st
 	return 1, text[:1]
 }
 
+// enclosed returns the length of the bracketed text at the start, or of all the text if the bracket is not closed.
 func enclosed(text string, opening, closing byte) int {
 	for i, depth := 0, 0; i < len(text); i++ {
 		switch text[i] {
@@ -97,9 +100,16 @@ func patternWord(text string, afterEquals bool) (length int, kept string) {
 	varies := text[0] == '_' && !strings.HasPrefix(text, "__")
 	for ; length < len(text); length++ {
 		c := text[length]
-		if '0' <= c && c <= '9' || c == '/' || c == '@' || c == '\\' {
+		if isDigit(c) || c == '/' || c == '@' || c == '\\' {
 			varies = true
-		} else if !isWordByte(c) && c != '.' && c != '-' && c != '$' && (c != ':' || !varies && !strings.HasPrefix(text[length:], "://")) && (!varies || strings.IndexByte("%?&+", c) < 0) {
+			continue
+		}
+		if isWordByte(c) || c == '.' || c == '-' || c == '$' {
+			continue
+		}
+		// A time, an address or a URL also has punctuation that would end a plain word.
+		inValue := varies && strings.IndexByte(":%?&+", c) >= 0
+		if !inValue && !strings.HasPrefix(text[length:], "://") {
 			break
 		}
 	}

@@ -25,7 +25,7 @@ func readRequest(e *event.Event) {
 	if len(line) < len(message) && afterParams(line) != "" {
 		message = line
 	}
-	at := strings.Index(message[:min(len(message), maxPathOffset)], "path=")
+	at := strings.Index(upTo(message, 0, maxPathOffset), "path=")
 	if at < 0 || at > 0 && message[at-1] != ' ' {
 		return
 	}

@@ -33,7 +33,7 @@ const (
 func IsSlowCopy(e *event.Event) bool {
 	message := e.Message
 	if strings.HasPrefix(message, "[") {
-		_, message, _ = strings.Cut(message[:min(len(message), maxPathOffset)], "] ")
+		_, message, _ = strings.Cut(upTo(message, 0, maxPathOffset), "] ")
 	}
 	return strings.HasPrefix(message, slowMark)
 }

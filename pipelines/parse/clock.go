@@ -2,8 +2,8 @@ package parse
 
 import "time"
 
-// disorder is how far a line's time can lie before that of the line above without the clocks having gone back.
-const disorder = 5 * time.Minute
+// maxDisorder is how much earlier than the line above a line can be, before that means that the clocks went back.
+const maxDisorder = 5 * time.Minute
 
 // clock turns one writer's stamps into times.
 type clock struct {
@@ -11,21 +11,21 @@ type clock struct {
 	last time.Time
 }
 
-// resolve sets last. A local time that occurs twice is the earlier one, unless the log has already passed that.
+// resolve sets last to the time of a stamp. A local time that occurs twice is the earlier one, unless the log has passed that.
 func (c *clock) resolve(at stamp) {
 	if at.kind == exact || c.zone == time.UTC {
 		c.last = time.UnixMilli(at.millis).UTC()
 		return
 	}
-	earlier, later := meanings(at, c.zone)
-	if earlier.Before(c.last.Add(-disorder)) {
+	earlier, later := possibleTimes(at, c.zone)
+	if earlier.Before(c.last.Add(-maxDisorder)) {
 		earlier = later
 	}
 	c.last = earlier
 }
 
-// meanings are the times at which a zone's clocks showed a stamp. They differ in the hour after the clocks go back.
-func meanings(at stamp, zone *time.Location) (earlier, later time.Time) {
+// possibleTimes returns when a zone's clocks showed a stamp. The two differ only in the hour after the clocks go back.
+func possibleTimes(at stamp, zone *time.Location) (earlier, later time.Time) {
 	wall := time.UnixMilli(at.millis).UTC()
 	offsetAt := func(moment time.Time) time.Duration {
 		_, seconds := moment.In(zone).Zone()

@@ -12,11 +12,11 @@ import (
 // unifiedGCLayout is -Xlog, of Java 9 and later, with any decorations. Every collector ends a pause with such a line:
 //
 //	[2026-12-25T09:07:31.266+0000][10.017s] GC(5) Pause Remark 25M->25M(128M) 10.928ms
-var unifiedGCLayout = layout{rank: 20, begin: beginUnifiedGC, explains: func(line string) bool { return line[0] == '[' }}
+var unifiedGCLayout = layout{begin: beginUnifiedGC, isFiller: func(line string) bool { return line[0] == '[' }}
 
 var unifiedPause = regexp.MustCompile(`^GC\(\d+\) (?:[YyO]: )?Pause .* (\d+[.,]\d+)ms$`)
 
-func beginUnifiedGC(line string, d *draft) verdict {
+func beginUnifiedGC(line string, d *draft) lineRole {
 	var at stamp
 	rest := strings.TrimLeft(line, " \t")
 	for strings.HasPrefix(rest, "[") {
@@ -24,14 +24,15 @@ func beginUnifiedGC(line string, d *draft) verdict {
 		if !closed || len(decoration) > 100 {
 			break
 		}
+		// Take the first time, but prefer a date to an uptime.
 		found := readDecoration(strings.TrimSpace(decoration))
-		if found.kind != timeless && (at.kind == timeless || at.kind == uptime && found.kind != uptime) {
+		if found.kind != noTime && (at.kind == noTime || at.kind == uptime && found.kind != uptime) {
 			at = found
 		}
 		rest = after
 	}
 	message := strings.TrimLeft(rest, " ")
-	if at.kind == timeless && !strings.HasPrefix(message, "GC(") || at.kind == local {
+	if at.kind == noTime && !strings.HasPrefix(message, "GC(") || at.kind == local {
 		return unknown
 	}
 	d.at, d.written, d.layoutName = at, line[:len(line)-len(rest)], "GC, unified"
@@ -46,17 +47,19 @@ func beginUnifiedGC(line string, d *draft) verdict {
 	return begins
 }
 
+// pause makes the draft a GC pause of some length.
 func (d *draft) pause(message string, millis float64) {
 	d.Source, d.Level, d.Kind, d.Message = "gc", "INFO", "pause", message
 	d.PauseMS = event.NumberOf(math.Round(min(millis, 1e10)*1e4) / 1e4)
 }
 
-// decimal reads a number that the JVM has written in its locale.
+// decimal reads a number that has a point or, in the JVM's locale, a comma.
 func decimal(text string) float64 {
 	value, _ := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
 	return value
 }
 
+// readDecoration reads a date, an uptime, or a time in milliseconds since 1970. It returns the zero stamp for anything else.
 func readDecoration(text string) stamp {
 	at, length := readStamp(text)
 	if length == len(text) {
@@ -66,14 +69,16 @@ func readDecoration(text string) stamp {
 	if figure == "" || len(figure) > 16 || strings.Trim(figure, "0123456789.,") != "" {
 		return stamp{}
 	}
-	const yearsOfUptime = 1e12
-	switch value := decimal(figure); text[len(figure):] {
+	// No JVM runs for 30 years, so a greater number of milliseconds counts from 1970.
+	const maxUptimeMS = 1e12
+	value := decimal(figure)
+	switch text[len(figure):] {
 	case "s":
-		return stamp{uptime, int64(math.Round(min(value*1e3, yearsOfUptime)))}
+		return stamp{uptime, int64(math.Round(min(value*1e3, maxUptimeMS)))}
 	case "ns":
 		return stamp{uptime, int64(value / 1e6)}
 	case "ms":
-		if value > yearsOfUptime {
+		if value > maxUptimeMS {
 			return stamp{exact, int64(value)}
 		}
 		return stamp{uptime, int64(value)}

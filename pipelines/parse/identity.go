@@ -9,13 +9,12 @@ import (
 // identifyingEvents is how many of a file's first events tell it from other files.
 const identifyingEvents = 32
 
-// identity numbers a file's events. A file is known by how it starts and not by its name, so the same event gets
-// the same id after the file has grown, been rotated, been packed or been saved on Windows. The same line twice
-// in a file gets two ids.
+// identity gives ids to a file's events. A file is known by how it starts and not by its name, so an event keeps its id after
+// the file has grown, been rotated, been compressed or been saved on Windows. The same line twice in a file gets two ids.
 //
-// The hash grows with each of the first events, so a file that was copied while it was shorter than that already
-// has the ids that it will have later. Files can also part later, as a log and its copy through grep -v do, and
-// the checksum of all stamps so far tells those apart. It leaves out the messages, of which a copy can end in half.
+// The digest takes in each of the first events in turn, so a copy that was made while the file was still short already has
+// the final ids. Two files can also differ only later, as a log and its copy through grep -v do. The checksum of all stamps so
+// far tells those apart. It leaves out the messages, because a copy can end in the middle of one.
 type identity struct {
 	digest [sha256.Size]byte
 	stamps uint32

@@ -11,14 +11,14 @@ import (
 // jettyLayout is the NCSA format of Jetty's request log, with whatever a site has added at its end:
 //
 //	127.0.0.1 - - [25/Dec/2026:08:55:47 +0000] "GET /solr/admin/info/system HTTP/1.1" 200 3917
-var jettyLayout = layout{rank: 50, begin: beginJetty}
+var jettyLayout = layout{begin: beginJetty}
 
 var (
 	jettyStart   = regexp.MustCompile(`^\s*(?:\S+ )?(\S+) +\S+ +\S+ +\[(\d\d/\w{3}/\d{4}:\d\d:\d\d:\d\d(?:\.\d+)? [+-]\d{4})\] `)
 	jettyRequest = regexp.MustCompile(`^"(?:(\S+) (?:https?:)?(?://[^/ ]*)?([^? ]*))?.*?" (\d{3})\b`)
 )
 
-func beginJetty(line string, d *draft) verdict {
+func beginJetty(line string, d *draft) lineRole {
 	head := line[:min(len(line), 400)]
 	if !strings.Contains(head, `] "`) {
 		return unknown

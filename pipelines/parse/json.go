@@ -13,13 +13,19 @@ import (
 
 // jsonLayout is an object on a line, or in a block of lines: Log4j's JsonLayout, the ECS, Logstash and GELF
 // templates, and helio's own events.
-var jsonLayout = layout{rank: 40, begin: beginJSON, takes: takesJSON, finish: finishJSON, guesses: func(d *draft) bool { return !d.whole }, explains: func(line string) bool { return strings.Trim(line, "[], ") == "" }}
+var jsonLayout = layout{
+	begin:       beginJSON,
+	continues:   continuesJSON,
+	finish:      finishJSON,
+	isAmbiguous: func(d *draft) bool { return !d.whole },
+	isFiller:    func(line string) bool { return strings.Trim(line, "[], ") == "" },
+}
 
-func beginJSON(line string, d *draft) verdict {
+func beginJSON(line string, d *draft) lineRole {
 	text := strings.TrimLeft(line, ", ")
 	if text == "{" {
-		// A block ends where it has begun, and in an array is indented.
-		d.Message, d.depth = text, len(line)-len(strings.TrimLeft(line, " "))
+		// A block ends at the indentation at which it began. Inside an array that is not 0.
+		d.Message, d.jsonIndent = text, len(line)-len(strings.TrimLeft(line, " "))
 		return begins
 	}
 	var whole draft
@@ -31,10 +37,10 @@ func beginJSON(line string, d *draft) verdict {
 	return begins
 }
 
-func takesJSON(line string, d *draft) (taken, last bool) {
+func continuesJSON(line string, d *draft) (taken, last bool) {
 	text := strings.TrimLeft(line, " \t")
 	indent := len(line) - len(text)
-	if text != "" && indent <= d.depth {
+	if text != "" && indent <= d.jsonIndent {
 		return text[0] == '}', true
 	}
 	return true, false
@@ -42,7 +48,7 @@ func takesJSON(line string, d *draft) (taken, last bool) {
 
 func finishJSON(d *draft) bool { return d.whole || readJSON(strings.TrimSuffix(d.Message, ","), d) }
 
-// fields is an object with its inner objects' keys joined by dots.
+// fields is a flattened JSON object, in which the keys of inner objects are joined by dots.
 type fields struct {
 	names  []string
 	values map[string][]byte
@@ -64,15 +70,16 @@ func (f *fields) read(in *jx.Decoder, prefix string) error {
 	})
 }
 
-// take returns the first of these fields that has a value, and uses them all up.
+// take returns the first of these fields that has a value, and removes them all.
 func (f *fields) take(names ...string) (text string) {
 	for _, name := range names {
 		raw, found := f.values[name]
-		if found {
-			delete(f.values, name)
-			if text == "" && string(raw) != "null" {
-				text = event.PlainText(raw)
-			}
+		if !found {
+			continue
+		}
+		delete(f.values, name)
+		if text == "" && string(raw) != "null" {
+			text = event.PlainText(raw)
 		}
 	}
 	return text
@@ -97,7 +104,7 @@ func readJSON(text string, d *draft) bool {
 	_, hasLevel := f.values["level"]
 	written, at := f.takeTime()
 	message := f.take("message", "msg", "short_message")
-	if at.kind == timeless || message == "" && !hasLevel {
+	if at.kind == noTime || message == "" && !hasLevel {
 		return false
 	}
 	d.at, d.written, d.layoutName = at, written, "JSON"
@@ -108,9 +115,14 @@ func readJSON(text string, d *draft) bool {
 	}
 	d.Logger = f.take("loggerName", "logger_name", "log.logger", "logger", "_logger", "class")
 	d.Thread = f.take("thread", "thread_name", "threadName", "process.thread.name", "_thread")
-	d.Cluster, d.Host = f.take("cluster"), f.take("host", "source_host", "host.name", "hostname")
-	d.Collection, d.Shard, d.Replica = f.takeContext("collection", "c:"), f.takeContext("shard", "s:"), f.takeContext("replica", "r:")
-	d.Core, d.TraceID, d.RID = f.takeContext("core", "x:"), f.takeContext("trace_id", "t:"), f.takeContext("rid", "")
+	d.Cluster = f.take("cluster")
+	d.Host = f.take("host", "source_host", "host.name", "hostname")
+	d.Collection = f.takeContext("collection", "c:")
+	d.Shard = f.takeContext("shard", "s:")
+	d.Replica = f.takeContext("replica", "r:")
+	d.Core = f.takeContext("core", "x:")
+	d.TraceID = f.takeContext("trace_id", "t:")
+	d.RID = f.takeContext("rid", "")
 	d.Node = cmp.Or(f.takeContext("node_name", "n:"), f.take("node"))
 	d.Source = f.take("source")
 	if !slices.Contains([]string{"zookeeper", "gc", "jetty", "crash", "other"}, d.Source) {
@@ -118,11 +130,11 @@ func readJSON(text string, d *draft) bool {
 	}
 	d.Message, d.Stack = message, f.takeStack()
 	if d.Stack == "" {
-		partStack(d)
+		separateStack(d)
 	}
 	d.Kind = f.take("kind")
 	millis := f.take("pause_ms")
-	if millis != "" && d.Source == "gc" && countDigits(millis) > 0 {
+	if d.Source == "gc" && countDigits(millis) > 0 {
 		d.pause(d.Message, decimal(millis))
 	}
 	f.keepRest(d)
@@ -136,13 +148,16 @@ func (f *fields) takeTime() (written string, at stamp) {
 		f.values["timeMillis"] = []byte(strconv.FormatFloat(decimal(seconds)*1e3+float64(nanos/1e6), 'f', 0, 64))
 	}
 	written = f.take("event_timestamp", "@timestamp", "timeMillis", "timestamp", "time", "ts", "instant", "date")
-	if at, length := readStamp(written); length > 0 {
+	at, length := readStamp(written)
+	if length > 0 {
 		return written, at
 	}
-	const earliestInSeconds = 1e8
-	for value, scale := decimal(written), 1e3; value > earliestInSeconds && scale > 1e-7; scale /= 1e3 {
+	// A number counts seconds, milliseconds, microseconds or nanoseconds. Take the first unit that gives a plausible year.
+	const minSeconds, maxMillis = 1e8, 1e14
+	value := decimal(written)
+	for scale := 1e3; value > minSeconds && scale > 1e-7; scale /= 1e3 {
 		millis := value * scale
-		if millis < 1e3*earliestInSeconds*1e3 {
+		if millis < maxMillis {
 			return written, stamp{exact, int64(millis + 0.001)}
 		}
 	}
@@ -152,17 +167,20 @@ func (f *fields) takeTime() (written string, at stamp) {
 func (f *fields) takeStack() string {
 	thrown := stackOfThrown(f.values["thrown"], 0)
 	delete(f.values, "thrown")
-	class, reason := f.take("error.type", "exception.exception_class", "exception.class"), f.take("error.message", "exception.exception_message", "exception.message")
-	stack := cmp.Or(f.take("stack", "stack_trace", "stacktrace", "error.stack_trace", "exception.stacktrace", "full_message", "exception"), thrown)
+	class := f.take("error.type", "exception.exception_class", "exception.class")
+	reason := f.take("error.message", "exception.exception_message", "exception.message")
+	stack := f.take("stack", "stack_trace", "stacktrace", "error.stack_trace", "exception.stacktrace", "full_message", "exception")
+	stack = cmp.Or(stack, thrown)
 	if stack == "" && class != "" {
 		return class + ": " + reason
 	}
 	return strings.TrimRight(strings.ReplaceAll(stack, "\r\n", "\n"), "\n")
 }
 
-// keepRest makes extra fields of what is left, but for Log4j's bookkeeping and what the indexer works out again.
+// keepRest makes extra fields of what is left, except Log4j's bookkeeping and what the indexer works out again.
 func (f *fields) keepRest(d *draft) {
-	f.take("endOfBatch", "loggerFqcn", "threadId", "threadPriority", "@version", "version", "ecs.version", "file", "seq", "is_shard", "truncated", "record", "dsnames", "tags")
+	f.take("endOfBatch", "loggerFqcn", "threadId", "threadPriority", "@version", "version", "ecs.version",
+		"file", "seq", "is_shard", "truncated", "record", "dsnames", "tags")
 	f.take(event.TextFields...)
 	f.take(event.NumberFields...)
 	for _, name := range f.names {

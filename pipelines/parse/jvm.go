@@ -6,20 +6,23 @@ import (
 )
 
 // jvmLayout is what the JVM itself prints to the console as a thread or the whole process dies. It has no time.
-var jvmLayout = layout{rank: 70, begin: beginJVM, open: true, finish: finishJVM}
+var jvmLayout = layout{begin: beginJVM, openEnded: true, finish: finishJVM}
 
-var jvmLastWords = regexp.MustCompile(`^(?:Exception in thread "(.*?)" |(?:Terminating|Aborting) due to |(?:Exception:|#) )((?:[a-z][\w$]*\.)+[A-Z])`)
+var jvmFatalLine = regexp.MustCompile(
+	`^(?:Exception in thread "(.*?)" |(?:Terminating|Aborting) due to |(?:Exception:|#) )((?:[a-z][\w$]*\.)+[A-Z])`)
 
-func beginJVM(line string, d *draft) verdict {
+func beginJVM(line string, d *draft) lineRole {
 	if strings.IndexByte("ETA#", line[0]) < 0 {
 		return unknown
 	}
-	match := jvmLastWords.FindStringSubmatch(line)
+	match := jvmFatalLine.FindStringSubmatch(line)
 	if match == nil {
 		return unknown
 	}
-	d.layoutName, d.Source, d.Level, d.Thread, d.Message = "JVM console", "crash", "ERROR", match[1], line
-	d.depth = len(match[0]) - len(match[2])
+	d.layoutName = "JVM console"
+	d.Source, d.Level = "crash", "ERROR"
+	d.Thread, d.Message = match[1], line
+	d.stackOffset = len(match[0]) - len(match[2])
 	if strings.Contains(line, "OutOfMemoryError") {
 		d.Level, d.Kind = "FATAL", "crash"
 	}
@@ -27,7 +30,7 @@ func beginJVM(line string, d *draft) verdict {
 }
 
 func finishJVM(d *draft) bool {
-	d.Stack = strings.TrimSuffix(d.Message[min(d.depth, len(d.Message)):], "\n#")
+	d.Stack = strings.TrimSuffix(d.Message[min(d.stackOffset, len(d.Message)):], "\n#")
 	d.Message, _, _ = strings.Cut(d.Message, "\n")
 	return true
 }

@@ -7,32 +7,44 @@ import (
 	"helioscope/pipelines/event"
 )
 
-//go:generate go run helioscope/scripts/genlist layout layouts
-
-// layout is one way of writing events. Only rank and begin are required.
+// layout is one format of log lines. Only begin is required.
 type layout struct {
-	// rank is the order in which layouts are asked about a line.
-	rank int
-	// begin fills in what a line says, if the line is this layout's.
-	begin func(line string, d *draft) verdict
-	// takes is for events whose end can be seen. It is asked about each later line before any layout is.
-	takes func(line string, d *draft) (taken, last bool)
-	// open says that an event goes on with any line that no layout knows.
-	open bool
-	// guesses is true of a first line that could as well go on with an open event, and then does.
-	guesses func(d *draft) bool
-	// explains knows the lines that stand between events and mean nothing by themselves.
-	explains func(line string) bool
-	// finish reads the whole of an event, which is in its message. It is false if that is no event after all.
+	// begin says whether a line is of this layout, and if so fills in what the line says.
+	begin func(line string, d *draft) lineRole
+	// continues is for events whose end can be recognised. It says whether a later line belongs to the event, and whether the event
+	// ends there. It is asked before any layout's begin.
+	continues func(line string, d *draft) (taken, last bool)
+	// openEnded is true if an event goes on with every line that no layout knows.
+	openEnded bool
+	// isAmbiguous reports whether a first line could also continue the event above it. If there is one, the line then does.
+	isAmbiguous func(d *draft) bool
+	// isFiller reports whether a line between two events of this layout means nothing by itself.
+	isFiller func(line string) bool
+	// finish reads the event's whole text, which is in its message by then. It returns false if that is no event after all.
 	finish func(d *draft) bool
 }
 
-type verdict int
+// layouts are asked about a line in this order.
+var layouts = []*layout{
+	&log4jLayout,
+	&unifiedGCLayout,
+	&java8GCLayout,
+	&jsonLayout,
+	&jettyLayout,
+	&crashLayout,
+	&jvmLayout,
+	&julLayout,
+	&statusLayout,
+}
+
+// lineRole is what a line is to a layout.
+type lineRole int
 
 const (
-	unknown verdict = iota
-	// begins is the first line of an event, and detail a line of the layout that is part of none.
+	unknown lineRole = iota
+	// begins is the first line of an event.
 	begins
+	// detail is a line of the layout that belongs to no event.
 	detail
 )
 
@@ -44,21 +56,23 @@ type draft struct {
 	at         stamp
 	// written is the time as it stands in the line.
 	written string
-	// depth is a layout's own count, from line to line.
-	depth int
-	// whole says that the first line is all of it.
+	// whole is true if the event has only its first line.
 	whole bool
+
+	// These are the state that a layout keeps from line to line.
+	inCrashBody                           bool
+	openBrackets, jsonIndent, stackOffset int
 }
 
-// recognise finds a line's layout.
-func recognise(line string, d *draft) (*layout, verdict) {
+// recognise finds the layout of a line, and fills in the draft.
+func recognise(line string, d *draft) (*layout, lineRole) {
 	if line == "" {
 		return nil, unknown
 	}
 	for _, l := range layouts {
-		found := l.begin(line, d)
-		if found != unknown {
-			return l, found
+		role := l.begin(line, d)
+		if role != unknown {
+			return l, role
 		}
 	}
 	return nil, unknown

@@ -10,16 +10,17 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"helioscope/platform/textfile"
+
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // maxLineBytes bounds memory on a file that has no line ends.
 const maxLineBytes = 64 << 20
 
-// scanLines reads a file as UTF-8 lines, however it was packed, encoded or ended.
+// scanLines reads a file as UTF-8 lines, whatever its compression, encoding and line ends are.
 func scanLines(file io.Reader, splitter *lineSplitter) (*bufio.Scanner, error) {
 	in := bufio.NewReader(file)
 	head, _ := in.Peek(2)
@@ -36,16 +37,19 @@ func scanLines(file io.Reader, splitter *lineSplitter) (*bufio.Scanner, error) {
 	return lines, nil
 }
 
-// decodeUTF16 knows UTF-16 by its byte order mark, or by the zero bytes in text that starts as ASCII.
+// decodeUTF16 recognises UTF-16 by its byte order mark or, without one, by the zero bytes in text that starts as ASCII.
+// Other files are returned as they are, which saves a copy of each byte.
 func decodeUTF16(in *bufio.Reader) io.Reader {
 	head, _ := in.Peek(4)
 	switch {
 	case len(head) < 4:
 		return in
-	case head[0] == 0xff && head[1] == 0xfe, head[0] != 0 && head[1] == 0 && head[2] != 0 && head[3] == 0:
-		return transform.NewReader(in, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder())
-	case head[0] == 0xfe && head[1] == 0xff, head[0] == 0 && head[1] != 0 && head[2] == 0 && head[3] != 0:
-		return transform.NewReader(in, unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder())
+	case head[0] != 0 && head[1] == 0 && head[2] != 0 && head[3] == 0:
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder().Reader(in)
+	case head[0] == 0 && head[1] != 0 && head[2] == 0 && head[3] != 0:
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder().Reader(in)
+	case head[0] >= 0xfe:
+		return textfile.NewReader(in)
 	}
 	return in
 }
@@ -57,21 +61,22 @@ const maxCRs = 4
 type lineSplitter struct {
 	// searched keeps a long line that arrives in pieces from being searched again with each piece.
 	searched int
-	// unended says that the last line had no line end.
+	// unended is true if the last line had no line end.
 	unended bool
 }
 
 func (s *lineSplitter) split(data []byte, atEOF bool) (int, []byte, error) {
 	end := len(data)
-	// A stretch at a time, so that a file with only CRs is not searched to its end for each line.
+	// Search a stretch at a time, so that a file with only CRs is not searched to its end for each line.
 	for from := s.searched; from < len(data) && end == len(data); from += 1024 {
 		stretch := data[from:min(from+1024, len(data))]
-		found := bytes.IndexByte(stretch, '\n')
-		if found >= 0 {
-			end, stretch = from+found, stretch[:found]
+		lf := bytes.IndexByte(stretch, '\n')
+		if lf >= 0 {
+			end, stretch = from+lf, stretch[:lf]
 		}
-		if found := bytes.IndexByte(stretch, '\r'); found >= 0 {
-			end = from + found
+		cr := bytes.IndexByte(stretch, '\r')
+		if cr >= 0 {
+			end = from + cr
 		}
 	}
 	next := end
@@ -94,7 +99,7 @@ var colourCode = regexp.MustCompile("\x1b\\[[0-9;]*[mK]")
 // cleanLine removes what terminals, editors and log rotation add to a line.
 func cleanLine(line []byte) string {
 	if !utf8.Valid(line) {
-		line = mendEncoding(line)
+		line = repairEncoding(line)
 	}
 	if bytes.IndexByte(line, 0x1b) >= 0 {
 		line = colourCode.ReplaceAll(line, nil)
@@ -106,7 +111,7 @@ func cleanLine(line []byte) string {
 	return string(line)
 }
 
-// trimEnd is apart from cleanLine, as a space at the end of a part of a line belongs to that line.
+// trimEnd is not part of cleanLine, because a container engine can split a line after a space, which must then stay.
 func trimEnd(line string) string {
 	if line != "" && line[len(line)-1] <= ' ' {
 		return strings.TrimRight(line, " \t\r\x1a")
@@ -114,8 +119,9 @@ func trimEnd(line string) string {
 	return line
 }
 
-// mendEncoding tells UTF-8 with some damage, such as a line that was cut in a character, from Windows-1252.
-func mendEncoding(line []byte) []byte {
+// repairEncoding takes a line that is not valid UTF-8. If it has any valid character beyond ASCII, it is damaged UTF-8, as when
+// it was cut inside a character. Otherwise it is taken for Windows-1252.
+func repairEncoding(line []byte) []byte {
 	if bytes.ContainsFunc(line, func(r rune) bool { return r >= utf8.RuneSelf && r != utf8.RuneError }) {
 		return bytes.ToValidUTF8(line, []byte("\ufffd"))
 	}

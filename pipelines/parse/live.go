@@ -4,19 +4,19 @@ import "time"
 
 // live is what a reader knows of a file that is still being written.
 type live struct {
-	// keepsUnknown makes an event of text that has no layout, as a process's own output is.
+	// keepsUnknown makes events of text that has no layout, such as the console output of a process.
 	keepsUnknown bool
-	// position is where the line starts in the file, and openSince is that of the open event's first line.
+	// position is the file offset of the current line, and openSince that of the open event's first line.
 	position, openSince int64
 }
 
-// plainLayout is for that text.
-var plainLayout = &layout{open: true, finish: partStack}
+// plainLayout is for the text that keepsUnknown keeps.
+var plainLayout = &layout{openEnded: true, finish: separateStack}
 
-// NewLiveReader returns a reader for Add. It takes no prefixes off the lines.
+// NewLiveReader returns a reader for a file that is still being written, whose lines are passed to Add. It strips no prefixes.
 func NewLiveReader(options Options, keepsUnknown bool, emit Emit) *Reader {
 	options.WithoutIDs = true
-	r := NewReader(options, emit)
+	r := newReader(options, emit)
 	r.live = &live{keepsUnknown: keepsUnknown}
 	return r
 }
@@ -27,8 +27,8 @@ func (r *Reader) Add(line []byte, position int64, modified time.Time) error {
 	return r.add(cleanLine(line))
 }
 
-// Open tells where the event starts that may still go on. A new reader that begins there misses and repeats nothing.
-// If its end will be seen when it comes, a Flush before that would cut it short.
+// Open reports whether an event may still go on, and at which position it starts. A new reader that begins there misses and
+// repeats nothing. endWillShow is true if the event's last line can be recognised, so that a Flush now would cut it short.
 func (r *Reader) Open() (position int64, open, endWillShow bool) {
-	return r.live.openSince, r.current.lines > 0, r.current.awaitsItsEnd
+	return r.live.openSince, r.current.lines > 0, r.current.awaitsEnd
 }

@@ -8,7 +8,7 @@ import "strings"
 //	INFO  - 2016-01-09 01:27:47.554; [c:products x:core] org.apache.solr.core.SolrCore; message
 //	1703 [main] INFO  org.apache.solr.core.SolrCore  – message
 //	2026-12-25T08:50:46,306 [myid:1] - INFO  [main:QuorumPeerConfig@177] - message
-var log4jLayout = layout{rank: 10, begin: beginLog4j, open: true, finish: partStack}
+var log4jLayout = layout{begin: beginLog4j, openEnded: true, finish: separateStack}
 
 // maxHeaderBytes keeps the search for a header's pieces short on a long line.
 const maxHeaderBytes = 4096
@@ -16,23 +16,21 @@ const maxHeaderBytes = 4096
 // separators stand between a header's pieces. A word processor makes an en dash of the hyphen.
 const separators = " \t-;|:–"
 
-func partStack(d *draft) bool {
-	d.Message, d.Stack = splitStack(d.Message)
-	return true
-}
+// levelFirst names the layout of Solr 4 and 5.
+const levelFirst = "Solr, level first"
 
 // header is a line from which the pieces before the message are being taken.
 type header struct {
 	rest string
 
-	at                           stamp
-	written, name, level, thread string
-	logger, context              string
-	// stock says that the logger and the message follow with single spaces between.
+	at                             stamp
+	written, layoutName            string
+	level, thread, logger, context string
+	// stock is true for Solr's stock layout, in which the logger and the message follow with single spaces between.
 	stock, zooKeeper bool
 }
 
-func beginLog4j(line string, d *draft) verdict {
+func beginLog4j(line string, d *draft) lineRole {
 	h := header{rest: skip(line, " \t")}
 	if !h.takeTime() {
 		return unknown
@@ -46,8 +44,9 @@ func beginLog4j(line string, d *draft) verdict {
 	if h.level == "" || h.at.kind == uptime && (h.thread == "" || h.logger == "") {
 		return unknown
 	}
-	d.at, d.written, d.layoutName = h.at, h.written, h.name
-	d.Source, d.Level, d.Thread, d.Logger, d.Message = "solr", h.level, h.thread, h.logger, h.rest
+	d.at, d.written, d.layoutName = h.at, h.written, h.layoutName
+	d.Level, d.Thread, d.Logger = h.level, h.thread, h.logger
+	d.Source, d.Message = "solr", h.rest
 	if h.zooKeeper || h.logger == "" && strings.Contains(h.rest, " (org.apache.zookeeper.") {
 		d.Source, d.layoutName = "zookeeper", "ZooKeeper"
 	}
@@ -56,16 +55,17 @@ func beginLog4j(line string, d *draft) verdict {
 }
 
 func (h *header) takeTime() bool {
-	h.name = "Solr, date first"
+	h.layoutName = "Solr, date first"
 	h.level = levelAt(h.rest)
 	if h.level != "" {
-		h.name, h.rest = "Solr, level first", skip(afterLevel(h.rest), separators)
+		h.layoutName, h.rest = levelFirst, skip(afterLevel(h.rest), separators)
 	}
 	text, bracketed := strings.CutPrefix(h.rest, "[")
 	at, length := readStamp(text)
 	digits := countDigits(text)
 	if length == 0 && h.level == "" && digits > 0 && digits < 13 && strings.HasPrefix(text[digits:], " ") {
-		at, length, h.name = stamp{uptime, int64(number(text[:digits]))}, digits, "Solr, uptime only"
+		at, length = stamp{uptime, int64(number(text[:digits]))}, digits
+		h.layoutName = "Solr, uptime only"
 	}
 	h.at, h.written, h.rest = at, text[:length], text[length:]
 	if bracketed {
@@ -86,7 +86,8 @@ func afterLevel(text string) string {
 
 // levelAt returns the level that text starts with, under Log4j's name for it.
 func levelAt(text string) string {
-	switch word := text[:len(text)-len(afterLevel(text))]; word {
+	word := text[:len(text)-len(afterLevel(text))]
+	switch word {
 	case "INFO", "WARN", "ERROR", "DEBUG", "TRACE", "FATAL":
 		return word
 	case "WARNING":
@@ -109,7 +110,8 @@ func (h *header) takeLabel() bool {
 		return h.takeThread(text)
 	}
 	inside, rest, bracketed := cutBrackets(text)
-	switch colon := strings.LastIndexByte(inside, ':'); {
+	colon := strings.LastIndexByte(inside, ':')
+	switch {
 	case !bracketed:
 		return false
 	case strings.HasPrefix(inside, "myid:"):
@@ -119,7 +121,7 @@ func (h *header) takeLabel() bool {
 	case colon > 0 && strings.Contains(inside[colon:], "@"):
 		h.zooKeeper, h.thread = true, inside[:colon]
 		h.logger, _, _ = strings.Cut(inside[colon+1:], "@")
-	case isContext(inside) || h.name == "Solr, level first" && strings.Contains(inside, " "):
+	case isContext(inside) || h.layoutName == levelFirst && strings.Contains(inside, " "):
 		h.context = inside
 	case h.thread == "":
 		h.thread = inside
@@ -130,7 +132,7 @@ func (h *header) takeLabel() bool {
 	return true
 }
 
-// takeThread looks for the context that follows, as a thread's name can hold spaces and brackets.
+// takeThread finds the end of a thread's name by the context that follows it, because the name can hold spaces and brackets.
 func (h *header) takeThread(text string) bool {
 	head := text[:min(len(text), maxHeaderBytes)]
 	for from := 0; ; {
@@ -142,7 +144,10 @@ func (h *header) takeThread(text string) bool {
 		// A trace id, which the client chooses, can hold brackets too.
 		length := strings.Index(head[from:], "] ")
 		if length >= 0 && isContext(head[from:from+length]) {
-			h.thread, h.context, h.rest, h.stock = text[1:from-len(") [")], text[from:from+length], text[from+length+len("] "):], h.level != ""
+			h.thread = text[1 : from-len(") [")]
+			h.context = text[from : from+length]
+			h.rest = text[from+length+len("] "):]
+			h.stock = h.level != ""
 			return true
 		}
 	}
@@ -176,7 +181,7 @@ func isContext(text string) bool {
 	return text == "" || len(text) > 1 && text[1] == ':' && isLetter(text[0])
 }
 
-// dashes stand between a logger and a message. Solr 4's is an en dash, which other encodings spoil.
+// dashes stand between a logger and a message. Solr 4's is an en dash, which a wrong encoding turns into some of the others.
 var dashes = []string{"-", "–", "?", "|", "â€“", "\ufffd", ":"}
 
 func cutDash(text string) (string, bool) {
@@ -195,25 +200,22 @@ func (h *header) takeLogger() {
 		h.logger, h.rest, _ = strings.Cut(h.rest, " ")
 		return
 	}
-	h.rest = strings.TrimLeft(h.rest, " ;")
-	if h.logger != "" {
-		h.rest, _ = cutDash(h.rest)
+	h.rest, _ = cutDash(strings.TrimLeft(h.rest, " ;"))
+	if h.logger != "" || h.rest == "" || !isLetter(h.rest[0]) {
 		return
 	}
-	h.rest, _ = cutDash(h.rest)
-	length := 0
-	for length < len(h.rest) && (isLetter(h.rest[length]) || length > 0 && (isDigit(h.rest[length]) || strings.IndexByte("._$", h.rest[length]) >= 0)) {
+	length := 1
+	for length < len(h.rest) && (isLetter(h.rest[length]) || isDigit(h.rest[length]) || strings.IndexByte("._$", h.rest[length]) >= 0) {
 		length++
 	}
 	name, rest := h.rest[:length], h.rest[length:]
-	line, found := strings.CutPrefix(rest, ":")
-	if found && countDigits(line) > 0 {
-		rest = line[countDigits(line):]
+	lineNumber, found := strings.CutPrefix(rest, ":")
+	if found && countDigits(lineNumber) > 0 {
+		rest = lineNumber[countDigits(lineNumber):]
 	}
 	context, afterContext, _ := cutBrackets(strings.TrimLeft(rest, " "))
 	message, dashed := cutDash(afterContext)
 	switch {
-	case name == "":
 	case strings.HasPrefix(rest, ";"):
 		h.logger, h.rest = name, strings.TrimPrefix(rest[1:], " ")
 	case dashed && (strings.Contains(name, ".") || !strings.HasPrefix(rest, ":")):
@@ -236,7 +238,8 @@ func readContext(context string, d *draft) {
 		if len(pair) < 2 || pair[1] != ':' {
 			continue
 		}
-		switch value := pair[2:]; pair[0] {
+		value := pair[2:]
+		switch pair[0] {
 		case 'c':
 			d.Collection = value
 		case 's':

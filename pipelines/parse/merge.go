@@ -9,9 +9,9 @@ import (
 
 // The limits of a merge, which bound its memory.
 const (
-	mostSetsAtOnce = 64
-	chunkEvents    = 256
-	chunkBytes     = 128 << 10
+	maxSetsAtOnce = 64
+	chunkEvents   = 256
+	chunkBytes    = 128 << 10
 )
 
 // Outcome is how the reading of one file ended.
@@ -26,7 +26,7 @@ type Outcome struct {
 func Merge(ctx context.Context, sets []Set, options Options, progress Progress, emit func(*event.Event), done func(Outcome)) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	for group := range slices.Chunk(sets, mostSetsAtOnce) {
+	for group := range slices.Chunk(sets, maxSetsAtOnce) {
 		var feeds []*feed
 		for _, set := range group {
 			f := &feed{full: make(chan *chunk, 2), empty: make(chan *chunk, 4), done: done}
@@ -59,12 +59,13 @@ type chunk struct {
 	outcome *Outcome
 }
 
-// feed is one set's events.
+// feed carries one set's events from the goroutine that reads them to the merge, in chunks. Used chunks go back through empty.
 type feed struct {
 	full, empty chan *chunk
 	done        func(Outcome)
-	held        *chunk
-	rest        []event.Event
+	// held is the chunk that is being merged, and rest its events that are left.
+	held *chunk
+	rest []event.Event
 }
 
 func (f *feed) fill(ctx context.Context, set Set, options Options, progress Progress) {
@@ -86,7 +87,8 @@ func (f *feed) fill(ctx context.Context, set Set, options Options, progress Prog
 	}
 	_ = set.Each(options, progress, func(file File, read Source) error {
 		summary, err := read(func(e *event.Event) error {
-			c.events, c.bytes = append(c.events, *e), c.bytes+len(e.Message)+len(e.Stack)
+			c.events = append(c.events, *e)
+			c.bytes += len(e.Message) + len(e.Stack)
 			if len(c.events) < chunkEvents && c.bytes < chunkBytes {
 				return nil
 			}
@@ -97,7 +99,7 @@ func (f *feed) fill(ctx context.Context, set Set, options Options, progress Prog
 	})
 }
 
-// advance waits for more events, and is false when there are none.
+// advance waits for more events, and returns false when there are none.
 func (f *feed) advance(ctx context.Context) bool {
 	for len(f.rest) == 0 {
 		if f.held != nil {

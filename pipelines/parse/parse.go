@@ -18,22 +18,22 @@ type Options struct {
 	Zone *time.Location
 	// Start is when the JVM started, for a log that has only uptimes.
 	Start time.Time
-	// Modified and Reopen anchor such a log otherwise. A pipe has neither.
+	// Without Start, such a log gets its times from Modified and a second reading through Reopen. A pipe has neither.
 	Modified time.Time
 	Reopen   func() (io.ReadCloser, error)
-	// WithoutIDs saves the work of naming the events.
+	// WithoutIDs saves the work of giving the events ids.
 	WithoutIDs bool
 
 	// after is the time of the last event of the file before this one, in a rotated set.
 	after time.Time
 }
 
-// Emit takes an event, which is its own only until it returns.
+// Emit takes an event, which is valid only until it returns.
 type Emit func(*event.Event) error
 
 // Read passes each event of a file to emit, in order. If reading fails, the events before that have been passed.
 func Read(file io.Reader, options Options, emit Emit) (Summary, error) {
-	r := NewReader(options, emit)
+	r := newReader(options, emit)
 	err := r.readAll(file)
 	return r.summary, err
 }

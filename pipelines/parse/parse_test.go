@@ -58,16 +58,19 @@ func excerpt(t testing.TB) string {
 }
 
 func TestRealLines(t *testing.T) {
-	events, summary, err := readFrom(strings.NewReader("$ cat solr.log\n"+excerpt(t)), Options{File: "solr.log", Cluster: "c", Host: "h", Zone: time.FixedZone("", 3600)})
-	if want := (Summary{Lines: 12, Events: 6, Joined: 5, Skipped: 1, FirstSkipped: 1, Layouts: []string{"Solr, date first"}}); err != nil || !reflect.DeepEqual(summary, want) {
-		t.Fatalf("got %+v, %v; want %+v", summary, err, want)
+	options := Options{File: "solr.log", Cluster: "c", Host: "h", Zone: time.FixedZone("", 3600)}
+	events, summary, err := readFrom(strings.NewReader("$ cat solr.log\n"+excerpt(t)), options)
+	wantSummary := Summary{Lines: 12, Events: 6, Joined: 5, Skipped: 1, FirstSkipped: 1, Layouts: []string{"Solr, date first"}}
+	if err != nil || !reflect.DeepEqual(summary, wantSummary) {
+		t.Fatalf("got %+v, %v; want %+v", summary, err, wantSummary)
 	}
 	want := event.Event{
-		ID: events[3].ID, Seq: 5, Time: time.Date(2026, 12, 25, 7, 59, 22, 539e6, time.UTC), Cluster: "c", Host: "h", Origin: "import", Source: "solr",
-		Level: "ERROR", Thread: "qtp367967231-36-127.0.0.1-294", Logger: "o.a.s.h.RequestHandlerBase",
+		ID: events[3].ID, Seq: 5, Time: time.Date(2026, 12, 25, 7, 59, 22, 539e6, time.UTC), Cluster: "c", Host: "h", Origin: "import",
+		Source: "solr", Level: "ERROR", Thread: "qtp367967231-36-127.0.0.1-294", Logger: "o.a.s.h.RequestHandlerBase",
 		Collection: "products", Shard: "shard1", Replica: "core_node5", Core: "products_shard1_replica_n2", TraceID: "127.0.0.1-294",
 		Message: "Client exception", Extra: []event.Field{event.TextField("file", "solr.log")},
-		Stack: "org.apache.solr.common.SolrException: undefined field nosuch\n\tat org.apache.solr.schema.IndexSchema.getDynamicFieldType(IndexSchema.java:1484)",
+		Stack: "org.apache.solr.common.SolrException: undefined field nosuch\n" +
+			"\tat org.apache.solr.schema.IndexSchema.getDynamicFieldType(IndexSchema.java:1484)",
 	}
 	if !reflect.DeepEqual(events[3], want) {
 		t.Errorf("got %+v\nwant %+v", events[3], want)
@@ -95,11 +98,12 @@ func TestHeaders(t *testing.T) {
 func TestStacks(t *testing.T) {
 	const frame = "\n\tat a.B.c(B.java:1)"
 	for text, want := range map[string][2]string{
-		"failed =>a.b.SolrException: x" + frame + "\n":             {"failed", "a.b.SolrException: x" + frame},
-		"failed => a.b.OutOfMemoryError":                           {"failed", "a.b.OutOfMemoryError"},
-		"two\nlines\na.b.Oops" + frame + "\nCaused by: c.D":        {"two\nlines", "a.b.Oops" + frame + "\nCaused by: c.D"},
-		"null:a.b.SolrException: x" + frame:                        {"null:a.b.SolrException: x", "a.b.SolrException: x" + frame},
-		"a.b.SolrException: c.d.SyntaxError: x" + frame:            {"a.b.SolrException: c.d.SyntaxError: x", "a.b.SolrException: c.d.SyntaxError: x" + frame},
+		"failed =>a.b.SolrException: x" + frame + "\n":      {"failed", "a.b.SolrException: x" + frame},
+		"failed => a.b.OutOfMemoryError":                    {"failed", "a.b.OutOfMemoryError"},
+		"two\nlines\na.b.Oops" + frame + "\nCaused by: c.D": {"two\nlines", "a.b.Oops" + frame + "\nCaused by: c.D"},
+		"null:a.b.SolrException: x" + frame:                 {"null:a.b.SolrException: x", "a.b.SolrException: x" + frame},
+		"a.b.SolrException: c.d.SyntaxError: x" + frame: {"a.b.SolrException: c.d.SyntaxError: x",
+			"a.b.SolrException: c.d.SyntaxError: x" + frame},
 		"maps id => java.lang.String":                              {"maps id => java.lang.String", ""},
 		"retrying:a.b.SolrException\n2026-02-30 is no date at all": {"retrying:a.b.SolrException\n2026-02-30 is no date at all", ""},
 	} {
@@ -130,9 +134,10 @@ func TestEventsAndIDsAreTheSameHoweverTheFileIsSaved(t *testing.T) {
 		"CRLF": crlf, "CR": strings.ReplaceAll(text, "\n", "\r"), "CRCRLF": strings.ReplaceAll(text, "\n", "\r\r\n"),
 		"BOM": "\ufeff" + text, "no last newline": strings.TrimSpace(text), "copytruncate": "\x00\x00\x00\x00\x00" + text,
 		"colours": strings.ReplaceAll(text, "ERROR", "\x1b[1;31mERROR\x1b[m"), "Windows-1252": encoded(charmap.Windows1252),
-		"UTF-16LE": encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)), "UTF-16BE, no BOM": encoded(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)),
-		"no-break spaces": strings.Replace(text, " ", "\u00a0", 8),
-		"gzip":            gzipped(text), "two gzips": gzipped(text[:100]) + gzipped(text[100:]),
+		"UTF-16LE":         encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
+		"UTF-16BE, no BOM": encoded(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)),
+		"no-break spaces":  strings.Replace(text, " ", "\u00a0", 8),
+		"gzip":             gzipped(text), "two gzips": gzipped(text[:100]) + gzipped(text[100:]),
 	} {
 		got, _, err := readFrom(iotest.OneByteReader(strings.NewReader(saved)), Options{})
 		if err != nil || !reflect.DeepEqual(got, want) {

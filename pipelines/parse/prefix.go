@@ -7,24 +7,25 @@ import (
 	"strings"
 )
 
-// wrapping is a line with what a container engine, the journal or grep has put before it taken off.
-type wrapping struct {
+// prefixedLine is a line without the prefixes that a container engine, the journal or grep put before it, and what those said.
+type prefixedLine struct {
 	rest string
 	// label tells one writer from the others in the file.
 	label, host string
 	at          stamp
-	// partial says that the line goes on in the next.
+	// partial is true if the line goes on in the next one.
 	partial bool
 }
 
-// prefixes name their parts: host and unit, time, and partial.
+// prefixes can capture the groups host, unit, time and partial.
 var prefixes = []*regexp.Regexp{
 	// Compose
 	regexp.MustCompile(`^(?P<host>[\w.@-]+) +\|(?: |$)`),
 	// kubectl logs --prefix
 	regexp.MustCompile(`^\[pod/(?P<host>[^/ ]+)/(?P<unit>[^\] ]+)\](?: |$)`),
 	// The journal and syslog
-	regexp.MustCompile(`^(?:(?P<time>\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]{4,5}))|(?:\w{3} )?\w{3} [ \d]\d [\d:.]{8,}) (?P<host>[\w.-]+) (?P<unit>[\w./@-]+(?:\[\d+\])?):(?: |$)`),
+	regexp.MustCompile(`^(?:(?P<time>\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]{4,5}))|(?:\w{3} )?\w{3} [ \d]\d [\d:.]{8,}) ` +
+		`(?P<host>[\w.-]+) (?P<unit>[\w./@-]+(?:\[\d+\])?):(?: |$)`),
 	// --timestamps, and a Kubernetes node's own files
 	regexp.MustCompile(`^(?P<time>\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]{5}))(?: (?P<unit>stdout|stderr) (?:F|(?P<partial>P)))?(?: |$)`),
 	// grep over several files
@@ -33,88 +34,101 @@ var prefixes = []*regexp.Regexp{
 	regexp.MustCompile(`^>+ ?`),
 }
 
-func (w wrapping) peel() (wrapping, bool) {
-	if strings.HasPrefix(w.rest, `{"log":`) {
-		return w.peelDockerJSON()
+func (p prefixedLine) stripPrefix() (prefixedLine, bool) {
+	if strings.HasPrefix(p.rest, `{"log":`) {
+		return p.stripDockerJSON()
 	}
 	for _, prefix := range prefixes {
-		match := prefix.FindStringSubmatch(w.rest[:min(len(w.rest), 300)])
+		match := prefix.FindStringSubmatch(p.rest[:min(len(p.rest), 300)])
 		if match == nil {
 			continue
 		}
-		part := func(name string) string {
+		group := func(name string) string {
 			i := prefix.SubexpIndex(name)
 			if i > 0 {
 				return match[i]
 			}
 			return ""
 		}
-		at, _ := readStamp(part("time"))
-		return wrapping{w.rest[len(match[0]):], w.label + part("host") + part("unit"), cmp.Or(w.host, part("host")), cmp.Or(at, w.at), part("partial") != ""}, true
+		at, _ := readStamp(group("time"))
+		return prefixedLine{
+			rest:    p.rest[len(match[0]):],
+			label:   p.label + group("host") + group("unit"),
+			host:    cmp.Or(p.host, group("host")),
+			at:      cmp.Or(at, p.at),
+			partial: group("partial") != "",
+		}, true
 	}
-	return w, false
+	return p, false
 }
 
-// peelDockerJSON reads a line of Docker's json-file driver.
-func (w wrapping) peelDockerJSON() (wrapping, bool) {
+// stripDockerJSON reads a line of Docker's json-file driver.
+func (p prefixedLine) stripDockerJSON() (prefixedLine, bool) {
 	var line struct{ Log, Stream, Time string }
-	if json.Unmarshal([]byte(w.rest), &line) != nil {
-		return w, false
+	if json.Unmarshal([]byte(p.rest), &line) != nil {
+		return p, false
 	}
 	text, whole := strings.CutSuffix(line.Log, "\n")
-	w.rest, w.label, w.partial = text, w.label+line.Stream, !whole
+	p.rest, p.partial = text, !whole
+	p.label += line.Stream
 	if whole {
-		w.rest = cleanLine([]byte(text))
+		p.rest = cleanLine([]byte(text))
 	}
-	w.at, _ = readStamp(line.Time)
-	return w, true
+	p.at, _ = readStamp(line.Time)
+	return p, true
 }
 
-// unwrap takes the prefixes off a line, and makes its writer the current one. Text is a prefix only if a known layout
-// follows it, or followed as many in the last known line: a message can have a line like "a | b".
-func (r *Reader) unwrap(line string) (rest string, whole bool) {
-	if r.live != nil || r.wrapped == 0 && r.summary.Layouts != nil && !r.couldBeWrapped(line) {
+// stripPrefixes takes the prefixes off a line, and makes its writer the current one. whole is false if the line goes on in the next.
+//
+// A message can have a line like "a | b", so text counts as a prefix only if a known layout follows it, or if the last known line
+// had at least as many prefixes.
+func (r *Reader) stripPrefixes(line string) (rest string, whole bool) {
+	if r.live != nil || r.prefixCount == 0 && r.summary.Layouts != nil && !r.mayHavePrefix(line) {
 		return line, true
 	}
-	const mostPrefixes = 3
-	layers := append(make([]wrapping, 0, 1+mostPrefixes), wrapping{rest: line})
-	for len(layers) <= mostPrefixes {
-		inner, found := layers[len(layers)-1].peel()
+	const maxPrefixes = 3
+	layers := append(make([]prefixedLine, 0, 1+maxPrefixes), prefixedLine{rest: line})
+	for len(layers) <= maxPrefixes {
+		inner, found := layers[len(layers)-1].stripPrefix()
 		if !found {
 			break
 		}
 		layers = append(layers, inner)
 	}
-	depth := min(r.wrapped, len(layers)-1)
+	depth := min(r.prefixCount, len(layers)-1)
 	for i := len(layers) - 1; i > depth; i-- {
-		_, found := recognise(trimEnd(layers[i].rest), &draft{})
-		if found != unknown || layers[i].partial {
-			depth, r.wrapped = i, i
+		if layers[i].partial || r.isKnown(trimEnd(layers[i].rest)) {
+			depth, r.prefixCount = i, i
 		}
 	}
-	w := layers[depth]
+	p := layers[depth]
 	if depth > 0 {
-		r.current = r.strand(w.label, w.host)
-	} else if _, found := recognise(line, &draft{}); found != unknown {
-		r.current, r.wrapped = r.strands[""], 0
+		r.current = r.writer(p.label, p.host)
+	} else if r.isKnown(line) {
+		r.current, r.prefixCount = r.writers[""], 0
 	}
-	s := r.current
-	s.prefixTime = w.at
-	if w.partial && len(s.partial) < maxLineBytes {
-		s.partial = append(s.partial, w.rest...)
+	w := r.current
+	w.prefixTime = p.at
+	if p.partial && len(w.partial) < maxLineBytes {
+		w.partial = append(w.partial, p.rest...)
 		return "", false
 	}
-	if s.partial != nil {
-		w.rest, s.partial = string(s.partial)+w.rest, nil
+	if w.partial != nil {
+		p.rest, w.partial = string(w.partial)+p.rest, nil
 	}
-	return w.rest, true
+	return p.rest, true
 }
 
-// couldBeWrapped spares the lines of a plain log the search for prefixes.
-func (r *Reader) couldBeWrapped(line string) bool {
+// mayHavePrefix spares the lines of a plain log the search for prefixes.
+func (r *Reader) mayHavePrefix(line string) bool {
 	if line == "" || line[0] == ' ' || line[0] == '\t' || len(line) > 10 && line[4] == '-' && line[10] == ' ' {
 		return false
 	}
-	_, found := recognise(line, &r.next)
-	return found == unknown
+	return !r.isKnown(line)
+}
+
+// isKnown reports whether any layout recognises a line. It uses next as working space.
+func (r *Reader) isKnown(line string) bool {
+	_, role := recognise(line, &r.next)
+	return role != unknown
 }

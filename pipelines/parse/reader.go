@@ -10,8 +10,8 @@ import (
 	"helioscope/pipelines/event"
 )
 
-// maxStrands bounds memory on a file with ever new prefixes.
-const maxStrands = 1000
+// maxWriters bounds memory on a file with ever new prefixes.
+const maxWriters = 1000
 
 // Reader turns lines into events.
 type Reader struct {
@@ -22,71 +22,75 @@ type Reader struct {
 	fileField []event.Field
 	uptimes   uptimes
 
-	// strands has one entry for each container or unit whose lines are mixed in the file.
-	strands map[string]*strand
-	current *strand
-	// wrapped is how many prefixes the last known line had.
-	wrapped int
-	// torn says that the line is the file's last, and may be cut short.
+	// writers has one entry for each container or unit whose lines are mixed in the file.
+	writers map[string]*writer
+	current *writer
+	// prefixCount is how many prefixes the last known line had.
+	prefixCount int
+	// torn is true if the current line is the file's last and has no line end, so it may be cut short.
 	torn bool
 	// live is set for a file that is being followed, with the place of the line in it.
 	live *live
+	// next is the draft that the current line would begin.
 	next draft
 }
 
-// strand is the lines of one writer.
-type strand struct {
-	host  string
-	clock clock
-	// layout is that of the last known line, and draft is the event that is open if lines > 0.
-	layout       *layout
-	draft        draft
-	firstLine    string
-	firstNumber  int
-	lines        int
-	text         boundedText
-	partial      []byte
-	prefixTime   stamp
-	uptimeRun    uptimeRun
-	draftTime    time.Time
-	awaitsItsEnd bool
+// writer is the state of the lines from one process.
+type writer struct {
+	host      string
+	clock     clock
+	uptimeRun uptimeRun
+	// layout is that of the last known line.
+	layout *layout
+	// prefixTime is the time in the current line's prefix, and partial the start of a line that goes on.
+	prefixTime stamp
+	partial    []byte
+
+	// lines counts the lines of the open event, which the fields below describe. It is 0 if no event is open.
+	lines       int
+	draft       draft
+	draftTime   time.Time
+	firstLine   string
+	firstNumber int
+	text        boundedText
+	awaitsEnd   bool
 }
 
-// NewReader returns a reader that has seen no line yet.
-func NewReader(options Options, emit Emit) *Reader {
-	r := &Reader{options: options, emit: emit, strands: map[string]*strand{}}
+// newReader returns a reader that has seen no line yet.
+func newReader(options Options, emit Emit) *Reader {
+	r := &Reader{options: options, emit: emit, writers: map[string]*writer{}}
 	r.fileField = []event.Field{event.TextField("file", strings.ToValidUTF8(options.File, "\ufffd"))}
-	r.current = r.strand("", "")
+	r.current = r.writer("", "")
 	return r
 }
 
-func (r *Reader) strand(label, host string) *strand {
-	s := r.strands[label]
-	if s == nil && len(r.strands) >= maxStrands {
-		return r.strands[""]
+func (r *Reader) writer(label, host string) *writer {
+	w := r.writers[label]
+	if w == nil && len(r.writers) >= maxWriters {
+		return r.writers[""]
 	}
-	if s == nil {
-		s = &strand{host: strings.Clone(host), clock: clock{zone: cmp.Or(r.options.Zone, time.UTC), last: r.options.after}}
-		r.strands[strings.Clone(label)] = s
+	if w == nil {
+		w = &writer{host: strings.Clone(host), clock: clock{zone: cmp.Or(r.options.Zone, time.UTC), last: r.options.after}}
+		r.writers[strings.Clone(label)] = w
 	}
-	return s
+	return w
 }
 
 func (r *Reader) add(line string) error {
 	r.summary.Lines++
-	line, whole := r.unwrap(line)
-	s, line := r.current, trimEnd(line)
+	line, whole := r.stripPrefixes(line)
 	if !whole {
 		r.summary.Joined++
 		return nil
 	}
-	if s.awaitsItsEnd {
-		taken, last := s.layout.takes(line, &s.draft)
+	w, line := r.current, trimEnd(line)
+	if w.awaitsEnd {
+		taken, last := w.layout.continues(line, &w.draft)
 		if taken {
-			s.join(line)
+			w.join(line)
 		}
 		if last || !taken {
-			if err := r.finish(s); err != nil {
+			if err := r.finish(w); err != nil {
 				return err
 			}
 		}
@@ -95,39 +99,39 @@ func (r *Reader) add(line string) error {
 		}
 	}
 	r.next = draft{}
-	l, found := recognise(line, &r.next)
+	l, role := recognise(line, &r.next)
 	// A log that was pasted from a web page or a chat has no-break spaces.
-	if found == unknown && strings.Contains(line[:min(len(line), 64)], "\u00a0") {
+	if role == unknown && strings.Contains(line[:min(len(line), 64)], "\u00a0") {
 		plain := strings.ReplaceAll(line, "\u00a0", " ")
-		l, found = recognise(plain, &r.next)
-		if found != unknown {
+		l, role = recognise(plain, &r.next)
+		if role != unknown {
 			line = plain
 		}
 	}
 	switch {
-	case found == begins && s.lines > 0 && l.guesses != nil && l.guesses(&r.next):
-		s.join(line)
-	case found == begins:
-		return r.begin(s, l, line)
-	case found == detail:
+	case role == begins && w.lines > 0 && l.isAmbiguous != nil && l.isAmbiguous(&r.next):
+		w.join(line)
+	case role == begins:
+		return r.begin(w, l, line)
+	case role == detail:
 		r.summary.Other++
 		r.noteLayout(r.next.layoutName)
 		// Two threads that print at once can leave a line of a dated log with only its uptime.
-		if r.next.at.kind != uptime || s.clock.last.IsZero() || s.uptimeRun.number > 0 {
-			r.timeOf(s, r.next.at)
+		if r.next.at.kind != uptime || w.clock.last.IsZero() || w.uptimeRun.number > 0 {
+			r.timeOf(w, r.next.at)
 		}
-		if s.lines == 0 {
-			s.layout = l
+		if w.lines == 0 {
+			w.layout = l
 		}
 	case r.torn && tornHeader.MatchString(line):
 		r.skip(r.summary.Lines, 1)
-	case s.lines > 0:
-		s.join(line)
-	case line == "" || line == "#" || line == "[" || s.layout != nil && s.layout.explains != nil && s.layout.explains(line):
+	case w.lines > 0:
+		w.join(line)
+	case line == "" || line == "#" || line == "[" || w.layout != nil && w.layout.isFiller != nil && w.layout.isFiller(line):
 		r.summary.Other++
 	case r.live != nil && r.live.keepsUnknown:
 		r.next = draft{Event: event.Event{Source: "other", Level: "INFO", Message: line}}
-		return r.begin(s, plainLayout, line)
+		return r.begin(w, plainLayout, line)
 	default:
 		r.skip(r.summary.Lines, 1)
 	}
@@ -148,77 +152,84 @@ func (r *Reader) noteLayout(name string) {
 	}
 }
 
-func (r *Reader) begin(s *strand, l *layout, line string) error {
-	if err := r.finish(s); err != nil {
+func (r *Reader) begin(w *writer, l *layout, line string) error {
+	if err := r.finish(w); err != nil {
 		return err
 	}
-	s.layout, s.draft, s.firstLine, s.firstNumber, s.lines = l, r.next, line, r.summary.Lines, 1
-	s.draftTime, s.awaitsItsEnd = r.timeOf(s, s.draft.at), l.takes != nil
+	w.layout, w.draft, w.lines = l, r.next, 1
+	w.firstLine, w.firstNumber = line, r.summary.Lines
+	w.draftTime = r.timeOf(w, w.draft.at)
+	w.awaitsEnd = l.continues != nil
 	if r.live != nil {
 		r.live.openSince = r.live.position
 	}
-	if s.draft.whole || !l.open && l.takes == nil {
-		return r.finish(s)
+	if w.draft.whole || !l.openEnded && l.continues == nil {
+		return r.finish(w)
 	}
 	return nil
 }
 
-func (s *strand) join(line string) {
-	s.lines++
-	if s.lines == 2 {
-		s.text = boundedText{head: s.text.head[:0]}
-		s.text.add(s.draft.Message)
+func (w *writer) join(line string) {
+	w.lines++
+	if w.lines == 2 {
+		w.text = boundedText{head: w.text.head[:0]}
+		w.text.add(w.draft.Message)
 	}
-	s.text.add("\n")
-	s.text.add(line)
+	w.text.add("\n")
+	w.text.add(line)
 }
 
-// timeOf gives a line that has no time of its own that of its prefix, or else that of the line before.
-func (r *Reader) timeOf(s *strand, at stamp) time.Time {
-	if at.kind != local && at.kind != exact && s.prefixTime.kind == exact {
-		at = s.prefixTime
+// timeOf turns a line's stamp into a time. A line with no date gets the time of its prefix, or else that of the line before.
+func (r *Reader) timeOf(w *writer, at stamp) time.Time {
+	if at.kind != local && at.kind != exact && w.prefixTime.kind == exact {
+		at = w.prefixTime
 	}
-	if at.isBeyondEvents() {
+	if at.isOutOfRange() {
 		at = stamp{}
 	}
 	switch {
 	case at.kind == uptime:
-		s.clock.last = r.anchor(s, at.millis)
-	case at.kind != timeless:
-		s.clock.resolve(at)
-	case s.clock.last.IsZero() || r.live != nil:
+		w.clock.last = r.anchor(w, at.millis)
+	case at.kind != noTime:
+		w.clock.resolve(at)
+	case w.clock.last.IsZero() || r.live != nil:
 		return cmp.Or(r.options.Start, r.options.Modified, time.Unix(0, 0)).UTC().Truncate(time.Millisecond)
 	}
-	return s.clock.last
+	return w.clock.last
 }
 
-func (r *Reader) finish(s *strand) error {
-	if s.lines == 0 {
+func (r *Reader) finish(w *writer) error {
+	if w.lines == 0 {
 		return nil
 	}
-	d, lines, first := &s.draft, s.lines, s.draft.at
-	s.lines, s.awaitsItsEnd = 0, false
+	d, lines := &w.draft, w.lines
+	firstStamp := d.at
+	w.lines, w.awaitsEnd = 0, false
 	if lines > 1 {
-		d.Message, d.Truncated = strings.TrimRight(s.text.String(), "\n"), s.text.cut > 0
+		d.Message, d.Truncated = strings.TrimRight(w.text.String(), "\n"), w.text.cut > 0
 	}
-	isEvent := s.layout.finish == nil || s.layout.finish(d)
-	d.Time = s.draftTime
-	if d.at != first {
-		d.Time = r.timeOf(s, d.at)
+	isEvent := w.layout.finish == nil || w.layout.finish(d)
+	d.Time = w.draftTime
+	if d.at != firstStamp {
+		d.Time = r.timeOf(w, d.at)
 	}
 	year := d.Time.Year()
 	if !isEvent || year < 1 || year > 9999 {
-		r.skip(s.firstNumber, lines)
+		r.skip(w.firstNumber, lines)
 		return nil
 	}
 	r.summary.Events++
 	r.summary.Joined += lines - 1
 	r.noteLayout(d.layoutName)
 	if !r.options.WithoutIDs {
-		d.ID = r.identity.next(strings.TrimSpace(s.firstLine), d.written[:min(10, len(d.written))]+d.written[min(11, len(d.written)):]+d.Thread)
+		// The byte between the date and the time is no part of the id.
+		date, clock := d.written[:min(10, len(d.written))], d.written[min(11, len(d.written)):]
+		d.ID = r.identity.next(strings.TrimSpace(w.firstLine), date+clock+d.Thread)
 	}
-	d.Seq, d.Origin = int64(s.firstNumber), event.OriginImport
-	d.Cluster, d.Host, d.Node = cmp.Or(r.options.Cluster, d.Cluster), cmp.Or(r.options.Host, d.Host, s.host), cmp.Or(r.options.Node, d.Node)
+	d.Seq, d.Origin = int64(w.firstNumber), event.OriginImport
+	d.Cluster = cmp.Or(r.options.Cluster, d.Cluster)
+	d.Host = cmp.Or(r.options.Host, d.Host, w.host)
+	d.Node = cmp.Or(r.options.Node, d.Node)
 	if d.Extra == nil {
 		d.Extra = r.fileField
 	} else {
@@ -230,20 +241,20 @@ func (r *Reader) finish(s *strand) error {
 
 // Flush ends the events that are open.
 func (r *Reader) Flush() error {
-	var open []*strand
-	for _, s := range r.strands {
-		if s.lines > 0 {
-			open = append(open, s)
+	var open []*writer
+	for _, w := range r.writers {
+		if w.lines > 0 {
+			open = append(open, w)
 		}
-		if len(s.partial) > 0 {
+		if len(w.partial) > 0 {
 			r.summary.Joined--
 			r.skip(r.summary.Lines, 1)
-			s.partial = nil
+			w.partial = nil
 		}
 	}
-	slices.SortFunc(open, func(a, b *strand) int { return a.firstNumber - b.firstNumber })
-	for _, s := range open {
-		if err := r.finish(s); err != nil {
+	slices.SortFunc(open, func(a, b *writer) int { return a.firstNumber - b.firstNumber })
+	for _, w := range open {
+		if err := r.finish(w); err != nil {
 			return err
 		}
 	}

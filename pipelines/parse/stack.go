@@ -6,13 +6,17 @@ import (
 )
 
 // stackStart finds an exception after the stock layout's "=>", or at the start of a later line.
-var stackStart = regexp.MustCompile(
-	`(?: => ?|\n)((?:[a-z][\w$]*\.)+[A-Z][\w$]*)(?::|\n|$)`)
+var stackStart = regexp.MustCompile(`(?: => ?|\n)((?:[a-z][\w$]*\.)+[A-Z][\w$]*)(?::|\n|$)`)
 
 // inlineStackStart finds an exception in the message itself, where Solr up to 8 puts it: "null:org.apache...".
 var inlineStackStart = regexp.MustCompile(`(?:^|:)((?:[a-z][\w$]*\.)+[A-Z][\w$]*(?:Exception|Error))(?::|$)`)
 
-// splitStack parts an event's text into its message and its stack trace.
+// separateStack moves the stack trace out of a draft's message. It returns true, so that it can be a layout's finish.
+func separateStack(d *draft) bool {
+	d.Message, d.Stack = splitStack(d.Message)
+	return true
+}
+
 func splitStack(text string) (message, stack string) {
 	if !strings.Contains(text, "\n") && !strings.Contains(text, " =>") {
 		return text, ""

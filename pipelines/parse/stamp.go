@@ -15,7 +15,8 @@ type stamp struct {
 type stampKind int
 
 const (
-	timeless stampKind = iota
+	noTime stampKind = iota
+	// local is a date and time with no zone, and exact one with a zone.
 	local
 	exact
 	uptime
@@ -23,13 +24,13 @@ const (
 
 func exactStamp(at time.Time) stamp { return stamp{exact, at.UnixMilli()} }
 
-// isBeyondEvents is true in the years 1 and 9999 and outside them, where a zone can push a time out of an event's range.
-func (s stamp) isBeyondEvents() bool {
+// isOutOfRange reports whether a date is outside the years 2 to 9998. In 1 and 9999, a zone could push it out of an event's range.
+func (s stamp) isOutOfRange() bool {
 	const year2, year9999 = -62_104_060_800_000, 253_370_764_800_000
 	return (s.kind == local || s.kind == exact) && (s.millis < year2 || s.millis >= year9999)
 }
 
-// number reads digits, or returns -1.
+// number reads a text of digits, or returns -1 if it has anything else.
 func number(digits string) (value int) {
 	for i := range len(digits) {
 		if !isDigit(digits[i]) {
@@ -57,7 +58,8 @@ func readStamp(text string) (at stamp, length int) {
 	rest := text[length:]
 	if len(rest) > 1 && (rest[0] == '.' || rest[0] == ',') && isDigit(rest[1]) {
 		digits := countDigits(rest[1:])
-		at.millis += int64(number(rest[1:1+min(digits, 3)]) * [...]int{1: 100, 2: 10, 3: 1}[min(digits, 3)])
+		kept := min(digits, 3)
+		at.millis += int64(number(rest[1:1+kept]) * [...]int{1: 100, 2: 10, 3: 1}[kept])
 		length += 1 + digits
 	}
 	minutes, size := readOffset(text[length:])
@@ -73,11 +75,12 @@ func readWallTime(text string) (wall time.Time, length int) {
 	case len(text) < len(time.DateTime) || !isDigit(text[0]):
 		return wall, 0
 	case text[2] == ' ' && len(text) >= len(named) && isLetter(text[3]):
-		if wall, err := time.Parse(named, text[:len(named)]); err == nil {
-			return wall, len(named)
+		wall, err := time.Parse(named, text[:len(named)])
+		if err != nil {
+			return wall, 0
 		}
-		return wall, 0
-	case text[4] != '-' && text[4] != '/' || text[7] != text[4] || text[10] != ' ' && text[10] != 'T' || text[13] != ':' || text[16] != ':':
+		return wall, len(named)
+	case text[4] != '-' && text[4] != '/', text[7] != text[4], text[10] != ' ' && text[10] != 'T', text[13] != ':', text[16] != ':':
 		return wall, 0
 	}
 	year, month, day := number(text[:4]), number(text[5:7]), number(text[8:10])
@@ -92,25 +95,24 @@ func readWallTime(text string) (wall time.Time, length int) {
 	return wall, len(time.DateTime)
 }
 
-// readOffset reads Z, UTC, +01:00 or +0100.
+// readOffset reads Z, UTC, +01:00 or +0100. The length is 0 if the text starts with none of those.
 func readOffset(text string) (minutes, length int) {
 	zone := strings.TrimPrefix(text, " ")
-	switch space := len(text) - len(zone); {
+	switch {
 	case strings.HasPrefix(text, "Z"):
 		return 0, 1
 	case strings.HasPrefix(zone, "UTC"):
-		return 0, space + len("UTC")
+		return 0, len(text) - len(zone) + len("UTC")
 	case len(zone) < len("+0100") || zone[0] != '+' && zone[0] != '-' || number(zone[1:3]) < 0:
 		return 0, 0
-	default:
-		rest := strings.TrimPrefix(zone[3:], ":")
-		if countDigits(rest) != 2 {
-			return 0, 0
-		}
-		minutes = 60*number(zone[1:3]) + number(rest[:2])
-		if zone[0] == '-' {
-			minutes = -minutes
-		}
-		return minutes, len(text) - len(rest) + 2
 	}
+	rest := strings.TrimPrefix(zone[3:], ":")
+	if countDigits(rest) != 2 {
+		return 0, 0
+	}
+	minutes = 60*number(zone[1:3]) + number(rest[:2])
+	if zone[0] == '-' {
+		minutes = -minutes
+	}
+	return minutes, len(text) - len(rest) + 2
 }

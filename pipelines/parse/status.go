@@ -5,14 +5,14 @@ import (
 	"strings"
 )
 
-// statusLayout is what Log4j prints to the console about itself, and so the appender's complaints:
+// statusLayout is what Log4j prints to the console about itself, which includes the appender's complaints:
 //
 //	2026-12-25T08:59:22.480338247Z helio-appender-sender ERROR message
-var statusLayout = layout{rank: 90, begin: beginStatus, open: true, finish: partStack}
+var statusLayout = layout{begin: beginStatus, openEnded: true, finish: separateStack}
 
 var statusLabels = regexp.MustCompile(`^ ([A-Za-z][^,|]{0,80}?) (TRACE|DEBUG|INFO|WARN|ERROR|FATAL) `)
 
-func beginStatus(line string, d *draft) verdict {
+func beginStatus(line string, d *draft) lineRole {
 	at, length := readStamp(line)
 	if length == 0 {
 		return unknown
@@ -22,6 +22,7 @@ func beginStatus(line string, d *draft) verdict {
 		return unknown
 	}
 	d.at, d.written, d.layoutName = at, line[:length], "Log4j's status"
-	d.Source, d.Thread, d.Level, d.Message = "other", labels[1], labels[2], strings.TrimLeft(line[length+len(labels[0]):], " ")
+	d.Source, d.Thread, d.Level = "other", labels[1], labels[2]
+	d.Message = strings.TrimLeft(line[length+len(labels[0]):], " ")
 	return begins
 }

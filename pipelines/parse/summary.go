@@ -18,7 +18,7 @@ type Summary struct {
 	// Skipped lines were not understood, and FirstSkipped is the number of the first.
 	Skipped      int `json:"skipped"`
 	FirstSkipped int `json:"first_skipped,omitempty"`
-	// Layouts names those that were met.
+	// Layouts names the layouts that the file has.
 	Layouts []string `json:"layouts,omitempty"`
 	// Anchor says how uptimes were turned into times, if there were any.
 	Anchor string `json:"anchor,omitempty"`

@@ -9,7 +9,8 @@ import (
 // boundedText keeps the start and the end of an event with any number of lines.
 type boundedText struct {
 	head, tail []byte
-	cut        int
+	// cut counts the characters that were dropped between the two.
+	cut int
 }
 
 func (t *boundedText) add(text string) {

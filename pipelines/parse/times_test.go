@@ -26,7 +26,8 @@ func write(t *testing.T, files ...string) string {
 }
 
 func merged(t *testing.T, options Options, paths ...string) (times []time.Time, last Outcome) {
-	err := Merge(t.Context(), Find(paths, options.Zone), options, nil, func(e *event.Event) { times = append(times, e.Time) }, func(outcome Outcome) { last = outcome })
+	err := Merge(t.Context(), Find(paths, options.Zone), options, nil, func(e *event.Event) { times = append(times, e.Time) },
+		func(outcome Outcome) { last = outcome })
 	if err != nil || last.Err != nil {
 		t.Fatal(err, last.Err)
 	}
@@ -49,7 +50,11 @@ func TestTimesStayInOrderAcrossDaylightSavingAndRotation(t *testing.T) {
 		for i := range lines {
 			want = append(want, at.Add(time.Duration(i-lines/2)*7*time.Minute))
 			file := i / perFile
-			files[2*file] = fmt.Sprint("solr.log.", map[bool]int{false: file + 1, true: count - file - 1}[newestHasOne])
+			suffix := file + 1
+			if newestHasOne {
+				suffix = count - file - 1
+			}
+			files[2*file] = fmt.Sprint("solr.log.", suffix)
 			files[2*file+1] += want[i].In(zone).Format(time.DateTime) + ".000 INFO  (main) [] a.B m\n"
 		}
 		files[2*count-2] = "solr.log"

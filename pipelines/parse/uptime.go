@@ -1,7 +1,7 @@
 package parse
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -12,10 +12,11 @@ import (
 
 // uptimes gives times to a log that only counts from its JVM's start. A file can have several runs of a JVM.
 type uptimes struct {
-	// surveying is set for the first of the two passes over such a file, which fills runs.
+	// Such a file is read twice. surveying is true in the reader of the first pass, which finds the runs.
 	surveying, surveyed bool
 	runs                []run
-	begun               int
+	// begun counts the runs that this pass has reached.
+	begun int
 }
 
 type run struct {
@@ -23,39 +24,40 @@ type run struct {
 	start  time.Time
 }
 
-// uptimeRun is where one writer stands.
+// uptimeRun is the run that a writer is in, and its latest uptime.
 type uptimeRun struct {
 	// number counts from 1.
 	number int
 	last   time.Duration
 }
 
-func (r *Reader) anchor(s *strand, millis int64) time.Time {
+// anchor turns an uptime into a time. An uptime that falls far back begins a new run.
+func (r *Reader) anchor(w *writer, millis int64) time.Time {
 	u, elapsed := &r.uptimes, time.Duration(millis)*time.Millisecond
 	if !u.surveyed && !u.surveying {
 		r.survey()
 	}
-	if s.uptimeRun.number == 0 || elapsed < s.uptimeRun.last/2 && s.uptimeRun.last-elapsed > time.Second {
+	if w.uptimeRun.number == 0 || elapsed < w.uptimeRun.last/2 && w.uptimeRun.last-elapsed > time.Second {
 		u.begun++
-		s.uptimeRun.number = u.begun
+		w.uptimeRun.number = u.begun
 	}
-	s.uptimeRun.last = elapsed
-	if s.uptimeRun.number > len(u.runs) {
-		u.runs = append(u.runs, run{start: r.unsurveyedStart(s, elapsed)})
+	w.uptimeRun.last = elapsed
+	if w.uptimeRun.number > len(u.runs) {
+		u.runs = append(u.runs, run{start: r.unsurveyedStart(w, elapsed)})
 	}
-	own := &u.runs[s.uptimeRun.number-1]
-	own.length = max(own.length, elapsed)
-	return own.start.Add(elapsed).UTC().Truncate(time.Millisecond)
+	jvmRun := &u.runs[w.uptimeRun.number-1]
+	jvmRun.length = max(jvmRun.length, elapsed)
+	return jvmRun.start.Add(elapsed).UTC().Truncate(time.Millisecond)
 }
 
-func (r *Reader) unsurveyedStart(s *strand, elapsed time.Duration) time.Time {
+func (r *Reader) unsurveyedStart(w *writer, elapsed time.Duration) time.Time {
 	switch {
 	case r.uptimes.surveying:
 		return time.Time{}
 	case r.live != nil:
 		return r.options.Modified.Add(-elapsed)
-	case len(r.uptimes.runs) > 0 && !s.clock.last.IsZero():
-		return s.clock.last
+	case len(r.uptimes.runs) > 0 && !w.clock.last.IsZero():
+		return w.clock.last
 	case !r.options.Start.IsZero():
 		return r.options.Start
 	}
@@ -66,7 +68,7 @@ func (r *Reader) unsurveyedStart(s *strand, elapsed time.Duration) time.Time {
 func (r *Reader) survey() {
 	r.uptimes.surveyed = true
 	if !r.options.Start.IsZero() {
-		r.summary.Anchor = "counted from the given start, " + r.options.Start.UTC().Format(timerange.Layout)
+		r.summary.Anchor = "counted from the given start, " + timerange.Format(r.options.Start)
 		return
 	}
 	r.summary.Anchor = "counted from 1970, as a pipe has no time; give --start"
@@ -78,32 +80,33 @@ func (r *Reader) survey() {
 		return
 	}
 	defer file.Close()
-	told := 0
-	var first *Reader
-	first = NewReader(Options{WithoutIDs: true}, func(e *event.Event) error {
+	logged := 0
+	var firstPass *Reader
+	firstPass = newReader(Options{WithoutIDs: true}, func(e *event.Event) error {
 		_, text, _ := strings.Cut(e.Message, "Start time: ")
 		at, _ := readStamp(text)
-		if at.kind == exact && first.current.draft.at.kind == uptime {
-			own := &first.uptimes.runs[first.current.uptimeRun.number-1]
-			if own.start.IsZero() {
-				own.start = time.UnixMilli(at.millis - first.current.draft.at.millis)
-				told++
+		w := firstPass.current
+		if at.kind == exact && w.draft.at.kind == uptime {
+			jvmRun := &firstPass.uptimes.runs[w.uptimeRun.number-1]
+			if jvmRun.start.IsZero() {
+				jvmRun.start = time.UnixMilli(at.millis - w.draft.at.millis)
+				logged++
 			}
 		}
 		return nil
 	})
-	first.uptimes.surveying = true
-	_ = first.readAll(file) // The second pass meets the same fault, and reports it.
-	end := r.options.Modified
-	for i, own := range slices.Backward(first.uptimes.runs) {
-		if own.start.IsZero() {
-			own.start = end.Add(-own.length)
-		}
-		first.uptimes.runs[i], end = own, own.start
+	firstPass.uptimes.surveying = true
+	_ = firstPass.readAll(file) // The second pass meets the same fault, and reports it.
+	// A run with no logged start is taken to end when the next one starts, and the last when the file last changed.
+	runs, end := firstPass.uptimes.runs, r.options.Modified
+	for i, jvmRun := range slices.Backward(runs) {
+		runs[i].start = cmp.Or(jvmRun.start, end.Add(-jvmRun.length))
+		end = runs[i].start
 	}
-	r.uptimes.runs = first.uptimes.runs
-	r.summary.Anchor = fmt.Sprintf("the last line is taken to be from %s, when the file last changed; --start overrides that", r.options.Modified.UTC().Format(timerange.Layout))
-	if told == len(r.uptimes.runs) {
+	r.uptimes.runs = runs
+	r.summary.Anchor = "the last line is taken to be from " + timerange.Format(r.options.Modified) +
+		", when the file last changed; --start overrides that"
+	if logged == len(runs) {
 		r.summary.Anchor = `counted from the "Start time" that Solr has logged`
 	}
 }

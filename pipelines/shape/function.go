@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// shapeFunction keeps the names in a function, a sort or a list of fields. A run of literals becomes one.
+// shapeFunction returns the shape of a function, a sort or a list of fields. It keeps the names, and a run of literals becomes one "?".
 func shapeFunction(text string) string {
 	shape := make([]byte, 0, len(text))
 	spaced := false
@@ -46,24 +46,24 @@ func shapeToken(token string, isLiteral bool) string {
 	return token
 }
 
+// functionToken returns the length of the token at the start of a text.
 func functionToken(text string) (length int, isLiteral bool) {
-	switch c := text[0]; {
+	c := text[0]
+	switch {
 	case c == '"' || c == '\'':
 		return quotedLength(text), true
 	case strings.HasPrefix(text, "{!"):
 		_, rest := cutLocalParams(text, maxDepth+1)
 		return len(text) - len(rest), false
 	case isDigit(c), strings.HasPrefix(text, "NOW"), (c == '-' || c == '.') && len(text) > 1 && isDigit(text[1]):
-		// Numbers, dates and date arithmetic
-		for length = 1; length < len(text) && (isNamePart(text[length]) || strings.IndexByte("+-:/", text[length]) >= 0); {
+		// A number, a date or date arithmetic.
+		length = 1
+		for length < len(text) && (isNameByte(text[length]) || strings.IndexByte("+-:/", text[length]) >= 0) {
 			length++
 		}
 		return length, true
 	case isNameStart(c):
-		for length < len(text) && (isNamePart(text[length]) || text[length] == '-') {
-			length++
-		}
-		return length, false
+		return nameLength(text), false
 	}
 	return 1, false
 }

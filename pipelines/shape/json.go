@@ -5,12 +5,12 @@ import (
 	"strings"
 )
 
-// shapeJSON keeps the keys of a JSON parameter. It reads what Solr does, which needs no quotes around a key or a word.
+// shapeJSON returns the shape of a JSON parameter, which keeps its keys. Like Solr, it needs no quotes around a key or a word.
 func shapeJSON(text string) string {
 	var shape []byte
 	// keys has the key of each open object or array.
 	keys, key := []string{""}, ""
-	for text = strings.TrimSpace(text); text != ""; text = strings.TrimLeft(text, " \t\r\n") {
+	for text = strings.TrimSpace(text); text != ""; text = strings.TrimLeft(text, spaces) {
 		c := text[0]
 		if strings.IndexByte("{}[],:", c) >= 0 {
 			switch {
@@ -21,16 +21,19 @@ func shapeJSON(text string) string {
 			case c == ',':
 				key = keys[len(keys)-1]
 			}
-			shape, text = append(shape, c), text[1:]
+			shape = append(shape, c)
+			text = text[1:]
 			continue
 		}
 		var word string
-		word, text = cutJSONWord(text)
-		if strings.HasPrefix(strings.TrimLeft(text, " \t\r\n"), ":") {
-			key, shape = word, append(shape, word...)
+		word, text = cutWord(text, "{}[],:"+spaces)
+		if strings.HasPrefix(strings.TrimLeft(text, spaces), ":") {
+			key = word
+			shape = append(shape, word...)
 			continue
 		}
 		value := shapeJSONValue(key, word)
+		// Equal neighbours in an array become one.
 		if bytes.HasSuffix(shape, []byte("["+value+",")) || bytes.HasSuffix(shape, []byte(","+value+",")) {
 			shape = shape[:len(shape)-1]
 		} else {
@@ -38,18 +41,6 @@ func shapeJSON(text string) string {
 		}
 	}
 	return string(shape)
-}
-
-func cutJSONWord(text string) (word, rest string) {
-	if text[0] == '"' || text[0] == '\'' {
-		length := quotedLength(text)
-		return unquote(text[:length]), text[length:]
-	}
-	end := strings.IndexAny(text, "{}[],: \t\r\n")
-	if end < 0 {
-		end = len(text)
-	}
-	return text[:end], text[end:]
 }
 
 func shapeJSONValue(key, value string) string {

@@ -18,7 +18,7 @@ func cutLocalParams(text string, depth int) (local localParams, rest string) {
 		return local, text
 	}
 	var pairs [][2]string
-	for rest = strings.TrimLeft(rest, " \t\r\n"); rest != "" && rest[0] != '}'; rest = strings.TrimLeft(rest, " \t\r\n") {
+	for rest = strings.TrimLeft(rest, spaces); rest != "" && rest[0] != '}'; rest = strings.TrimLeft(rest, spaces) {
 		var key, value string
 		key, value, rest = cutLocalParam(rest)
 		if key == "type" || key == "" {
@@ -27,13 +27,13 @@ func cutLocalParams(text string, depth int) (local localParams, rest string) {
 			pairs = append(pairs, [2]string{key, value})
 		}
 	}
-	var parts []string
+	var shapes []string
 	for _, pair := range pairs {
 		local.uncached = local.uncached || pair == [2]string{"cache", "false"}
-		parts = append(parts, pair[0]+"="+shapeLocalValue(pair[0], pair[1], local.parser, depth))
+		shapes = append(shapes, pair[0]+"="+shapeLocalValue(pair[0], pair[1], local.parser, depth))
 	}
-	slices.Sort(parts)
-	local.shape = "{!" + strings.TrimSpace(local.parser+" "+strings.Join(parts, " ")) + "}"
+	slices.Sort(shapes)
+	local.shape = "{!" + strings.TrimSpace(local.parser+" "+strings.Join(shapes, " ")) + "}"
 	return local, strings.TrimPrefix(rest, "}")
 }
 
@@ -46,16 +46,8 @@ func cutLocalParam(text string) (key, value, rest string) {
 	if text[end] != '=' {
 		return "", text[:end], text[end:]
 	}
-	key, text = text[:end], text[end+1:]
-	if text != "" && (text[0] == '"' || text[0] == '\'') {
-		end = quotedLength(text)
-		return key, unquote(text[:end]), text[end:]
-	}
-	end = strings.IndexAny(text, " \t\r\n}")
-	if end < 0 {
-		end = len(text)
-	}
-	return key, text[:end], text[end:]
+	value, rest = cutWord(text[end+1:], spaces+"}")
+	return text[:end], value, rest
 }
 
 func shapeLocalValue(key, value, parser string, depth int) string {
@@ -63,7 +55,8 @@ func shapeLocalValue(key, value, parser string, depth int) string {
 		return value
 	}
 	switch key {
-	case "f", "field", "df", "qf", "pf", "sfield", "from", "to", "fromIndex", "method", "score", "tag", "ex", "excludeTags", "cache", "q.op", "defType", "nullPolicy", "incl", "incu":
+	case "f", "field", "df", "qf", "pf", "sfield", "from", "to", "fromIndex", "method", "score",
+		"tag", "ex", "excludeTags", "cache", "q.op", "defType", "nullPolicy", "incl", "incu":
 		return value
 	case "b", "sort", "min", "max":
 		if depth < maxDepth {
@@ -77,7 +70,7 @@ func shapeLocalValue(key, value, parser string, depth int) string {
 	return "?"
 }
 
-// shapeQuery is the shape of a query for a parser, which its own local parameters can change.
+// shapeQuery returns the shape of a query for a parser. The query's own local parameters can name another parser.
 func shapeQuery(text, parser string, depth int) string {
 	if depth > maxDepth {
 		return "?"
@@ -100,7 +93,7 @@ func shapeQuery(text, parser string, depth int) string {
 	return local.shape + reader.group(depth, false)
 }
 
-// Uncached rewrites an fq so that Solr keeps it out of the filter cache. It is false if Solr does that already.
+// Uncached rewrites an fq so that Solr keeps it out of the filter cache. cached is false if Solr does that already.
 func Uncached(filter string) (rewritten string, cached bool) {
 	filter = strings.TrimSpace(filter)
 	local, rest := cutLocalParams(filter, 0)

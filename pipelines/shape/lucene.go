@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -8,9 +9,11 @@ import (
 // clauseReader reads the syntax of Solr's standard parser and of edismax. It refuses nothing, as logs have wrong queries too.
 type clauseReader struct{ rest string }
 
-// group reads clauses up to the closing bracket or the end. A list has one shape, whatever its length and order.
+// group returns the shape of the clauses up to the closing bracket or the end. A list has one shape, whatever its length and order.
 func (r *clauseReader) group(depth int, bracketed bool) string {
-	clauses, operators, operator := make([]string, 0, 4), make([]string, 0, 4), ""
+	// operators has the operator before each clause, or "".
+	clauses, operators := make([]string, 0, 4), make([]string, 0, 4)
+	operator := ""
 	for {
 		r.rest = strings.TrimLeft(r.rest, " \t\r\n,")
 		if r.rest == "" {
@@ -27,12 +30,16 @@ func (r *clauseReader) group(depth int, bracketed bool) string {
 		case r.takeWord("OR") || r.takeWord("||"):
 			operator = " OR "
 		default:
-			clauses, operators, operator = append(clauses, r.clause(depth)), append(operators, operator), ""
+			clauses = append(clauses, r.clause(depth))
+			operators = append(operators, operator)
+			operator = ""
 		}
 	}
 	return joinClauses(clauses, operators)
 }
 
+// joinClauses sorts the clauses and drops repeats if all operators are the same. Otherwise their order matters, and it drops only
+// a clause that repeats its neighbour. Two clauses with AND between them always stay two, as that costs more than one.
 func joinClauses(clauses, operators []string) string {
 	if len(clauses) < 2 {
 		return strings.Join(clauses, "")
@@ -44,20 +51,15 @@ func joinClauses(clauses, operators []string) string {
 		if len(clauses) == 1 && between == " AND " {
 			clauses = append(clauses, clauses[0])
 		}
-		if between == "" {
-			between = " "
-		}
-		return strings.Join(clauses, between)
+		return strings.Join(clauses, cmp.Or(between, " "))
 	}
 	var shape strings.Builder
 	for i, clause := range clauses {
-		switch {
-		case i > 0 && clause == clauses[i-1] && (operators[i] != " AND " || operators[i-1] == " AND "):
-			continue
-		case i > 0 && operators[i] == "":
-			shape.WriteByte(' ')
-		case i > 0:
-			shape.WriteString(operators[i])
+		if i > 0 {
+			if clause == clauses[i-1] && (operators[i] != " AND " || operators[i-1] == " AND ") {
+				continue
+			}
+			shape.WriteString(cmp.Or(operators[i], " "))
 		}
 		shape.WriteString(clause)
 	}
@@ -96,15 +98,12 @@ func (r *clauseReader) clause(depth int) string {
 }
 
 func (r *clauseReader) field() string {
-	length := 0
-	for length < len(r.rest) && (isNameStart(r.rest[length]) || length > 0 && (isNamePart(r.rest[length]) || r.rest[length] == '-')) {
-		length++
-	}
+	length := nameLength(r.rest)
 	if length == 0 || !strings.HasPrefix(r.rest[length:], ":") || strings.HasPrefix(r.rest[length:], "://") {
 		return ""
 	}
 	field := r.rest[:length+1]
-	r.rest = strings.TrimLeft(r.rest[length+1:], " \t\r\n")
+	r.rest = strings.TrimLeft(r.rest[length+1:], spaces)
 	return field
 }
 
@@ -132,10 +131,13 @@ func (r *clauseReader) value(field string, depth int) string {
 	case text[0] == '"':
 		return r.phrase(field, depth)
 	case text[0] == '[' || text[0] == '{':
-		return r.span()
-	case text[0] == '/' && quotedLength(text) > 1 && endsTerm(text[quotedLength(text):]) && text[quotedLength(text)-1] == '/':
-		r.rest = text[quotedLength(text):]
-		return "/?/"
+		return r.rangeQuery()
+	case text[0] == '/':
+		end := quotedLength(text)
+		if end > 1 && text[end-1] == '/' && endsTerm(text[end:]) {
+			r.rest = text[end:]
+			return "/?/"
+		}
 	}
 	return r.term()
 }
@@ -146,7 +148,8 @@ func endsTerm(rest string) bool {
 
 func (r *clauseReader) phrase(field string, depth int) string {
 	quoted := r.rest[:quotedLength(r.rest)]
-	switch r.rest = r.rest[len(quoted):]; field {
+	r.rest = r.rest[len(quoted):]
+	switch field {
 	case "_query_:":
 		return `"` + shapeQuery(unquote(quoted), "", depth+1) + `"`
 	case "_val_:":
@@ -155,8 +158,8 @@ func (r *clauseReader) phrase(field string, depth int) string {
 	return `"?"`
 }
 
-// span reads a range. An open end stays, as it changes the cost.
-func (r *clauseReader) span() string {
+// rangeQuery keeps an open end in the shape, because that changes the cost.
+func (r *clauseReader) rangeQuery() string {
 	text := r.rest
 	end := strings.IndexAny(text, "]}")
 	if end < 0 {
@@ -177,27 +180,29 @@ func (r *clauseReader) span() string {
 	return text[:1] + bound(from) + " TO " + bound(to) + text[end:end+1]
 }
 
-// term keeps where a word has its wildcards: one at the start has Solr read every term of the field.
+// term keeps the place of a word's wildcards in the shape, because one at the start makes Solr read every term of the field.
 func (r *clauseReader) term() string {
-	text, length, inner := r.rest, 0, false
+	text := r.rest
+	length, laterStar := 0, false
 	for length < len(text) && (length == 0 || !endsTerm(text[length:])) {
-		inner = inner || length > 0 && text[length] == '*'
+		laterStar = laterStar || length > 0 && text[length] == '*'
 		if text[length] == '\\' {
 			length++
 		}
 		length++
 	}
 	word := text[:min(length, len(text))]
-	switch r.rest = text[len(word):]; {
+	r.rest = text[len(word):]
+	switch {
 	case word == "*":
 		return "*"
 	case strings.Trim(word, "*") == "":
 		return "?"
-	case word[0] == '*' && inner:
+	case word[0] == '*' && laterStar:
 		return "*?*"
 	case word[0] == '*':
 		return "*?"
-	case inner:
+	case laterStar:
 		return "?*"
 	}
 	return "?"

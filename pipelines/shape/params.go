@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Pairs yields the names and values of a request line's parameters, as Solr has encoded them.
+// Pairs yields the names and values of a request line's parameters, still URL-encoded.
 func Pairs(params string) iter.Seq2[string, string] {
 	return func(yield func(name, value string) bool) {
 		for rest := params; rest != ""; {
@@ -14,7 +14,7 @@ func Pairs(params string) iter.Seq2[string, string] {
 			if end < 0 {
 				end = len(rest)
 			}
-			// A name is too short for a search to pay.
+			// Names are so short that a loop is quicker than IndexByte.
 			equals := 0
 			for equals < end && rest[equals] != '=' {
 				equals++
@@ -29,15 +29,15 @@ func Pairs(params string) iter.Seq2[string, string] {
 
 // Param returns the first value of one parameter, decoded.
 func Param(params, name string) string {
-	for own, value := range Pairs(params) {
-		if own == name {
+	for key, value := range Pairs(params) {
+		if key == name {
 			return Decode(value)
 		}
 	}
 	return ""
 }
 
-// Decode leaves a "%" that starts no escape as it is, where net/url would refuse the whole value.
+// Decode undoes URL encoding. It keeps a "%" that starts no escape, where net/url would refuse the whole value.
 func Decode(text string) string {
 	if strings.IndexByte(text, '%') < 0 && strings.IndexByte(text, '+') < 0 {
 		return text
@@ -65,34 +65,4 @@ func hexValue(c byte) int {
 		return int(c|0x20-'a') + 10
 	}
 	return -1
-}
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\n' || c == '\r' }
-
-// isNameStart is true of the first byte of a field's or a function's name.
-func isNameStart(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || c >= 0x80 }
-
-func isNamePart(c byte) bool { return isNameStart(c) || isDigit(c) || c == '.' }
-
-// quotedLength is the length of the quoted string at the start of text, which ends with the text if it is not closed.
-func quotedLength(text string) int {
-	for i := 1; i < len(text); i++ {
-		switch text[i] {
-		case '\\':
-			i++
-		case text[0]:
-			return i + 1
-		}
-	}
-	return len(text)
-}
-
-func unquote(quoted string) string {
-	inside := strings.TrimSuffix(quoted[1:], quoted[:1])
-	if !strings.Contains(inside, `\`) {
-		return inside
-	}
-	return strings.NewReplacer(`\\`, `\`, `\`+quoted[:1], quoted[:1]).Replace(inside)
 }

@@ -2,6 +2,8 @@ package shape
 
 import (
 	"cmp"
+	"fmt"
+	"hash/crc32"
 	"slices"
 	"strings"
 )
@@ -20,13 +22,14 @@ const (
 	maxDepth = 12
 )
 
-// role is what a parameter's value is.
+// role says how a parameter's value is shaped.
 type role int
 
 const (
 	literal role = iota
-	// ignored parameters say how to answer or who asks, and name parameters say what to work on.
+	// ignored parameters say how to answer or who asks, and are left out.
 	ignored
+	// name parameters name a field, a handler or the like, which stays in the shape.
 	name
 	query
 	function
@@ -36,10 +39,12 @@ const (
 var roles = func() map[string]role {
 	all := map[string]role{}
 	for r, names := range map[role]string{
-		ignored: "wt version indent _ NOW TZ rid omitHeader echoParams json.nl json.wrf callback isShard distrib fsv shard.url shards.purpose " +
-			"_stateVer_ _forwardedCount collection shards.info useParams.default traceId trace_id requestId request_id reqId",
-		name: "defType qt df q.op qf pf pf2 pf3 uf facet.field facet.pivot facet.range facet.interval facet.date facet.method facet.sort facet.heatmap " +
-			"group.field stats.field hl.fl hl.method mlt.fl terms.fl sfield expand.field suggest.dictionary spellcheck.dictionary useParams debug",
+		ignored: "wt version indent _ NOW TZ rid omitHeader echoParams json.nl json.wrf callback isShard distrib fsv shard.url " +
+			"shards.purpose _stateVer_ _forwardedCount collection shards.info useParams.default " +
+			"traceId trace_id requestId request_id reqId",
+		name: "defType qt df q.op qf pf pf2 pf3 uf facet.field facet.pivot facet.range facet.interval facet.date " +
+			"facet.method facet.sort facet.heatmap group.field stats.field hl.fl hl.method mlt.fl terms.fl " +
+			"sfield expand.field suggest.dictionary spellcheck.dictionary useParams debug",
 		query:    "q fq bq q.alt facet.query group.query hl.q expand.q expand.fq rq",
 		function: "sort fl bf boost group.sort group.func expand.sort expr",
 		object:   "json json.facet json.filter json.query",
@@ -62,24 +67,30 @@ func carriesQuery(param string) bool {
 
 // Request is the fingerprint of a request that a client sent: its path, and its parameters in order of name.
 func Request(path, params string) string {
-	parts, hasQuery := shapeParams(params, func(string) bool { return true })
+	shapes, hasQuery := shapeParams(params, func(string) bool { return true })
 	if !hasQuery {
-		parts = append(parts, NotLogged)
+		shapes = append(shapes, NotLogged)
 	}
-	return join(path, parts)
+	return join(path, shapes)
 }
 
-// ShardRequest is the fingerprint of one of its requests to a shard. It has only what the client must have sent:
-// Solr adds its defaults, and changes the paging and the fields.
+// ShardRequest is the fingerprint of a request to a shard. It has only the parameters that the client must have sent, because
+// Solr adds its defaults and changes the paging and the fields.
 func ShardRequest(path, params string) string {
-	parts, _ := shapeParams(params, func(param string) bool {
-		return param == "q" || param == "fq" || param == "sort" || param == "defType" || param == "group.field" || param == "facet.field" || param == "json.facet"
-	})
-	return join(path, parts)
+	shapes, _ := shapeParams(params, isFromClient)
+	return join(path, shapes)
 }
 
-func shapeParams(params string, wanted func(string) bool) (parts []string, hasQuery bool) {
-	parts = make([]string, 0, 8)
+func isFromClient(param string) bool {
+	switch param {
+	case "q", "fq", "sort", "defType", "group.field", "facet.field", "json.facet":
+		return true
+	}
+	return false
+}
+
+func shapeParams(params string, wanted func(string) bool) (shapes []string, hasQuery bool) {
+	shapes = make([]string, 0, 8)
 	var main, parser string
 	for param, value := range Pairs(params) {
 		if value == "" || !wanted(param) {
@@ -89,30 +100,33 @@ func shapeParams(params string, wanted func(string) bool) (parts []string, hasQu
 		if r == ignored {
 			continue
 		}
-		switch value, hasQuery = strings.TrimSpace(Decode(value)), hasQuery || carriesQuery(param); {
+		hasQuery = hasQuery || carriesQuery(param)
+		value = strings.TrimSpace(Decode(value))
+		switch {
 		case param == "q":
 			main = cmp.Or(main, value)
 		case value != "":
-			parts = append(parts, Decode(param)+"="+shapeValue(r, value))
+			shapes = append(shapes, Decode(param)+"="+shapeValue(r, value))
 			if param == "defType" {
 				parser = value
 			}
 		}
 	}
 	if main != "" {
-		parts = append(parts, "q="+shapeQuery(main, parser, 0))
+		shapes = append(shapes, "q="+shapeQuery(main, parser, 0))
 	}
-	// The query leads, as people read it first.
-	rank := func(part string) int {
-		if strings.HasPrefix(part, "q=") {
+	// The query and its filters come first, because people look for them first.
+	rank := func(shape string) int {
+		switch {
+		case strings.HasPrefix(shape, "q="):
 			return 0
-		} else if strings.HasPrefix(part, "fq=") {
+		case strings.HasPrefix(shape, "fq="):
 			return 1
 		}
 		return 2
 	}
-	slices.SortFunc(parts, func(a, b string) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a, b)) })
-	return slices.Compact(parts), hasQuery
+	slices.SortFunc(shapes, func(a, b string) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a, b)) })
+	return slices.Compact(shapes), hasQuery
 }
 
 func shapeValue(r role, value string) string {
@@ -132,9 +146,18 @@ func shapeValue(r role, value string) string {
 	return "?"
 }
 
-func join(path string, parts []string) string {
-	return bound(strings.Join(slices.Insert(parts, 0, path), " "))
+func join(path string, shapes []string) string {
+	return bound(strings.Join(slices.Insert(shapes, 0, path), " "))
 }
 
 // Filter is the fingerprint of an fq.
 func Filter(value string) string { return bound(shapeQuery(strings.TrimSpace(value), "", 0)) }
+
+// bound shortens a long fingerprint, with a checksum that keeps it apart from others that start and end alike.
+func bound(fingerprint string) string {
+	if len(fingerprint) <= maxFingerprintBytes {
+		return fingerprint
+	}
+	head, tail := fingerprint[:maxFingerprintBytes-100], fingerprint[len(fingerprint)-60:]
+	return strings.ToValidUTF8(fmt.Sprintf("%s …%08x… %s", head, crc32.ChecksumIEEE([]byte(fingerprint)), tail), "")
+}

@@ -12,11 +12,15 @@ var filters = map[string]string{
 	`name:red`: `name:?`, `name:"a AND b:c"~2^1.5`: `name:"?"~?^?`, `*:* -stock:0`: `*:* -stock:?`, `n:-5`: `n:?`, `NOT a:b`: `-a:?`,
 	`price:[1 TO 9}`: `price:[? TO ?}`, `at:[2026-01-31T09:00:00Z TO *]`: `at:[? TO *]`, `a:*`: `a:*`,
 	`a:re*`: `a:?*`, `a:*ed`: `a:*?`, `a:*e*`: `a:*?*`, `a:/r.*/`: `a:/?/`, `path:\/a\:b\ c`: `path:?`, `url:http://a/b`: `url:?`,
-	`id:(1 OR 2 OR 3)`: `id:(?)`, `id:(1)`: `id:(?)`, `id:1 || id:2`: `id:?`, `a:(x AND y AND z)`: `a:(? AND ?)`, `b:1 && a:2`: `a:? AND b:?`,
+	`id:(1 OR 2 OR 3)`: `id:(?)`, `id:(1)`: `id:(?)`, `id:1 || id:2`: `id:?`, `a:(x AND y AND z)`: `a:(? AND ?)`,
+	`b:1 && a:2`:                  `a:? AND b:?`,
 	`a:1 AND (b:2 OR b:3) OR c:4`: `a:? AND (b:?) OR c:?`, `+filter(a:1) +b:2`: `+b:? +filter(a:?)`, `red shoes size 9`: `?`,
-	`{!terms f=id}1,2,3`: `{!terms f=id}?`, `{!tag=t cache=false}a:"x"`: `{!cache=false tag=t}a:"?"`, `{!lucene v='a:1 OR a:2'}`: `{!lucene v=a:?}`,
-	`{!frange u=9.5 l=1}sum(a, 2, 3, ms(NOW-1DAY,b))`: `{!frange l=? u=?}sum(a,?,ms(?,b))`, `{!geofilt sfield=at pt=1.5,2 d=5}`: `{!geofilt d=? pt=? sfield=at}`,
-	`{!knn f=v topK=9}[0.1, 0.2]`: `{!knn f=v topK=?}?`, `{!parent which="t:p"}c:1`: `{!parent which=t:?}c:?`, `{!type=join from=a to=b v=$x}`: `{!join from=a to=b v=$x}`,
+	`{!terms f=id}1,2,3`: `{!terms f=id}?`, `{!tag=t cache=false}a:"x"`: `{!cache=false tag=t}a:"?"`,
+	`{!lucene v='a:1 OR a:2'}`:                        `{!lucene v=a:?}`,
+	`{!frange u=9.5 l=1}sum(a, 2, 3, ms(NOW-1DAY,b))`: `{!frange l=? u=?}sum(a,?,ms(?,b))`,
+	`{!geofilt sfield=at pt=1.5,2 d=5}`:               `{!geofilt d=? pt=? sfield=at}`,
+	`{!knn f=v topK=9}[0.1, 0.2]`:                     `{!knn f=v topK=?}?`, `{!parent which="t:p"}c:1`: `{!parent which=t:?}c:?`,
+	`{!type=join from=a to=b v=$x}`:       `{!join from=a to=b v=$x}`,
 	`_query_:"{!dismax qf=a}x y" AND b:1`: `_query_:"{!dismax qf=a}?" AND b:?`, `a:(unclosed "too`: `a:("?" ?)`,
 }
 
@@ -31,10 +35,12 @@ func TestFilters(t *testing.T) {
 
 func TestRequests(t *testing.T) {
 	for params, want := range map[string]string{
-		"wt=json&rows=5&fq=b:1&q=a%3A%22x+y%22&fq=b:2&fq=&_=17&sort=random_7+DESC,b+asc": `/s q=a:"?" fq=b:? rows=? sort=random_? desc,b asc`,
-		"q=wifi:+on+100%&defType=dismax&qf=a^2+b&facet=on":                               "/s q=? defType=dismax facet=true qf=a^? b",
-		`q=*:*&json.facet={c:{type:terms,field:"cat",limit:5,facet:{m:"avg(p)"}}}`:       "/s q=*:* json.facet={c:{type:terms,field:cat,limit:?,facet:{m:avg(p)}}}",
-		`json={"query":"a:1","filter":["b:1","b:2","b:3"]}`:                              "/s json={query:a:?,filter:[b:?]}",
+		"wt=json&rows=5&fq=b:1&q=a%3A%22x+y%22&fq=b:2&fq=&_=17&sort=random_7+DESC,b+asc": `/s q=a:"?" ` +
+			`fq=b:? rows=? sort=random_? desc,b asc`,
+		"q=wifi:+on+100%&defType=dismax&qf=a^2+b&facet=on": "/s q=? defType=dismax facet=true qf=a^? b",
+		`q=*:*&json.facet={c:{type:terms,field:"cat",limit:5,facet:{m:"avg(p)"}}}`: "/s q=*:* " +
+			"json.facet={c:{type:terms,field:cat,limit:?,facet:{m:avg(p)}}}",
+		`json={"query":"a:1","filter":["b:1","b:2","b:3"]}`: "/s json={query:a:?,filter:[b:?]}",
 		"wt=javabin": "/s " + NotLogged,
 	} {
 		got := Request("/s", params)
@@ -51,7 +57,8 @@ func TestLiteralsListsOrderAndEncodingLeaveTheFingerprint(t *testing.T) {
 		phrase := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(rapid.String().Draw(t, "phrase"))
 		params := rapid.Permutation([]string{
 			"q=" + url.QueryEscape(`a:(`+list(" OR ")+`) AND b:"`+phrase+`"`), "fq=" + url.QueryEscape("{!terms f=id}"+list(",")),
-			"fq=" + url.QueryEscape("c:["+word.Draw(t, "from")+" TO "+word.Draw(t, "to")+"]"), "start=" + url.PathEscape(word.Draw(t, "start")),
+			"fq=" + url.QueryEscape("c:["+word.Draw(t, "from")+" TO "+word.Draw(t, "to")+"]"),
+			"start=" + url.PathEscape(word.Draw(t, "start")),
 		}).Draw(t, "order")
 		return Request("/s", strings.Join(params, "&"))
 	}
@@ -65,7 +72,8 @@ func TestLiteralsListsOrderAndEncodingLeaveTheFingerprint(t *testing.T) {
 
 func TestUncached(t *testing.T) {
 	for filter, want := range map[string]string{
-		"a:1": "{!cache=false}a:1", "{!frange l=1}a": "{!frange cache=false l=1}a", "{!tag=t}a:1": "{!tag=t cache=false}a:1", "{!cache=true}a:1": "{!cache=false}a:1",
+		"a:1": "{!cache=false}a:1", "{!frange l=1}a": "{!frange cache=false l=1}a", "{!tag=t}a:1": "{!tag=t cache=false}a:1",
+		"{!cache=true}a:1":  "{!cache=false}a:1",
 		"{!cache=false}a:1": "", "{!collapse field=a}": "",
 	} {
 		got, cached := Uncached(filter)
