@@ -41,7 +41,7 @@ func record(ctx context.Context, home *stack.Home, t trial, folder string) error
 	for _, line := range found[0].Lines {
 		line.ID, line.Stream, line.Seq, line.Thread, line.TraceID = "x", "", 0, "", ""
 		if line.Is == enrich.Action {
-			line.Message = line.Field("action") + ": " + line.Field("outcome")
+			line.Message = line.ExtraText("action") + ": " + line.ExtraText("outcome")
 		}
 	}
 	text, err := json.Marshal(found[0])

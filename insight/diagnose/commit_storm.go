@@ -3,98 +3,106 @@ package diagnose
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"helioscope/pipelines/enrich"
-	"helioscope/pipelines/shape"
 )
 
 var commitStorm = rule{
-	rank: 100, cause: "commit-storm", title: "Searchers open faster than they warm", find: findCommitStorm,
+	cause:    "commit-storm",
+	title:    "Searchers open faster than they warm",
+	find:     findCommitStorm,
 	explains: []string{"tiny-update-batches", "useless-cache", "slow-shard", "cpu-saturated", "disk-saturated", "gc-pressure"},
 	alerts:   []string{"SolrCommitsTooFrequent", "SolrSearchersOverlapping", "SolrWarmupSlow", "SolrCacheHitRatioLow"},
 }
 
-// A core is in a storm while it opens several searchers a second, is nearly always warming one, or says that they overlap.
+// A core is in a storm while it warns that searchers overlap, opens several a second, or is nearly always warming one.
 const (
-	stormStep     = 10 * time.Second
-	stormRate     = 1.5
-	stormWarming  = 0.7
-	shortestStorm = 2*stormStep - 1
-	leastOverlaps = 3
+	minOverlaps     = 3
+	stormStep       = 10 * time.Second
+	stormRate       = 1.5
+	stormWarmShare  = 0.7
+	minStormLength  = 2*stormStep - 1
+	minCommitsAsked = 3
 )
 
 func findCommitStorm(in *incident) (all []*Finding) {
-	for collection, searchers := range in.of(enrich.Searcher, enrich.Overlapping).by(byCollection) {
-		var stormy []period
-		for _, own := range searchers.by(byCore) {
-			stormy = append(stormy, stormsOf(own)...)
+	for collection, searchers := range in.of(enrich.Searcher, enrich.Overlapping).groupBy(byCollection) {
+		var storms []period
+		for _, core := range searchers.groupBy(byCore) {
+			storms = append(storms, stormsOf(core)...)
 		}
-		slices.SortFunc(stormy, func(a, b period) int { return a.from.Compare(b.from) })
-		for _, when := range joinClose(stormy, aftermath) {
+		slices.SortFunc(storms, func(a, b period) int { return a.from.Compare(b.from) })
+		for _, when := range joinClose(storms, aftermath) {
 			all = append(all, in.describeStorm(collection, searchers.during(when)))
 		}
 	}
 	return all
 }
 
-func isOverlap(l *line) bool { return l.Is == enrich.Overlapping }
-
 func stormsOf(core lines) (storms []period) {
-	opened := core.where(func(l *line) bool { return !isOverlap(l) })
-	for _, burst := range core.where(isOverlap).bursts(time.Minute) {
-		if len(burst) >= leastOverlaps && burst.period().length() >= time.Second {
-			storms = append(storms, burst.period())
+	for _, overlaps := range core.of(enrich.Overlapping).bursts(time.Minute) {
+		if len(overlaps) >= minOverlaps && overlaps.period().length() >= time.Second {
+			storms = append(storms, overlaps.period())
 		}
 	}
+	opened := core.of(enrich.Searcher)
 	if len(opened) == 0 {
 		return storms
 	}
-	// A step must be long enough to have several of a sample's lines.
+
+	// In a sample, a step must be longer to have several lines.
 	length := stormStep * time.Duration(max(opened[0].Weight/2, 1))
-	var steps []period
-	for step, own := range opened.steps(length) {
-		if own.count() >= stormRate*length.Seconds() && len(own) >= 8 {
-			steps = append(steps, step)
+	var busy []period
+	for step, inStep := range opened.steps(length) {
+		if inStep.count() >= stormRate*length.Seconds() && len(inStep) >= 8 {
+			busy = append(busy, step)
 		}
 	}
-	storms = append(storms, slices.DeleteFunc(joinClose(steps, 1), func(p period) bool { return p.length() < shortestStorm })...)
-	for _, burst := range opened.where(func(l *line) bool { return warmupMS(l) >= 200 }).bursts(time.Minute) {
-		p := burst.period()
-		if len(burst) >= 5 && p.length() >= shortestStorm && burst[1:].sum(warmupMS) >= stormWarming*float64(p.length().Milliseconds()) {
-			storms = append(storms, p)
+	storms = append(storms, dropShorter(joinClose(busy, 1), minStormLength)...)
+
+	for _, slow := range opened.atLeast(warmupMS, 200).bursts(time.Minute) {
+		length := slow.period().length()
+		alwaysWarming := slow[1:].sum(warmupMS) >= stormWarmShare*float64(length.Milliseconds())
+		if len(slow) >= 5 && length >= minStormLength && alwaysWarming {
+			storms = append(storms, slow.period())
 		}
 	}
 	return storms
 }
 
-func commits(l *line) bool {
-	params := l.Params()
-	return shape.Param(params, "commit") == "true" || shape.Param(params, "softCommit") == "true" || strings.Contains(l.Message, "commit=}")
-}
-
-func (in *incident) describeStorm(collection string, all lines) *Finding {
-	f := &Finding{Collection: collection, when: all.period(), Summary: fmt.Sprintf("The searchers of %s opened faster than they warmed.", collection)}
-	opened := all.where(func(l *line) bool { return !isOverlap(l) })
+func (in *incident) describeStorm(collection string, searchers lines) *Finding {
+	f := &Finding{
+		Collection: collection,
+		when:       searchers.period(),
+		Summary:    fmt.Sprintf("The searchers of %s opened faster than they warmed.", collection),
+		Advice:     "Make autoSoftCommit, and any commitWithin, several times as long as a warm-up, or lower the caches' autowarmCount.",
+	}
+	opened := searchers.of(enrich.Searcher)
 	if len(opened) > 0 {
-		core := opened.largest(1, byCore, lines.count)[0]
-		f.Summary = fmt.Sprintf("A core of %s opened %.0f searchers a minute. Each one throws the caches away, and none lived long enough to use them.", collection, 60*core.rate())
-		if core.rate() < stormRate {
-			f.Summary = fmt.Sprintf("A core of %s was nearly always warming a searcher, as each commit came before the last one had finished.", collection)
+		busiest := opened.topGroups(1, byCore, lines.count)[0]
+		f.Summary = fmt.Sprintf("A core of %s opened %.0f searchers a minute. Each one throws the caches away, and none lived long "+
+			"enough to use them.", collection, 60*busiest.perSecond())
+		if busiest.perSecond() < stormRate {
+			f.Summary = fmt.Sprintf("A core of %s was nearly always warming a searcher, as each commit came before the last one had "+
+				"finished.", collection)
 		}
-		longest := core.most(warmupMS)
-		f.Evidence = append(f.Evidence, in.cite(longest, "%s opened %s in %s, which took up to %s to warm.", longest.Core, counted(core.count(), "searcher"), lasting(core.period().length()), millis(warmupMS(longest))))
+		slowest := busiest.maxBy(warmupMS)
+		howMany := counted(busiest.count(), "searcher")
+		length := duration(busiest.period().length())
+		warmup := millis(warmupMS(slowest))
+		f.addEvidence(in.cite(slowest, "%s opened %s in %s, which took up to %s to warm.", slowest.Core, howMany, length, warmup))
 	}
-	overlaps := all.where(isOverlap)
+	overlaps := searchers.of(enrich.Overlapping)
 	if len(overlaps) > 0 {
-		f.Evidence = append(f.Evidence, in.cite(overlaps[0], "Solr gave %s that they overlap.", counted(overlaps.count(), "warning")))
+		f.addEvidence(in.cite(overlaps[0], "Solr gave %s that they overlap.", counted(overlaps.count(), "warning")))
 	}
-	f.Advice = "Make autoSoftCommit, and any commitWithin, several times as long as a warm-up, or lower the caches' autowarmCount."
-	asked := in.of(enrich.Update).in(collection).during(f.when).where(commits)
-	if asked.count() >= leastOverlaps {
-		f.Evidence = append(f.Evidence, in.cite(asked[0], "Clients asked for %s.", counted(asked.count(), "commit")))
-		f.Advice = "Stop clients from sending commit=true or softCommit=true, and leave it to autoSoftCommit. IgnoreCommitOptimizeUpdateProcessorFactory in the update chain enforces that."
+	updates := in.of(enrich.Update).inCollection(collection).during(f.when)
+	commits := updates.where(func(l *line) bool { return enrich.AsksForCommit(&l.Event) })
+	if commits.count() >= minCommitsAsked {
+		f.addEvidence(in.cite(commits[0], "Clients asked for %s.", counted(commits.count(), "commit")))
+		f.Advice = "Stop clients from sending commit=true or softCommit=true, and leave it to autoSoftCommit. " +
+			"IgnoreCommitOptimizeUpdateProcessorFactory in the update chain enforces that."
 	}
 	return f
 }

@@ -1,33 +1,55 @@
 // Package diagnose names the likely causes of an incident. Each cause is a rule in a file of its own, which reads the
-// evidence and stays quiet when in doubt.
+// evidence and reports nothing when in doubt.
 package diagnose
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"time"
 
 	"helioscope/insight/evidence"
+	"helioscope/pipelines/parse"
+	"helioscope/platform/timerange"
 )
-
-//go:generate go run helioscope/scripts/genlist rule rules
 
 // rule finds one cause.
 type rule struct {
-	// rank is the order of findings, with the gravest lowest.
-	rank         int
 	cause, title string
 	find         func(*incident) []*Finding
-	// metrics are the queries that it reads, by name: see evidence.Meta.
+	// metrics are the PromQL queries that find reads, by name. evidence.Meta explains their placeholders.
 	metrics map[string]string
-	// explains lists the causes that are its symptoms where they come with it, and alerts the alerts that are.
-	explains, alerts []string
-	// breaks says that errors, elections and recoveries in its time are its symptoms.
-	breaks bool
+	// explains lists the causes that are only symptoms of this one when they occur together with it.
+	explains []string
+	// alerts lists the alerts that are its symptoms.
+	alerts []string
+	// disrupts is true if the errors, elections and recoveries during it are its symptoms.
+	disrupts bool
 }
 
-// Causes lists all that a finding can have.
+// rules are in the order of a report's findings, with the most severe cause first.
+var rules = []*rule{
+	&outOfMemory,
+	&diskFull,
+	&zooKeeperUnavailable,
+	&nodeLost,
+	&gcPressure,
+	&processStall,
+	&filterCacheThrash,
+	&expensiveQuery,
+	&heavyMerge,
+	&commitStorm,
+	&pageCacheStarved,
+	&slowShard,
+	&diskSaturated,
+	&cpuSaturated,
+	&clientErrors,
+	&tinyUpdateBatches,
+	&uselessCache,
+}
+
+// Causes lists every cause that a finding can have.
 func Causes() (causes []string) {
 	for _, r := range rules {
 		causes = append(causes, r.cause)
@@ -35,10 +57,9 @@ func Causes() (causes []string) {
 	return causes
 }
 
-// Queries are the metrics that the rules need.
+// Queries returns the PromQL queries that a diagnosis needs, by name.
 func Queries() map[string]string {
-	all := map[string]string{firingAlerts: `group by (alertname, severity) (ALERTS{alertstate="firing", severity!="none", $cluster} or ALERTS{alertstate="firing", $ofEnsemble}` +
-		` or ALERTS{alertstate="firing", cluster=""} and on (host) up{job="node", $cluster})`}
+	all := map[string]string{firingAlerts: firingAlertsQuery, startTime: startTimeQuery, scrapeHanging: scrapeHangingQuery}
 	for _, r := range rules {
 		maps.Copy(all, r.metrics)
 	}
@@ -50,22 +71,23 @@ type Report struct {
 	Since    time.Time `json:"since,omitzero"`
 	Until    time.Time `json:"until,omitzero"`
 	Clusters []string  `json:"clusters"`
-	// Findings have the likeliest first.
+	// Findings are ordered with the likeliest first.
 	Findings []*Finding `json:"findings"`
 	// Unexplained is trouble that no finding accounts for.
 	Unexplained []Fact `json:"unexplained"`
-	// Lacks is the data that was missing.
+	// Lacks says which data was missing.
 	Lacks    []string `json:"lacks"`
 	Timeline Timeline `json:"timeline"`
 }
 
-// Diagnose judges each cluster by itself, and puts them on one timeline.
-func Diagnose(all ...*evidence.Evidence) Report {
+// Diagnose judges the evidence of each cluster by itself, and puts all clusters on one timeline.
+func Diagnose(clusters ...*evidence.Evidence) Report {
 	report := Report{Clusters: []string{}, Findings: []*Finding{}, Unexplained: []Fact{}, Lacks: []string{}}
 	var incidents []*incident
-	for _, ev := range all {
+	for _, ev := range clusters {
 		in := newIncident(ev)
-		incidents, report.Since, report.Until = append(incidents, in), ev.Span.Since, ev.Span.Until
+		incidents = append(incidents, in)
+		report.Since, report.Until = ev.Span.Since, ev.Span.Until
 		if ev.Cluster != "" {
 			report.Clusters = append(report.Clusters, ev.Cluster)
 		}
@@ -73,7 +95,7 @@ func Diagnose(all ...*evidence.Evidence) Report {
 		report.Unexplained = append(report.Unexplained, in.assignSymptoms(findings)...)
 		report.Findings = append(report.Findings, mergeRepeats(findings)...)
 		for _, lack := range in.lacks() {
-			if len(all) > 1 {
+			if len(clusters) > 1 {
 				lack = cmp.Or(ev.Cluster, "Logs of no cluster") + ": " + lack
 			}
 			report.Lacks = append(report.Lacks, lack)
@@ -84,21 +106,37 @@ func Diagnose(all ...*evidence.Evidence) Report {
 	return report
 }
 
+// FromFiles diagnoses the events of log files that lie in a span.
+func FromFiles(events parse.Events, span timerange.Range) (Report, error) {
+	reader := evidence.NewReader(span)
+	if err := events(reader.Add); err != nil {
+		return Report{}, err
+	}
+	found := reader.Evidence()
+	if found.Span.Until.IsZero() {
+		return Report{}, errors.New("the files have no events in that time; check --since and --until, " +
+			"and give --tz if their times are not in UTC")
+	}
+	return Diagnose(found), nil
+}
+
 func (in *incident) findings() (all []*Finding) {
 	for _, r := range rules {
 		for _, f := range r.find(in) {
-			f.rule, f.Cause, f.Title, f.Cluster = r, r.cause, r.title, in.Cluster
+			f.rule, f.Cause, f.Title = r, r.cause, r.title
+			f.Cluster = in.Cluster
 			f.Since, f.Until, f.Times = f.when.from, f.when.to, 1
-			// What ended before the range was read only to explain what came after.
+			// Lines from before the range are read only to explain what came after.
 			if !f.when.to.Before(in.Span.Since) {
 				all = append(all, f)
 			}
 		}
 	}
 	slices.SortStableFunc(all, byLikelihood)
-	return fold(all)
+	return foldIntoCauses(all)
 }
 
+// byLikelihood orders findings as their rules are ordered, and those of one rule with the longest first.
 func byLikelihood(a, b *Finding) int {
-	return cmp.Or(a.rule.rank-b.rule.rank, cmp.Compare(b.when.length(), a.when.length()))
+	return cmp.Or(slices.Index(rules, a.rule)-slices.Index(rules, b.rule), cmp.Compare(b.when.length(), a.when.length()))
 }

@@ -2,8 +2,6 @@ package diagnose
 
 import (
 	"fmt"
-	"strconv"
-	"strings"
 	"time"
 
 	"helioscope/insight/digest"
@@ -13,68 +11,91 @@ import (
 )
 
 var filterCacheThrash = rule{
-	rank: 70, cause: "filter-cache-thrash", title: "A filter that seldom repeats churns the filter cache", find: findFilterCacheThrash,
+	cause:    "filter-cache-thrash",
+	title:    "A filter that seldom repeats churns the filter cache",
+	find:     findFilterCacheThrash,
 	explains: []string{"useless-cache", "commit-storm", "expensive-query", "slow-shard", "cpu-saturated", "gc-pressure"},
 	alerts:   []string{"SolrFilterCacheEvictionsHigh", "SolrCacheHitRatioLow", "SolrWarmupSlow", "SolrQueriesSlow", "HostCpuHigh"},
 }
 
 // Such a filter is a cause only if it does harm: warm-ups grow, or the cache evicts much of what it takes in.
 const (
-	slowWarmupMS       = 1000
-	warmupGrowth       = 3
-	leastEvictionRate  = 1
-	leastEvictionShare = 0.25
+	slowWarmupMS     = 1000
+	warmupGrowth     = 3
+	minEvictionRate  = 1
+	minEvictionShare = 0.25
 )
 
-// warmupMS is 0 before Solr 8.6, which does not log it.
-func warmupMS(l *line) float64 {
-	_, figure, _ := strings.Cut(l.Message, "autowarm time: ")
-	value, _ := strconv.ParseUint(strings.TrimSuffix(strings.TrimSpace(figure), " ms"), 10, 40)
-	return float64(value)
-}
-
-func isSlowToWarm(l *line) bool { return warmupMS(l) >= slowWarmupMS }
-
 func findFilterCacheThrash(in *incident) (all []*Finding) {
-	for collection, queries := range in.asked().by(byCollection) {
-		// The digest has the worst first.
-		filters := filtersOf(queries)
-		if len(filters) == 0 || filters[0].Advice == "" {
+	for collection, queries := range in.queriesWithParams().groupBy(byCollection) {
+		filter := worstFilter(queries)
+		if filter.Advice == "" {
 			continue
 		}
-		filter := filters[0]
 		uses := queries.where(func(l *line) bool { return hasFilter(l, filter.Fingerprint) })
 		if len(uses) == 0 {
 			continue
 		}
 		when := uses.period()
-		harm := append(in.longerWarmups(collection, when), in.evictions(collection, when)...)
+		searchers := in.of(enrich.Searcher).inCollection(collection)
+		harm := append(in.longerWarmups(searchers, when), in.evictions(collection, when)...)
 		if len(harm) == 0 {
 			continue
 		}
-		// The filters stay in the cache, and are warmed again and again.
-		for _, slow := range in.of(enrich.Searcher).in(collection).where(isSlowToWarm).bursts(aftermath) {
+		// The harm outlasts the queries, because their filters stay in the cache and are warmed again and again.
+		for _, slow := range searchers.atLeast(warmupMS, slowWarmupMS).bursts(aftermath) {
 			if slow.period().overlaps(when.widened(aftermath)) {
 				when.to = later(when.to, slow.period().to)
 			}
 		}
-		use := in.cite(uses.most(qtime), "The filter had %d values in the %d uses that were read.", filter.Distinct, filter.Count)
-		all = append(all, &Finding{
-			Collection: collection, when: when, Evidence: append([]Fact{use}, harm...), Advice: filter.Advice,
-			Summary: fmt.Sprintf("A filter that hardly ever repeats fills the filterCache of %s: fq=%s", collection, filter.Fingerprint),
-		})
+		f := &Finding{Collection: collection, when: when, Advice: filter.Advice}
+		f.Summary = fmt.Sprintf("A filter that hardly ever repeats fills the filterCache of %s: fq=%s", collection, filter.Fingerprint)
+		f.addEvidence(in.cite(uses.maxBy(qtime), "The filter had %d values in the %d uses that were read.", filter.Distinct, filter.Count))
+		f.addEvidence(harm...)
+		all = append(all, f)
 	}
 	return all
 }
 
-func filtersOf(queries lines) []digest.Filter {
+// queriesWithParams returns, for each query, one line that shows its parameters. That is a shard's line if the query came in a
+// JSON body, which Solr does not log, or if the log of the node that took it is missing.
+func (in *incident) queriesWithParams() lines {
+	fromClients := in.of(enrich.Query).where(func(l *line) bool { return !enrich.IsUnlogged(l.Fingerprint) })
+	fromShards := in.of(enrich.ShardQuery)
+	// Two samples cannot be matched by request id, so use only the one that covers more of the queries.
+	if max(fromClients.maxWeight(), fromShards.maxWeight()) > 1 {
+		if len(fromClients) > 0 && fromClients.count() >= in.of(enrich.Query).count()/2 {
+			return fromClients
+		}
+		fromClients = nil
+	}
+	seen := map[string]time.Time{}
+	isNewRequest := func(l *line) bool {
+		if l.RID != "" && l.Time.Sub(seen[l.RID]).Abs() < time.Minute {
+			return false
+		}
+		seen[l.RID] = l.Time
+		return true
+	}
+	for _, l := range fromClients {
+		isNewRequest(l) // Every client's line is kept, so this only records its id.
+	}
+	return append(fromClients, fromShards.where(isNewRequest)...).sortByTime()
+}
+
+// worstFilter returns the filter that a digest of the queries puts first, or the zero Filter if they have none.
+func worstFilter(queries lines) digest.Filter {
 	d := digest.New()
 	for _, l := range queries {
-		own := l.Event
-		own.IsShard = false
-		d.Add(&own)
+		asClients := l.Event
+		asClients.IsShard = false
+		d.Add(&asClients)
 	}
-	return d.Report(1).Filters
+	filters := d.Report(1).Filters
+	if len(filters) == 0 {
+		return digest.Filter{}
+	}
+	return filters[0]
 }
 
 func hasFilter(l *line, fingerprint string) bool {
@@ -86,27 +107,31 @@ func hasFilter(l *line, fingerprint string) bool {
 	return false
 }
 
-func (in *incident) longerWarmups(collection string, when period) []Fact {
-	searchers := in.of(enrich.Searcher).in(collection)
-	slow := searchers.during(period{when.from, when.to.Add(aftermath)}).where(isSlowToWarm)
+// longerWarmups returns a fact if warm-ups grew during a period, and else none.
+func (in *incident) longerWarmups(searchers lines, when period) []Fact {
+	slow := searchers.during(when.extended(aftermath)).atLeast(warmupMS, slowWarmupMS)
 	before := searchers.during(period{to: when.from.Add(-time.Millisecond)})
-	if len(slow) < 2 || slow.quantile(0.5, warmupMS) < warmupGrowth*before.quantile(0.5, warmupMS) {
+	usual := before.quantile(0.5, warmupMS)
+	if len(slow) < 2 || slow.quantile(0.5, warmupMS) < warmupGrowth*usual {
 		return nil
 	}
-	longest := slow.most(warmupMS)
-	text := "New searchers, which run the cached filters again, took up to " + millis(warmupMS(longest)) + " to warm"
+	slowest := slow.maxBy(warmupMS)
+	text := "New searchers, which run the cached filters again, took up to " + millis(warmupMS(slowest)) + " to warm"
 	if len(before) > 0 {
-		text += ", against " + millis(before.quantile(0.5, warmupMS)) + " before"
+		text += ", against " + millis(usual) + " before"
 	}
-	return []Fact{in.cite(longest, "%s.", text)}
+	return []Fact{in.cite(slowest, "%s.", text)}
 }
 
+// evictions returns a fact if the filter cache evicted much during a period, and else none. It reads uselessCache's metrics.
 func (in *incident) evictions(collection string, when period) []Fact {
-	own := series{Labels: map[string]string{"collection": collection, "cache": "filterCache"}}
-	seen := period{when.from.Add(in.Step), when.to.Add(in.Step)}
-	evicted, inserted := in.like(own, cacheEvictions, "collection", "cache").mean(seen), in.like(own, cacheInserts, "collection", "cache").mean(seen)
-	if evicted < leastEvictionRate || evicted < leastEvictionShare*inserted {
+	cache := series{Labels: map[string]string{"collection": collection, "cache": "filterCache"}}
+	scraped := period{when.from.Add(in.Step), when.to.Add(in.Step)}
+	evicted := in.matching(cacheEvictions, cache, "collection", "cache").mean(scraped)
+	inserted := in.matching(cacheInserts, cache, "collection", "cache").mean(scraped)
+	if evicted < minEvictionRate || evicted < minEvictionShare*inserted {
 		return nil
 	}
-	return []Fact{in.charted("caches", when, "The filterCache evicted %.0f entries a second, %s of what it took in.", evicted, render.Percent(min(evicted/inserted, 1)))}
+	share := render.Percent(min(evicted/inserted, 1))
+	return []Fact{in.citeDashboard("caches", when, "The filterCache evicted %.0f entries a second, %s of what it took in.", evicted, share)}
 }

@@ -20,10 +20,13 @@ func restartB(s *scene) {
 
 func TestNodeLost(t *testing.T) {
 	tell(t,
-		story{"a killed leader's errors are one finding", killB, "node-lost", []string{"b:8983_solr died, and had not come back", "572 server errors", "books/shard_a had no leader for 32 s"}},
+		story{"a killed leader's errors are one finding", killB, "node-lost",
+			[]string{"b:8983_solr died, and had not come back", "572 server errors", "books/shard_a had no leader for 32 s"}},
 		story{"a start with no shutdown", restartB, "node-lost", []string{"was away for 25 s", "books/shard_b"}},
-		story{"a crash loop is one finding", func(s *scene) { restartB(s); s.silenceB(300, 330); s.start(320, "b") }, "node-lost", []string{"2 times"}},
-		story{"a clean restart", func(s *scene) { restartB(s); s.log(100.5, "b", "CoreContainer", "Shutting down CoreContainer") }, "", nil},
+		story{"a crash loop is one finding", func(s *scene) { restartB(s); s.silenceB(300, 330); s.start(320, "b") }, "node-lost",
+			[]string{"2 times"}},
+		story{"a clean restart", func(s *scene) { restartB(s); s.log(100.5, "b", "CoreContainer", "Shutting down CoreContainer") }, "",
+			nil},
 		story{"an operator's restart", func(s *scene) { restartB(s); s.action(90, 140, "restart") }, "", nil},
 		story{"a backup is no excuse", func(s *scene) { restartB(s); s.action(90, 140, "backup") }, "node-lost", nil},
 		story{"a first start that logs before Jetty does", func(s *scene) {
@@ -54,7 +57,8 @@ func stallB(s *scene) {
 func TestProcessStall(t *testing.T) {
 	tell(t,
 		story{"a silence and a lost session", stallB, "process-stall", []string{"went silent for 40 s, and GC does not explain it"}},
-		story{"short pauses do not explain it", func(s *scene) { stallB(s); s.pause(141, "b", 900) }, "process-stall", []string{"come to only 900 ms"}},
+		story{"short pauses do not explain it", func(s *scene) { stallB(s); s.pause(141, "b", 900) }, "process-stall",
+			[]string{"come to only 900 ms"}},
 		story{"with no GC log", func(s *scene) {
 			s.silenceB(-1, 140)
 			s.shard(100, "b", 2, 1)
@@ -74,7 +78,8 @@ func TestProcessStall(t *testing.T) {
 func TestGCPressure(t *testing.T) {
 	pauses := func(s *scene) { s.every(100, 160, 1, func(at float64) { s.pause(at, "b", 600) }) }
 	tell(t,
-		story{"a pause that costs the session", func(s *scene) { stallB(s); s.pause(140, "b", 39_900) }, "gc-pressure", []string{"paused for 39.9 s", "cost it its ZooKeeper session"}},
+		story{"a pause that costs the session", func(s *scene) { stallB(s); s.pause(140, "b", 39_900) }, "gc-pressure",
+			[]string{"paused for 39.9 s", "cost it its ZooKeeper session"}},
 		story{"pauses that hold queries up", func(s *scene) {
 			pauses(s)
 			s.every(100, 160, 1, func(at float64) { s.query(at+0.01, "q=x", 500) })
@@ -110,7 +115,8 @@ func TestZooKeeperUnavailable(t *testing.T) {
 	both := func(s *scene) { cutOff(s, "a", 100, 160); cutOff(s, "b", 101, 162) }
 	tell(t,
 		story{"every node is cut off", both, "zookeeper-unavailable", []string{"did not serve for 60 s"}},
-		story{"the meta node agrees", func(s *scene) { both(s); s.metric(quorum, 1, 90, 160, 0) }, "zookeeper-unavailable", []string{"saw no quorum"}},
+		story{"the meta node agrees", func(s *scene) { both(s); s.metric(quorum, 1, 90, 160, 0) }, "zookeeper-unavailable",
+			[]string{"saw no quorum"}},
 		story{"the meta node sees a quorum", func(s *scene) { both(s); s.steady(quorum, 1) }, "", nil},
 		story{"only the meta node is cut off", func(s *scene) { s.metric(quorum, 1, 90, 160, 0) }, "", nil},
 		story{"one node is cut off", func(s *scene) { cutOff(s, "b", 100, 160) }, "", nil},

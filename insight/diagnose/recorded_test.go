@@ -59,11 +59,13 @@ func diagnoseFiles(t *testing.T, span timerange.Range, patterns ...string) Repor
 		paths = append(paths, found...)
 	}
 	reader := evidence.NewReader(span)
-	check(t, parse.Merge(t.Context(), parse.Find(paths, time.UTC), parse.Options{Zone: time.UTC}, func(int) {}, reader.Add, func(outcome parse.Outcome) { check(t, outcome.Err) }))
+	check(t, parse.Merge(t.Context(), parse.Find(paths, time.UTC), parse.Options{Zone: time.UTC}, func(int) {}, reader.Add,
+		func(outcome parse.Outcome) { check(t, outcome.Err) }))
 	return Diagnose(reader.Evidence())
 }
 
-// These are excerpts from a real cluster: a filter that never repeats, then a kill -9 of node 1, a SIGSTOP of node 2, and an OutOfMemoryError.
+// These are excerpts from a real cluster: a filter that never repeats, then a kill -9 of node 1, a SIGSTOP of node 2,
+// and an OutOfMemoryError.
 func TestRealIncidentsAreDiagnosedFromFilesAlone(t *testing.T) {
 	all := timerange.Range{}
 	expect(t, diagnoseFiles(t, all, "solr9-node1-*"), "node-lost filter-cache-thrash", "{!frange cache=false", "up to 20.2 s to warm")

@@ -17,10 +17,13 @@ func TestFilterCacheThrash(t *testing.T) {
 		s.metric(cacheEvictions, 0, 100, 220, 40)
 	}
 	tell(t,
-		story{"warm-ups grow", func(s *scene) { filtered(s, "price:[%g+TO+*]"); warm(s) }, "filter-cache-thrash", []string{"fq=price:[? TO *]", "cache=false", "against 10 ms before"}},
-		story{"the cache evicts", func(s *scene) { filtered(s, "price:[%g+TO+*]"); churn(s) }, "filter-cache-thrash", []string{"evicted 40 entries a second", "Symptoms"}},
+		story{"warm-ups grow", func(s *scene) { filtered(s, "price:[%g+TO+*]"); warm(s) }, "filter-cache-thrash",
+			[]string{"fq=price:[? TO *]", "cache=false", "against 10 ms before"}},
+		story{"the cache evicts", func(s *scene) { filtered(s, "price:[%g+TO+*]"); churn(s) }, "filter-cache-thrash",
+			[]string{"evicted 40 entries a second", "Symptoms"}},
 		story{"it does no harm", func(s *scene) { filtered(s, "price:[%g+TO+*]") }, "", nil},
-		story{"it is not cached", func(s *scene) { filtered(s, "{!cache%%3Dfalse}price:[%g+TO+*]"); warm(s) }, "commit-storm", []string{"nearly always warming"}},
+		story{"it is not cached", func(s *scene) { filtered(s, "{!cache%%3Dfalse}price:[%g+TO+*]"); warm(s) }, "commit-storm",
+			[]string{"nearly always warming"}},
 		story{"no filter is to blame", churn, "useless-cache", []string{"The filterCache of books answered 0%"}},
 		story{"a full cache that hits", func(s *scene) { churn(s); s.steady(cacheHits, 30) }, "", nil},
 	)
@@ -34,8 +37,10 @@ func TestCommitStorm(t *testing.T) {
 		story{"Solr's warnings", func(s *scene) {
 			s.every(100, 160, 10, func(at float64) { s.log(at, "a", "SolrCore", "PERFORMANCE WARNING: Overlapping onDeckSearchers=2") })
 		}, "commit-storm", []string{"6 warnings"}},
-		story{"a soft commit each second", func(s *scene) { s.every(0, sceneSeconds, 1, func(at float64) { s.searcher(at, 40) }) }, "", nil},
-		story{"slow warm-ups far apart", func(s *scene) { s.every(0, sceneSeconds, 50, func(at float64) { s.searcher(at, 9000) }) }, "", nil},
+		story{"a soft commit each second", func(s *scene) { s.every(0, sceneSeconds, 1, func(at float64) { s.searcher(at, 40) }) }, "",
+			nil},
+		story{"slow warm-ups far apart", func(s *scene) { s.every(0, sceneSeconds, 50, func(at float64) { s.searcher(at, 9000) }) }, "",
+			nil},
 	)
 }
 
@@ -45,7 +50,8 @@ func TestExpensiveQuery(t *testing.T) {
 	}
 	const cause = "expensive-query"
 	tell(t,
-		story{"deep paging", sent("q=*:*&start=90000", 900), cause, []string{"deep paging (start=90000)", "/select q=*:* start=?", "cursorMark"}},
+		story{"deep paging", sent("q=*:*&start=90000", 900), cause,
+			[]string{"deep paging (start=90000)", "/select q=*:* start=?", "cursorMark"}},
 		story{"deep pages among first ones", func(s *scene) {
 			sent("q=*:*&start=90000", 900)(s)
 			s.every(100, 160, 0.1, func(at float64) { s.query(at, "q=*:*&start=10", 3) })

@@ -44,7 +44,8 @@ func (s *scene) every(from, to, step float64, add func(at float64)) {
 
 func (s *scene) log(at float64, node, class, format string, args ...any) *event.Event {
 	s.events = append(s.events, event.Event{
-		ID: fmt.Sprint(len(s.events)), Time: second(at), Host: node, Node: node + ":8983_solr", Source: "solr", Level: "INFO", Logger: "o.a.s." + class,
+		ID: fmt.Sprint(len(s.events)), Time: second(at), Host: node, Node: node + ":8983_solr",
+		Source: "solr", Level: "INFO", Logger: "o.a.s." + class,
 		Collection: "books", Shard: "shard_" + node, Core: "core_" + node, Message: fmt.Sprintf(format, args...),
 	})
 	return &s.events[len(s.events)-1]
@@ -84,14 +85,15 @@ func (s *scene) searcher(at float64, warmup int) {
 func (s *scene) action(from, to float64, name string) {
 	for at, outcome := range map[float64]string{from: "started", to: "succeeded"} {
 		e := s.log(at, "a", "action", "%s: %s", name, outcome)
-		e.Source, e.Kind, e.RID, e.Extra = "other", "action", name, []event.Field{event.TextField("action", name), event.TextField("outcome", outcome)}
+		e.Source, e.Kind, e.RID = "other", "action", name
+		e.Extra = []event.Field{event.TextField("action", name), event.TextField("outcome", outcome)}
 	}
 }
 
 // slow makes the queries of a time take long.
 func (s *scene) slow(from, to float64, took int) {
 	for i, e := range s.events {
-		if (period{second(from), second(to)}).holds(e.Time) && strings.HasSuffix(e.Message, "QTime=5") {
+		if (period{second(from), second(to)}).contains(e.Time) && strings.HasSuffix(e.Message, "QTime=5") {
 			s.events[i].Message = fmt.Sprint(strings.TrimSuffix(e.Message, "5"), took)
 		}
 	}
@@ -131,10 +133,14 @@ const absent = -1
 // metric has one value from one time to another, and another value at other times. Its labels fit any rule.
 func (s *scene) metric(name string, usual, from, to, value float64) {
 	own := evidence.Series{Labels: map[string]string{
-		"host": "b", "node": "b:8983_solr", "collection": "books", "core": "core_b", "cache": "filterCache", "device": "sda", "mountpoint": "/var", "alertname": "HostCpuHigh",
+		"host": "b", "node": "b:8983_solr", "collection": "books", "core": "core_b", "cache": "filterCache", "device": "sda",
+		"mountpoint": "/var", "alertname": "HostCpuHigh",
 	}}
 	s.every(0, sceneSeconds, 15, func(at float64) {
-		v := map[bool]float64{true: value, false: usual}[from <= at && at < to]
+		v := usual
+		if from <= at && at < to {
+			v = value
+		}
 		if v != absent {
 			own.Points = append(own.Points, evidence.Point{Time: second(at), Value: v})
 		}

@@ -2,39 +2,38 @@ package diagnose
 
 import (
 	"slices"
-	"sort"
 	"time"
 
 	"helioscope/insight/evidence"
 )
 
-// series is one of a metric's. The zero series has no points.
+// series is one time series of a metric. The zero series has no points.
 type series evidence.Series
 
+type point = evidence.Point
+
 func (in *incident) metric(name string) (all []series) {
-	for _, own := range in.Metrics[name] {
-		all = append(all, series(own))
+	for _, s := range in.Metrics[name] {
+		all = append(all, series(s))
 	}
 	return all
 }
 
-// like returns the series of a metric that has another's values of some labels.
-func (in *incident) like(other series, name string, labels ...string) series {
-	for _, own := range in.Metrics[name] {
-		if !slices.ContainsFunc(labels, func(label string) bool { return own.Labels[label] != other.Labels[label] }) {
-			return series(own)
+// matching returns the series of a metric that agrees with another series on some labels, as PromQL's on() does.
+func (in *incident) matching(name string, other series, labels ...string) series {
+	for _, s := range in.metric(name) {
+		if !slices.ContainsFunc(labels, func(label string) bool { return s.Labels[label] != other.Labels[label] }) {
+			return s
 		}
 	}
 	return series{}
 }
 
-func (s series) during(p period) []evidence.Point {
-	first := sort.Search(len(s.Points), func(i int) bool { return !s.Points[i].Time.Before(p.from) })
-	end := sort.Search(len(s.Points), func(i int) bool { return s.Points[i].Time.After(p.to) })
-	return s.Points[first:max(first, end)]
+func (s series) during(p period) []point {
+	return within(s.Points, p, func(p point) time.Time { return p.Time })
 }
 
-// mean is 0 for a period with no points.
+// mean returns 0 for a period with no points.
 func (s series) mean(p period) (mean float64) {
 	points := s.during(p)
 	for _, point := range points {
@@ -45,25 +44,27 @@ func (s series) mean(p period) (mean float64) {
 
 func (s series) at(when time.Time) float64 { return s.mean(instant(when)) }
 
-// spells returns the periods, from first point to last, in which at least so many points in a row pass a test.
-func (in *incident) spells(s series, least int, passes func(evidence.Point) bool) []period {
+// runs returns the periods, from first point to last, in which consecutive points pass a test.
+func (in *incident) runs(s series, passes func(point) bool) []period {
 	var passing []period
-	for _, point := range s.Points {
-		if passes(point) {
-			passing = append(passing, instant(point.Time))
+	for _, p := range s.Points {
+		if passes(p) {
+			passing = append(passing, instant(p.Time))
 		}
 	}
-	return slices.DeleteFunc(joinClose(passing, in.Step), func(p period) bool { return p.length() < time.Duration(least-1)*in.Step })
+	return joinClose(passing, in.Step)
 }
 
-func anyPoint(evidence.Point) bool { return true }
+func anyPoint(point) bool { return true }
 
-// measured is the time that the rates of a spell are of.
-func (in *incident) measured(spell period) period {
-	return period{spell.from.Add(-in.Window), spell.to}
+func isZero(p point) bool { return p.Value == 0 }
+
+// rateRuns returns the runs of at least minPoints, for a test that reads rates. It ignores the first points of the range,
+// whose rates were mostly measured before it.
+func (in *incident) rateRuns(s series, minPoints int, passes func(point) bool) []period {
+	runs := in.runs(s, func(p point) bool { return p.Time.Sub(in.Span.Since) >= in.Window && passes(p) })
+	return dropShorter(runs, time.Duration(minPoints-1)*in.Step)
 }
 
-// freshSpells leaves out the spells whose rates are mostly of the time before the range.
-func (in *incident) freshSpells(s series, least int, passes func(evidence.Point) bool) []period {
-	return in.spells(s, least, func(point evidence.Point) bool { return point.Time.Sub(in.Span.Since) >= in.Window && passes(point) })
-}
+// measuredBy returns the period over which the rates of a run were measured.
+func (in *incident) measuredBy(run period) period { return period{run.from.Add(-in.Window), run.to} }

@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -9,105 +8,116 @@ import (
 
 	"helioscope/insight/evidence"
 	"helioscope/pipelines/enrich"
-	"helioscope/pipelines/event"
 	"helioscope/platform/render"
 )
 
 const (
-	firingAlerts = "alerts"
-	// alertDelay covers the wait of most alerts before they fire.
+	firingAlerts      = "alerts"
+	firingAlertsQuery = `group by (alertname, severity) (
+		ALERTS{alertstate="firing", severity!="none", $cluster}
+		or ALERTS{alertstate="firing", $ofEnsemble}
+		or ALERTS{alertstate="firing", cluster=""} and on (host) up{job="node", $cluster})`
+	// alertDelay covers the time that most alerts wait before they fire.
 	alertDelay = 5 * time.Minute
 	// Fewer errors than this, with no cause, are not worth a reader's time.
-	leastUnexplainedErrors = 20
-	mostUnexplained        = 10
+	minUnexplainedErrors = 20
+	maxUnexplained       = 10
 )
 
-// assignSymptoms gives each sign of trouble to the likeliest finding of its time, and returns the rest.
+// assignSymptoms gives each sign of trouble to the likeliest finding of its time, and returns those that are left.
 func (in *incident) assignSymptoms(findings []*Finding) (unexplained []Fact) {
-	left := in.of(enrich.ServerError, enrich.NoSpace, enrich.Elected, enrich.Recovering, enrich.LiveNodes).during(period{in.Span.Since, in.Span.Until})
+	unassigned := in.of(enrich.ServerError, enrich.NoSpace, enrich.Elected, enrich.Recovering, enrich.LiveNodes).
+		during(period{in.Span.Since, in.Span.Until})
 	slowdowns := slices.Clone(in.slowdowns)
 	for _, f := range findings {
 		during := period{f.when.from.Add(-10 * time.Second), f.when.to.Add(aftermath)}
-		if f.rule.breaks {
-			owns := in.damageOf(f, findings, during)
-			f.Symptoms = append(f.Symptoms, in.describeDamage(left.where(owns))...)
-			left = left.where(func(l *line) bool { return !owns(l) })
+		if f.rule.disrupts {
+			isDamage := in.damageTest(f, findings, during)
+			in.addDamage(f, unassigned.where(isDamage))
+			unassigned = slices.DeleteFunc(unassigned, isDamage)
 		}
-		spells := map[string][]slowdown{}
-		slowdowns = slices.DeleteFunc(slowdowns, func(s slowdown) bool {
-			own := s.overlaps(during)
-			if own && !slices.Contains(f.Evidence, in.describeSlowdown(s)) && (f.Collection == "" || f.Collection == s.collection) {
-				spells[s.collection] = append(spells[s.collection], s)
+		concurrent := map[string][]slowdown{}
+		for _, s := range slowdowns {
+			sameCollection := f.Collection == "" || f.Collection == s.collection
+			if s.overlaps(during) && sameCollection && !slices.Contains(f.Evidence, in.describeSlowdown(s)) {
+				concurrent[s.collection] = append(concurrent[s.collection], s)
 			}
-			return own
-		})
-		for _, collection := range slices.Sorted(maps.Keys(spells)) {
-			f.Symptoms = append(f.Symptoms, in.describeSlowdown(spells[collection]...))
+		}
+		slowdowns = slices.DeleteFunc(slowdowns, func(s slowdown) bool { return s.overlaps(during) })
+		for _, collection := range slices.Sorted(maps.Keys(concurrent)) {
+			f.Symptoms = append(f.Symptoms, in.describeSlowdown(concurrent[collection]...))
 		}
 		for _, alert := range in.metric(firingAlerts) {
 			name := alert.Labels["alertname"]
-			firing := alert.during(period{f.when.from, f.when.to.Add(alertDelay)})
+			firing := alert.during(f.when.extended(alertDelay))
 			if len(firing) > 0 && slices.Contains(f.rule.alerts, name) {
-				f.Symptoms = append(f.Symptoms, Fact{Text: "The alert " + name + " fired.", Time: firing[0].Time, Link: "/runbooks/" + name})
+				fired := Fact{Text: "The alert " + name + " fired.", Time: firing[0].Time, Link: "/runbooks/" + name}
+				f.Symptoms = append(f.Symptoms, fired)
 			}
 		}
 	}
 	for _, s := range slowdowns {
 		unexplained = append(unexplained, in.describeSlowdown(s))
 	}
-	unexplained = append(unexplained, in.describeLeftovers(left)...)
-	return unexplained[:min(len(unexplained), mostUnexplained)]
+	unexplained = append(unexplained, in.describeUnassigned(unassigned)...)
+	return unexplained[:min(len(unexplained), maxUnexplained)]
 }
 
-// damageOf tells the lines that are a finding's symptoms. Its aftermath ends where another's trouble begins.
-func (in *incident) damageOf(f *Finding, all []*Finding, during period) func(*line) bool {
+// damageTest returns a test for the errors, elections and recoveries that a finding caused during a period. That period ends
+// early where the next disrupting finding begins.
+func (in *incident) damageTest(f *Finding, all []*Finding, during period) func(*line) bool {
 	for _, next := range all {
-		if next.rule.breaks && next.when.from.After(f.when.to) {
+		if next.rule.disrupts && next.when.from.After(f.when.to) {
 			during.to = earlier(during.to, next.when.from)
 		}
 	}
-	// Creating a collection has elections too.
-	away := slices.ContainsFunc(in.outages, func(o *outage) bool { return o.overlaps(f.when.widened(electionTime)) })
+	// Creating a collection causes elections too, so they count only if a node or ZooKeeper was away.
+	nodeAway := overlapsOutage(f.when.widened(electionTime), in.outages)
+	quorumLost := overlapsOutage(f.when, in.quorumLosses)
 	return func(l *line) bool {
-		return during.holds(l.Time) && (isError(l) || in.withoutQuorum(f.when) || away && (l.Is == enrich.Recovering || l.Time.Sub(f.when.to) <= electionTime))
+		followsOutage := nodeAway && (l.Is == enrich.Recovering || l.Time.Sub(f.when.to) <= electionTime)
+		return during.contains(l.Time) && (isServerError(l) || quorumLost || followsOutage)
 	}
 }
 
-func isError(l *line) bool { return l.Is == enrich.ServerError || l.Is == enrich.NoSpace }
+func isServerError(l *line) bool { return l.Is == enrich.ServerError || l.Is == enrich.NoSpace }
 
-func (in *incident) describeDamage(own lines) (facts []Fact) {
-	errors := own.where(isError)
+// addDamage sums up errors, elections and recoveries as symptoms of a finding.
+func (in *incident) addDamage(f *Finding, damage lines) {
+	errors := damage.where(isServerError)
 	if len(errors) > 0 {
-		facts = append(facts, in.describeErrors(errors))
+		f.Symptoms = append(f.Symptoms, in.describeErrors(errors))
 	}
-	for _, sort := range []struct {
-		kind       enrich.Meaning
-		what, noun string
-	}{{enrich.Elected, "elected", "leader"}, {enrich.Recovering, "had to recover", "replica"}} {
-		found := own.where(func(l *line) bool { return l.Is == sort.kind })
+	countCores := func(meaning enrich.Meaning, noun, rest string) {
+		found := damage.of(meaning)
 		if len(found) > 0 {
-			text := counted(float64(len(found.distinct(byCore))), sort.noun) + " " + sort.what + "."
-			facts = append(facts, Fact{Text: text, Time: found[0].Time, Link: in.logs(found.period(), enrich.SearchFor(sort.kind))})
+			cores := counted(float64(len(found.distinct(byCore))), noun)
+			link := in.logsLink(found.period(), enrich.SearchFor(meaning))
+			f.Symptoms = append(f.Symptoms, Fact{Text: cores + rest, Time: found[0].Time, Link: link})
 		}
 	}
-	return facts
+	countCores(enrich.Elected, "leader", " elected.")
+	countCores(enrich.Recovering, "replica", " had to recover.")
 }
 
 func (in *incident) describeErrors(errors lines) Fact {
-	commonest := errors.largest(1, reasonOf, lines.count)[0]
-	fact := in.cite(commonest[0], "%s, %s of them: %s", counted(errors.count(), "server error"), render.Percent(commonest.count()/errors.count()), reasonOf(commonest[0]))
-	fact.Time, fact.Quote, fact.Link = errors[0].Time, "", in.logs(errors.period(), "level:ERROR")
+	commonest := errors.topGroups(1, reasonOf, lines.count)[0]
+	share := render.Percent(commonest.count() / errors.count())
+	fact := in.cite(commonest[0], "%s, %s of them: %s", counted(errors.count(), "server error"), share, reasonOf(commonest[0]))
+	fact.Time = errors[0].Time
+	fact.Quote = ""
+	fact.Link = in.logsLink(errors.period(), "level:ERROR")
 	return fact
 }
 
-// reasonOf is an error's root cause without its literals, and without what a node adds as it passes another's on.
+// reasonOf returns an error's root cause without its literals, and without the prefix that a node adds when it relays another's.
 func reasonOf(l *line) string {
 	class, reason := enrich.CauseOf(&l.Event)
-	_, relayed, found := strings.Cut(reason, "Error from server at ")
-	if found {
-		_, own, _ := strings.Cut(relayed, ": ")
-		class, reason = "", own
-		if own == "" || own == "null" {
+	_, relayed, isRelayed := strings.Cut(reason, "Error from server at ")
+	if isRelayed {
+		class = ""
+		_, reason, _ = strings.Cut(relayed, ": ")
+		if reason == "" || reason == "null" {
 			return "another node failed a request"
 		}
 	}
@@ -115,26 +125,28 @@ func reasonOf(l *line) string {
 	if class == "SolrException" {
 		class = ""
 	}
-	return strings.Trim(class+": "+event.Cut(enrich.Pattern(reason), 200), ": ")
+	return strings.Trim(class+": "+enrich.Pattern(reason), ": ")
 }
 
-func (in *incident) describeLeftovers(left lines) (facts []Fact) {
+// describeUnassigned reports the trouble that no finding caused, unless a start or a stop nearby makes it expected.
+func (in *incident) describeUnassigned(unassigned lines) (facts []Fact) {
 	expected := slices.Clone(in.planned)
 	for _, l := range in.of(enrich.Stopping, enrich.Started) {
 		expected = append(expected, instant(l.Time).widened(aftermath))
 	}
-	left = left.where(func(l *line) bool { return !instant(l.Time).overlapsAny(expected) })
-	for _, burst := range left.where(isError).bursts(time.Minute) {
-		if burst.count() >= leastUnexplainedErrors {
+	unexpected := unassigned.where(func(l *line) bool { return !instant(l.Time).overlapsAny(expected) })
+	for _, burst := range unexpected.where(isServerError).bursts(time.Minute) {
+		if burst.count() >= minUnexplainedErrors {
 			facts = append(facts, in.describeErrors(burst))
 		}
 	}
-	for _, burst := range left.where(func(l *line) bool { return l.Is == enrich.LiveNodes && liveNodesChange(l) < 0 }).bursts(5 * time.Second) {
+	for _, burst := range unexpected.of(enrich.LiveNodes).where(sawNodeLeave).bursts(5 * time.Second) {
 		facts = append(facts, in.cite(burst[0], "A node left the cluster. Its own log would tell whether it stopped, died or froze."))
 	}
 	for _, up := range in.metric(evidence.NodeUp) {
 		if len(up.Points) > 1 && up.mean(period{to: in.Span.Until}) == 0 {
-			facts = append(facts, Fact{Text: fmt.Sprintf("%s was down all this time. Start the range earlier to see why.", up.Labels["node"]), Time: in.Span.Since})
+			text := up.Labels["node"] + " was down all this time. Start the range earlier to see why."
+			facts = append(facts, Fact{Text: text, Time: in.Span.Since})
 		}
 	}
 	return facts

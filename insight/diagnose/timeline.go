@@ -18,13 +18,13 @@ type Timeline struct {
 	Lanes        []Lane    `json:"lanes"`
 }
 
-// Lane has the marks of one sort, in order of time.
+// Lane has the marks of one subject, in order of time.
 type Lane struct {
 	Name  string `json:"name"`
 	Marks []Mark `json:"marks"`
 }
 
-// Mark is the Count things of a lane in one step, by the most telling of them, or one thing that lasted.
+// Mark is an alert or an action that lasted some time, or the most severe of the Count lines that a lane has in one step.
 type Mark struct {
 	Fact
 	Until time.Time `json:"until"`
@@ -34,111 +34,133 @@ type Mark struct {
 	Tone string `json:"tone"`
 }
 
-const mostSteps = 120
+// The lanes that show log lines.
+const (
+	restartsLane   = "Starts and stops"
+	zooKeeperLane  = "ZooKeeper"
+	electionsLane  = "Elections"
+	recoveriesLane = "Recoveries"
+	pausesLane     = "GC pauses"
+	commitsLane    = "Commits"
+)
 
-// telling is how a line is shown. Of those in one step, the one with the greatest weight is.
-type telling struct {
-	text   string
-	weight float64
+// The severities from which a mark has the tone "warn" and the tone "error".
+const warning, severe = 1, 2
+
+// labelOf says in which lane a line is shown, with what text, and how severe it is. The lane is "" for a line that is not shown.
+func labelOf(l *line) (lane, text string, severity float64) {
+	switch l.Is {
+	case enrich.Started:
+		return restartsLane, "Started", 0
+	case enrich.Stopping:
+		return restartsLane, "Shut down", 0.5
+	case enrich.Crashed:
+		return restartsLane, "Crashed", severe
+	case enrich.OutOfMemory:
+		return restartsLane, "Ran out of memory", severe
+	case enrich.LiveNodes:
+		if sawNodeLeave(l) {
+			return restartsLane, "Saw a node leave", warning
+		}
+		return restartsLane, "Saw a node join", -1
+	case enrich.SessionConnected:
+		return zooKeeperLane, "Connected", 0
+	case enrich.Ensemble:
+		return zooKeeperLane, "An election or an expiry in the ensemble", 0.5
+	case enrich.SessionUnheard:
+		return zooKeeperLane, "Had not heard from ZooKeeper", warning
+	case enrich.SessionSuspended:
+		return zooKeeperLane, "Lost its connection", warning
+	case enrich.SessionExpired:
+		return zooKeeperLane, "Lost its session", severe
+	case enrich.Elected:
+		return electionsLane, l.Core + " became leader", 0
+	case enrich.Recovering:
+		return recoveriesLane, l.Core + " began to recover", warning
+	case enrich.Recovered:
+		return recoveriesLane, l.Core + " recovered", 0
+	case enrich.Pause:
+		return pausesLane, "Paused for " + millis(pauseMS(l)), pauseMS(l) / 500
+	case enrich.Searcher:
+		return commitsLane, l.Core + " warmed a searcher in " + millis(warmupMS(l)), warmupMS(l) / 2000
+	case enrich.Overlapping:
+		return commitsLane, "Searchers overlapped", warning
+	case enrich.ForcedMerge:
+		return commitsLane, "A forced merge began", severe
+	}
+	return "", "", 0
 }
 
-// The weights at which a mark changes its tone.
-const warning, grave = 1, 2
-
-var lanes = []struct {
-	name string
-	tell map[enrich.Meaning]func(*line) telling
-}{
-	{"Starts and stops", map[enrich.Meaning]func(*line) telling{
-		enrich.Started: said("Started", 0), enrich.Stopping: said("Shut down", 0.5), enrich.Crashed: said("Crashed", grave), enrich.OutOfMemory: said("Ran out of memory", grave),
-		enrich.LiveNodes: func(l *line) telling {
-			if liveNodesChange(l) < 0 {
-				return telling{"Saw a node leave", warning}
-			}
-			return telling{"Saw a node join", -1}
-		},
-	}},
-	{"ZooKeeper", map[enrich.Meaning]func(*line) telling{
-		enrich.SessionConnected: said("Connected", 0), enrich.Ensemble: said("An election or an expiry in the ensemble", 0.5),
-		enrich.SessionUnheard: said("Had not heard from ZooKeeper", warning), enrich.SessionSuspended: said("Lost its connection", warning),
-		enrich.SessionExpired: said("Lost its session", grave),
-	}},
-	{"Elections", map[enrich.Meaning]func(*line) telling{enrich.Elected: func(l *line) telling { return telling{l.Core + " became leader", 0} }}},
-	{"Recoveries", map[enrich.Meaning]func(*line) telling{
-		enrich.Recovering: func(l *line) telling { return telling{l.Core + " began to recover", warning} },
-		enrich.Recovered:  func(l *line) telling { return telling{l.Core + " recovered", 0} },
-	}},
-	{"GC pauses", map[enrich.Meaning]func(*line) telling{
-		enrich.Pause: func(l *line) telling { return telling{"Paused for " + millis(pauseMS(l)), pauseMS(l) / 500} },
-	}},
-	{"Commits", map[enrich.Meaning]func(*line) telling{
-		enrich.Searcher: func(l *line) telling {
-			return telling{l.Core + " warmed a searcher in " + millis(warmupMS(l)), warmupMS(l) / 2000}
-		},
-		enrich.Overlapping: said("Searchers overlapped", warning), enrich.ForcedMerge: said("A forced merge began", grave),
-	}},
-}
-
-func said(text string, weight float64) func(*line) telling {
-	return func(*line) telling { return telling{text, weight} }
-}
-
+// timelineStep returns a round length of time that cuts a range into at most about 120 steps.
 func timelineStep(length time.Duration) time.Duration {
+	const maxSteps = 120
+	exact := length / maxSteps
 	for _, seconds := range []time.Duration{1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800} {
-		if length/mostSteps <= seconds*time.Second {
+		if exact <= seconds*time.Second {
 			return seconds * time.Second
 		}
 	}
-	return (length/mostSteps/time.Hour + 1) * time.Hour
+	return exact.Truncate(time.Hour) + time.Hour
 }
 
 func timelineOf(incidents []*incident, whole period) Timeline {
 	step := timelineStep(whole.length())
-	t := Timeline{Start: whole.from.Truncate(step), StepMS: step.Milliseconds(), Lanes: []Lane{}}
+	t := Timeline{Start: whole.from.Truncate(step), StepMS: step.Milliseconds()}
 	steps := int(whole.to.Sub(t.Start)/step) + 1
-	series := func(measure func(lines) float64, kinds ...enrich.Meaning) []int64 {
+	perStep := func(measure func(lines) float64, meanings ...enrich.Meaning) []int64 {
 		var all lines
 		for _, in := range incidents {
-			all = append(all, in.of(kinds...).during(whole)...)
+			all = append(all, in.of(meanings...).during(whole)...)
 		}
-		slices.SortStableFunc(all, func(a, b *line) int { return a.Time.Compare(b.Time) })
 		values := make([]int64, steps)
-		for p, own := range all.steps(step) {
-			values[min(int(p.from.Sub(t.Start)/step), steps-1)] = int64(measure(own) + 0.5)
+		for p, inStep := range all.sortByTime().steps(step) {
+			values[min(int(p.from.Sub(t.Start)/step), steps-1)] = rounded(measure(inStep))
 		}
 		return values
 	}
-	t.Queries, t.P95MS = series(lines.count, enrich.Query), series(func(own lines) float64 { return own.quantile(0.95, qtime) }, enrich.Query)
-	t.ServerErrors, t.ClientErrors = series(lines.count, enrich.ServerError, enrich.NoSpace), series(lines.count, enrich.ClientError)
+	t.Queries = perStep(lines.count, enrich.Query)
+	t.P95MS = perStep(func(queries lines) float64 { return queries.quantile(0.95, qtime) }, enrich.Query)
+	t.ServerErrors = perStep(lines.count, enrich.ServerError, enrich.NoSpace)
+	t.ClientErrors = perStep(lines.count, enrich.ClientError)
 
-	add := func(name string, marksOf func(*incident) []Mark) {
-		lane := Lane{Name: name, Marks: []Mark{}}
+	addLane := func(name string, marksOf func(*incident) []Mark) {
+		marks := []Mark{}
 		for _, in := range incidents {
-			lane.Marks = append(lane.Marks, marksOf(in)...)
+			marks = append(marks, marksOf(in)...)
 		}
-		slices.SortStableFunc(lane.Marks, func(a, b Mark) int { return a.Time.Compare(b.Time) })
-		t.Lanes = append(t.Lanes, lane)
+		slices.SortStableFunc(marks, func(a, b Mark) int { return a.Time.Compare(b.Time) })
+		t.Lanes = append(t.Lanes, Lane{name, marks})
 	}
 	if len(incidents) > 0 && !incidents[0].FromFiles {
-		add("Alerts", (*incident).alertMarks)
-		add("Operators", (*incident).actionMarks)
+		addLane("Alerts", (*incident).alertMarks)
+		addLane("Operators", (*incident).actionMarks)
 	}
-	for _, lane := range lanes {
-		add(lane.name, func(in *incident) []Mark { return in.marks(lane.tell, whole, step) })
+	for _, name := range []string{restartsLane, zooKeeperLane, electionsLane, recoveriesLane, pausesLane, commitsLane} {
+		addLane(name, func(in *incident) []Mark { return in.logMarks(name, whole, step) })
 	}
 	return t
 }
 
-func (in *incident) marks(tell map[enrich.Meaning]func(*line) telling, whole period, step time.Duration) (marks []Mark) {
-	for p, own := range lines(in.Lines).during(whole).where(func(l *line) bool { return tell[l.Is] != nil }).steps(step) {
-		chief := own.most(func(l *line) float64 { return tell[l.Is](l).weight })
-		told := tell[chief.Is](chief)
-		mark := Mark{Fact: Fact{Text: told.text, Time: chief.Time}, Until: chief.Time, Node: chief.Node, Count: int64(own.count() + 0.5), Tone: "info"}
-		mark.Link = in.logs(p, term("node", chief.Node), term("logger", chief.Logger), term("source", chief.Source))
-		if told.weight >= grave {
+func (in *incident) logMarks(name string, whole period, step time.Duration) (marks []Mark) {
+	inLane := lines(in.Lines).during(whole).where(func(l *line) bool {
+		lane, _, _ := labelOf(l)
+		return lane == name
+	})
+	for p, inStep := range inLane.steps(step) {
+		worst := inStep.maxBy(func(l *line) float64 {
+			_, _, severity := labelOf(l)
+			return severity
+		})
+		_, text, severity := labelOf(worst)
+		mark := Mark{Fact: Fact{Text: text, Time: worst.Time}, Until: worst.Time, Node: worst.Node, Count: rounded(inStep.count())}
+		mark.Link = in.logsLink(p, term("node", worst.Node), term("logger", worst.Logger), term("source", worst.Source))
+		switch {
+		case severity >= severe:
 			mark.Tone = "error"
-		} else if told.weight >= warning {
+		case severity >= warning:
 			mark.Tone = "warn"
+		default:
+			mark.Tone = "info"
 		}
 		marks = append(marks, mark)
 	}
@@ -147,24 +169,29 @@ func (in *incident) marks(tell map[enrich.Meaning]func(*line) telling, whole per
 
 func (in *incident) alertMarks() (marks []Mark) {
 	for _, alert := range in.metric(firingAlerts) {
-		name, tone := alert.Labels["alertname"], map[bool]string{true: "error", false: "warn"}[alert.Labels["severity"] == "critical"]
-		for _, spell := range in.spells(alert, 1, anyPoint) {
-			from := later(spell.from, in.Span.Since)
-			if !spell.to.Before(from) {
-				marks = append(marks, Mark{Fact: Fact{Text: name, Time: from, Link: "/runbooks/" + name}, Until: spell.to, Count: 1, Tone: tone})
-			}
+		name, tone := alert.Labels["alertname"], "warn"
+		if alert.Labels["severity"] == "critical" {
+			tone = "error"
+		}
+		for _, firing := range in.runs(alert, anyPoint) {
+			marks = in.appendMark(marks, firing, name, "/runbooks/"+name, tone)
 		}
 	}
 	return marks
 }
 
 func (in *incident) actionMarks() (marks []Mark) {
-	for _, action := range in.actions() {
-		p, last := in.periodOf(action), action[len(action)-1]
-		if !p.to.Before(in.Span.Since) {
-			fact := Fact{Text: last.Message, Time: later(p.from, in.Span.Since), Link: in.logs(p, "kind:action")}
-			marks = append(marks, Mark{Fact: fact, Until: p.to, Count: 1, Tone: "info"})
-		}
+	for _, action := range in.of(enrich.Action).groupBy(byRID) {
+		p := in.periodOfAction(action)
+		marks = in.appendMark(marks, p, action[len(action)-1].Message, in.logsLink(p, enrich.ActionSearch), "info")
 	}
 	return marks
+}
+
+// appendMark appends a mark for something that lasted, unless it ended before the range.
+func (in *incident) appendMark(marks []Mark, p period, text, link, tone string) []Mark {
+	if p.to.Before(in.Span.Since) {
+		return marks
+	}
+	return append(marks, Mark{Fact: Fact{Text: text, Time: later(p.from, in.Span.Since), Link: link}, Until: p.to, Count: 1, Tone: tone})
 }

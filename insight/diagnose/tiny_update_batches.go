@@ -2,38 +2,42 @@ package diagnose
 
 import (
 	"fmt"
-	"regexp"
 	"time"
 
 	"helioscope/pipelines/enrich"
 	"helioscope/platform/render"
 )
 
-var tinyUpdateBatches = rule{rank: 160, cause: "tiny-update-batches", title: "Documents are sent one at a time", find: findTinyUpdateBatches}
+var tinyUpdateBatches = rule{
+	cause: "tiny-update-batches",
+	title: "Documents are sent one at a time",
+	find:  findTinyUpdateBatches,
+}
 
 // A few single documents a second cost nothing.
 const (
-	leastSingleRate  = 5
-	leastSingles     = 100
-	leastSingleShare = 0.9
+	minSingleRate  = 5
+	minSingles     = 100
+	minSingleShare = 0.9
 )
 
-var oneDocument = regexp.MustCompile(`[{,]add=\[[^,\]]*\]`)
-
 func findTinyUpdateBatches(in *incident) (all []*Finding) {
-	for collection, updates := range in.of(enrich.Update).by(byCollection) {
-		for _, singles := range updates.where(func(l *line) bool { return oneDocument.MatchString(l.Message) }).bursts(2 * time.Second) {
+	isSingle := func(l *line) bool { return enrich.AddsOneDocument(l.Message) }
+	for collection, updates := range in.of(enrich.Update).groupBy(byCollection) {
+		for _, singles := range updates.where(isSingle).bursts(2 * time.Second) {
 			when := singles.period()
-			share := singles.count() / updates.during(when).count()
-			if singles.count() < leastSingles || len(singles) < 20 || singles.rate() < leastSingleRate || share < leastSingleShare {
+			count, rate := singles.count(), singles.perSecond()
+			share := count / updates.during(when).count()
+			if count < minSingles || len(singles) < 20 || rate < minSingleRate || share < minSingleShare {
 				continue
 			}
-			all = append(all, &Finding{
-				Collection: collection, when: when,
-				Summary:  fmt.Sprintf("Clients sent %s %.0f updates a second with one document each.", collection, singles.rate()),
-				Evidence: []Fact{in.cite(singles[0], "%s in %s, %s of all, had one document.", counted(singles.count(), "update"), lasting(when.length()), render.Percent(share))},
-				Advice:   "Send 100 to 1,000 documents in a request. Each request pays for a round trip to every replica and a write to the log, so even ten make indexing several times as fast.",
-			})
+			f := &Finding{Collection: collection, when: when}
+			f.Summary = fmt.Sprintf("Clients sent %s %.0f updates a second with one document each.", collection, rate)
+			f.addEvidence(in.cite(singles[0], "%s in %s, %s of all, had one document.",
+				counted(count, "update"), duration(when.length()), render.Percent(share)))
+			f.Advice = "Send 100 to 1,000 documents in a request. Each request pays for a round trip to every replica and a write to " +
+				"the log, so even ten make indexing several times as fast."
+			all = append(all, f)
 		}
 	}
 	return all

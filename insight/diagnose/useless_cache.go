@@ -3,7 +3,6 @@ package diagnose
 import (
 	"fmt"
 
-	"helioscope/insight/evidence"
 	"helioscope/platform/render"
 )
 
@@ -14,38 +13,45 @@ const (
 	cacheEvictions = "cache evictions"
 )
 
-func cacheRate(counter string) string {
-	return fmt.Sprintf("sum by (collection, cache) (rate(helio_solr_cache_%s_total{$cluster}[$window]))", counter)
-}
-
 var uselessCache = rule{
-	rank: 170, cause: "useless-cache", title: "A cache costs more than it saves", find: findUselessCache,
-	alerts:  []string{"SolrCacheHitRatioLow", "SolrFilterCacheEvictionsHigh"},
-	metrics: map[string]string{cacheLookups: cacheRate("lookups"), cacheHits: cacheRate("hits"), cacheInserts: cacheRate("inserts"), cacheEvictions: cacheRate("evictions")},
+	cause:  "useless-cache",
+	title:  "A cache costs more than it saves",
+	find:   findUselessCache,
+	alerts: []string{"SolrCacheHitRatioLow", "SolrFilterCacheEvictionsHigh"},
+	metrics: map[string]string{
+		cacheLookups:   `sum by (collection, cache) (rate(helio_solr_cache_lookups_total{$cluster}[$window]))`,
+		cacheHits:      `sum by (collection, cache) (rate(helio_solr_cache_hits_total{$cluster}[$window]))`,
+		cacheInserts:   `sum by (collection, cache) (rate(helio_solr_cache_inserts_total{$cluster}[$window]))`,
+		cacheEvictions: `sum by (collection, cache) (rate(helio_solr_cache_evictions_total{$cluster}[$window]))`,
+	},
 }
 
-// A cache is useless if it is busy, seldom hits, and evicts for most of its lookups.
+// A cache is useless if it is busy, seldom hits, and evicts an entry for most of its lookups.
 const (
-	leastLookupRate    = 10
-	mostUselessHits    = 0.1
-	leastUselessEvicts = 0.5
+	minLookupRate        = 10
+	maxUselessHitShare   = 0.1
+	minUselessEvictShare = 0.5
 )
 
 func findUselessCache(in *incident) (all []*Finding) {
 	for _, lookups := range in.metric(cacheLookups) {
-		hits, evictions := in.like(lookups, cacheHits, "collection", "cache"), in.like(lookups, cacheEvictions, "collection", "cache")
 		cache, collection := lookups.Labels["cache"], lookups.Labels["collection"]
-		for _, spell := range in.freshSpells(lookups, 2, func(p evidence.Point) bool {
-			return p.Value >= leastLookupRate && hits.at(p.Time) < mostUselessHits*p.Value && evictions.at(p.Time) >= leastUselessEvicts*p.Value
-		}) {
-			when, rate := in.measured(spell), lookups.mean(spell)
-			all = append(all, &Finding{
-				Collection: collection, about: cache, when: when,
-				Summary:  fmt.Sprintf("The %s of %s answered %s of its lookups, and evicted its entries before they were used again.", cache, collection, render.Percent(hits.mean(spell)/rate)),
-				Evidence: []Fact{in.charted("caches", when, "Each second it had %.0f lookups, %.1f hits and %.0f evictions.", rate, hits.mean(spell), evictions.mean(spell))},
-				Advice: fmt.Sprintf(`If requests repeat but not soon enough, raise the size of <%s> in solrconfig.xml. If they do not repeat, set enabled="false" there, `+
-					"which saves its heap and its warm-up. `helio config deploy` applies either.", cache),
-			})
+		hits := in.matching(cacheHits, lookups, "collection", "cache")
+		evictions := in.matching(cacheEvictions, lookups, "collection", "cache")
+		useless := func(p point) bool {
+			rate := p.Value
+			return rate >= minLookupRate && hits.at(p.Time) < maxUselessHitShare*rate && evictions.at(p.Time) >= minUselessEvictShare*rate
+		}
+		for _, run := range in.rateRuns(lookups, 2, useless) {
+			lookupRate, hitRate := lookups.mean(run), hits.mean(run)
+			f := &Finding{Collection: collection, subject: cache, when: in.measuredBy(run)}
+			f.Summary = fmt.Sprintf("The %s of %s answered %s of its lookups, and evicted its entries before they were used again.",
+				cache, collection, render.Percent(hitRate/lookupRate))
+			f.addEvidence(in.citeDashboard("caches", f.when, "Each second it had %.0f lookups, %.1f hits and %.0f evictions.",
+				lookupRate, hitRate, evictions.mean(run)))
+			f.Advice = "If requests repeat but not soon enough, raise the size of <" + cache + "> in solrconfig.xml. If they do not " +
+				"repeat, set enabled=\"false\" there, which saves its heap and its warm-up. `helio config deploy` applies either."
+			all = append(all, f)
 		}
 	}
 	return all

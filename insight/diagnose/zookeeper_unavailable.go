@@ -6,111 +6,132 @@ import (
 	"strings"
 	"time"
 
-	"helioscope/insight/evidence"
 	"helioscope/pipelines/enrich"
 )
 
 const quorum = "quorum"
 
 var zooKeeperUnavailable = rule{
-	rank: 30, cause: "zookeeper-unavailable", title: "ZooKeeper had no quorum", find: findZooKeeperUnavailable, breaks: true,
+	cause:    "zookeeper-unavailable",
+	title:    "ZooKeeper had no quorum",
+	find:     findZooKeeperUnavailable,
+	disrupts: true,
 	explains: []string{"slow-shard", "cpu-saturated"},
-	alerts:   []string{"ZooKeeperQuorumLost", "ZooKeeperQuorumAtRisk", "ZooKeeperServerDown", "ClusterStateUnreadable", "ShardDown", "ShardLeaderless", "SolrServerErrorsHigh"},
-	metrics:  map[string]string{quorum: `min by (cluster) (min_over_time(helio_zookeeper_quorum{$ensemble}[$step]) or helio_zookeeper_quorum{$ensemble})`},
+	alerts: []string{
+		"ZooKeeperQuorumLost", "ZooKeeperQuorumAtRisk", "ZooKeeperServerDown", "ClusterStateUnreadable", "ShardDown", "ShardLeaderless",
+		"SolrServerErrorsHigh",
+	},
+	metrics: map[string]string{
+		quorum: `min by (cluster) (min_over_time(helio_zookeeper_quorum{$ensemble}[$step]) or helio_zookeeper_quorum{$ensemble})`,
+	},
 }
 
-// shortestQuorumLoss is longer than an election.
-const shortestQuorumLoss = 10 * time.Second
+// minQuorumLoss is longer than an ordinary election.
+const minQuorumLoss = 10 * time.Second
 
-type quorumLoss struct {
-	period
-	open  bool
-	facts []Fact
-}
+const quorumAdvice = "Get a majority of its servers running and in touch with each other: `helio status` shows which are down. " +
+	"Then look in their logs for slow fsyncs, full disks and pauses. Run three or five servers, on hosts and disks of their own. " +
+	"Solr reconnects by itself."
 
 func findZooKeeperUnavailable(in *incident) (all []*Finding) {
-	for _, loss := range in.quorumLost {
-		f := &Finding{when: loss.period, Evidence: loss.facts}
-		f.Summary = fmt.Sprintf("ZooKeeper did not serve for %s. Solr takes no updates without it, and cannot elect leaders.", lasting(loss.length()))
-		if loss.open {
+	elections := in.of(enrich.Ensemble).where(func(l *line) bool { return !strings.Contains(l.Message, "Expiring") })
+	for _, loss := range in.quorumLosses {
+		f := &Finding{when: loss.period, Evidence: loss.facts, Advice: quorumAdvice}
+		f.Summary = fmt.Sprintf("ZooKeeper did not serve for %s. Solr takes no updates without it, and cannot elect leaders.",
+			duration(loss.length()))
+		if loss.ongoing {
 			f.Summary += " It had not come back."
 		}
-		own := in.of(enrich.Ensemble).during(loss.widened(aftermath)).where(func(l *line) bool { return !strings.Contains(l.Message, "Expiring") })
-		if len(own) > 0 {
-			f.Evidence = append(f.Evidence, in.cite(own[0], "Its servers held an election."))
+		nearby := elections.during(loss.widened(aftermath))
+		if len(nearby) > 0 {
+			f.addEvidence(in.cite(nearby[0], "Its servers held an election."))
 		}
-		f.Advice = "Get a majority of its servers running and in touch with each other: `helio status` shows which are down. Then look in their logs for slow fsyncs, " +
-			"full disks and pauses. Run three or five servers, on hosts and disks of their own. Solr reconnects by itself."
 		all = append(all, f)
 	}
 	return all
 }
 
-func (in *incident) withoutQuorum(p period) bool {
-	return slices.ContainsFunc(in.quorumLost, func(loss quorumLoss) bool { return loss.overlaps(p) })
-}
-
-func (in *incident) findQuorumLosses() []quorumLoss {
-	all := in.allCutOff()
+// findQuorumLosses merges the losses that Solr's logs show with those that the meta node's probes saw.
+func (in *incident) findQuorumLosses() []*outage {
+	all := in.quorumLossesInLogs()
 	for _, serving := range in.metric(quorum) {
-		for _, spell := range in.spells(serving, 1, func(point evidence.Point) bool { return point.Value == 0 }) {
-			fact := in.charted("cluster", spell, "The meta node saw no quorum in the ensemble %s for about %s.", serving.Labels["cluster"], lasting(spell.length()+in.Step))
-			at := slices.IndexFunc(all, func(loss quorumLoss) bool { return loss.overlaps(spell.widened(in.Step)) })
+		for _, down := range in.runs(serving, isZero) {
+			fact := in.citeDashboard("cluster", down, "The meta node saw no quorum in the ensemble %s for about %s.",
+				serving.Labels["cluster"], duration(down.length()+in.Step))
+			wider := down.widened(in.Step)
+			known := slices.IndexFunc(all, func(loss *outage) bool { return loss.overlaps(wider) })
+			// If Solr noticed nothing, it may be only the meta node that cannot reach ZooKeeper.
+			solrNoticed := len(in.of(enrich.SessionSuspended, enrich.SessionUnheard).during(down.widened(aftermath))) > 0
 			switch {
-			case at >= 0:
-				all[at].facts, all[at].from = append(all[at].facts, fact), earlier(all[at].from, spell.from)
-			// Solr must have noticed too, or it is only the meta node that cannot reach it.
-			case serving.at(spell.from.Add(-in.Step)) == 1 && spell.length() > 0 && len(in.of(enrich.SessionSuspended, enrich.SessionUnheard).during(spell.widened(aftermath))) > 0:
-				all = append(all, quorumLoss{period{spell.from.Add(-in.Step / 2), spell.to}, serving.at(spell.to.Add(in.Step)) != 1, []Fact{fact}})
+			case known >= 0:
+				loss := all[known]
+				loss.facts = append(loss.facts, fact)
+				loss.from = earlier(loss.from, down.from)
+			case solrNoticed && serving.at(wider.from) == 1 && down.length() > 0:
+				loss := in.probedOutage(serving, down)
+				loss.facts = []Fact{fact}
+				all = append(all, loss)
 			}
 		}
 	}
-	return slices.DeleteFunc(all, func(loss quorumLoss) bool { return instant(loss.from).widened(aftermath / 2).overlapsAny(in.planned) })
+	return slices.DeleteFunc(all, func(loss *outage) bool { return instant(loss.from).widened(aftermath / 2).overlapsAny(in.planned) })
 }
 
-// allCutOff finds the times in which every node that was running tried to reach ZooKeeper and could not.
-func (in *incident) allCutOff() (all []quorumLoss) {
-	type cutOff struct {
-		period
-		first *line
-	}
-	var cuts []cutOff
-	for _, own := range in.of(enrich.SessionSuspended, enrich.SessionConnected, enrich.Started, enrich.Stopping).by(byNode) {
-		for i, l := range own {
-			if l.Is != enrich.SessionSuspended || i > 0 && own[i-1].Is == enrich.SessionSuspended {
+// disconnection is a period in which one node tried to reach ZooKeeper and could not.
+type disconnection struct {
+	period
+	first *line
+}
+
+// disconnections returns those that are longer than an election, in order of their start.
+func (in *incident) disconnections() (all []disconnection) {
+	for _, changes := range in.of(enrich.SessionSuspended, enrich.SessionConnected, enrich.Started, enrich.Stopping).groupBy(byNode) {
+		for i, l := range changes {
+			if l.Is != enrich.SessionSuspended || i > 0 && changes[i-1].Is == enrich.SessionSuspended {
 				continue
 			}
-			cut := cutOff{period{l.Time, in.Span.Until}, l}
-			end := slices.IndexFunc(own[i:], func(l *line) bool { return l.Is != enrich.SessionSuspended })
+			d := disconnection{period{l.Time, in.Span.Until}, l}
+			end := slices.IndexFunc(changes[i:], func(l *line) bool { return l.Is != enrich.SessionSuspended })
 			if end >= 0 {
-				cut.to = own[i+end].Time
+				d.to = changes[i+end].Time
 			}
-			if cut.length() >= shortestQuorumLoss {
-				cuts = append(cuts, cut)
+			if d.length() >= minQuorumLoss {
+				all = append(all, d)
 			}
 		}
 	}
-	slices.SortFunc(cuts, func(a, b cutOff) int { return a.from.Compare(b.from) })
-	for _, cut := range cuts {
+	slices.SortFunc(all, func(a, b disconnection) int { return a.from.Compare(b.from) })
+	return all
+}
+
+// quorumLossesInLogs finds the periods in which every running node was disconnected.
+func (in *incident) quorumLossesInLogs() (all []*outage) {
+	disconnections := in.disconnections()
+	for _, d := range disconnections {
 		var nodes []string
-		shared := cut.period
-		for _, other := range cuts {
-			if other.overlaps(cut.period) && !slices.Contains(nodes, other.first.Node) {
-				nodes, shared = append(nodes, other.first.Node), period{later(shared.from, other.from), earlier(shared.to, other.to)}
+		shared := d.period
+		for _, other := range disconnections {
+			if other.overlaps(d.period) && !slices.Contains(nodes, other.first.Node) {
+				nodes = append(nodes, other.first.Node)
+				shared = shared.intersection(other.period)
 			}
 		}
-		running := lines(in.Lines).during(shared).where(func(l *line) bool { return l.Source == "solr" }).distinct(byNode)
-		servedThroughout := slices.ContainsFunc(in.metric(quorum), func(s series) bool { return s.mean(shared) == 1 && len(s.during(shared)) > 1 })
-		if !servedThroughout && shared.length() > 0 && !slices.ContainsFunc(running, func(node string) bool { return !slices.Contains(nodes, node) }) &&
-			!slices.ContainsFunc(all, func(loss quorumLoss) bool { return loss.overlaps(shared) }) {
-			fact := in.cite(cut.first, "%s could reach none of its servers, and no node is known that could.", listed(nodes))
-			// Servers that hang are given up only after a while.
-			unheard := in.of(enrich.SessionUnheard).during(instant(cut.from).widened(2 * time.Second))
-			if len(unheard) > 0 {
-				cut.from = cut.from.Add(-time.Duration(unheardMS(unheard[0])) * time.Millisecond)
-			}
-			all = append(all, quorumLoss{period{cut.from, shared.to}, shared.to.Equal(in.Span.Until), []Fact{fact}})
+		running := lines(in.Lines).during(shared).solrNodes()
+		someConnected := slices.ContainsFunc(running, func(node string) bool { return !slices.Contains(nodes, node) })
+		probesSawQuorum := slices.ContainsFunc(in.metric(quorum), func(s series) bool {
+			return s.mean(shared) == 1 && len(s.during(shared)) > 1
+		})
+		if someConnected || probesSawQuorum || shared.length() <= 0 || overlapsOutage(shared, all) {
+			continue
 		}
+		fact := in.cite(d.first, "%s could reach none of its servers, and no node is known that could.", shortList(nodes))
+		loss := &outage{period: period{d.from, shared.to}, ongoing: shared.to.Equal(in.Span.Until), facts: []Fact{fact}}
+		// A client gives up on a server that hangs only after a while, so the loss began that much earlier.
+		unheard := in.of(enrich.SessionUnheard).during(instant(d.from).widened(2 * time.Second))
+		if len(unheard) > 0 {
+			loss.from = d.from.Add(-enrich.UnheardFor(unheard[0].Message))
+		}
+		all = append(all, loss)
 	}
 	return all
 }

@@ -9,83 +9,84 @@ import (
 	"helioscope/platform/timerange"
 )
 
-// Comparison sets a digest against that of another time.
+// Comparison compares a digest with that of a baseline, which Since, Until and Totals describe.
 type Comparison struct {
 	Since  time.Time `json:"since,omitzero"`
 	Until  time.Time `json:"until,omitzero"`
 	Totals Totals    `json:"totals"`
-	// Changes has first the fingerprints whose load changed most, either way.
+	// Changes starts with the fingerprints whose load rose or fell the most.
 	Changes []Change `json:"changes"`
-	// Fingerprints counts those of either time, whether or not Changes has them.
+	// Fingerprints is how many Changes there would be with no limit.
 	Fingerprints int `json:"fingerprints"`
-	// NewErrors are the causes that the other time did not have.
+	// NewErrors are the causes that the baseline did not have.
 	NewErrors []Failure `json:"new_errors"`
-	// NewCauses counts them, whether or not NewErrors has them.
+	// NewCauses is how many NewErrors there would be with no limit.
 	NewCauses int `json:"new_causes"`
 }
 
-// Change is one fingerprint in both times.
+// Change is the load of one fingerprint in the baseline and in the digest.
 type Change struct {
 	Fingerprint string `json:"fingerprint"`
 	Before      Load   `json:"before"`
 	After       Load   `json:"after"`
 }
 
-// Load is by the minute, so that times of different length can be compared.
+// Load is measured per minute, so that spans of different length can be compared.
 type Load struct {
 	Count     int64   `json:"count"`
 	PerMinute float64 `json:"per_minute"`
-	// MSPerMinute is the query time that each minute brought.
+	// MSPerMinute is the total query time per minute.
 	MSPerMinute float64 `json:"ms_per_minute"`
 	P50MS       int64   `json:"p50_ms"`
 	P95MS       int64   `json:"p95_ms"`
 	P99MS       int64   `json:"p99_ms"`
 }
 
-// Growth is the change of the query time that each minute brought.
+// Growth is the change in query time per minute.
 func (c Change) Growth() float64 { return c.After.MSPerMinute - c.Before.MSPerMinute }
 
-// minutes is the length of a span, whose open ends are those of the digest's events.
-func (d *Digest) minutes(span timerange.Range) float64 {
-	return max(cmp.Or(span.Until, d.until).Sub(cmp.Or(span.Since, d.since)), time.Second).Minutes()
-}
-
+// loads returns the load of each fingerprint. Where the span is open, it ends with the digest's events.
 func (d *Digest) loads(span timerange.Range) map[string]Load {
-	loads, minutes := map[string]Load{}, d.minutes(span)
+	length := cmp.Or(span.Until, d.until).Sub(cmp.Or(span.Since, d.since))
+	minutes := max(length, time.Second).Minutes()
+	loads := map[string]Load{}
 	for fingerprint, r := range d.workload().fingerprints.rows {
 		t := &r.value
-		loads[fingerprint] = Load{t.count, float64(t.count) / minutes, t.total / minutes, t.percentile(50), t.percentile(95), t.percentile(99)}
+		loads[fingerprint] = Load{
+			t.count, float64(t.count) / minutes, t.total / minutes, t.percentile(50), t.percentile(95), t.percentile(99),
+		}
 	}
 	return loads
 }
 
-// Compare is Report, with a comparison to a baseline. The spans are those that the digests are of.
+// Compare is Report with a comparison to a baseline. Each digest comes with the span that it covers.
 func (d *Digest) Compare(span timerange.Range, baseline *Digest, baselineSpan timerange.Range, limit int) Report {
 	report, earlier := d.Report(limit), baseline.Report(0)
-	comparison := &Comparison{Since: earlier.Since, Until: earlier.Until, Totals: earlier.Totals, Changes: []Change{}, NewErrors: []Failure{}}
-	before, after := baseline.loads(baselineSpan), d.loads(span)
-	for fingerprint, load := range after {
-		comparison.Changes = append(comparison.Changes, Change{fingerprint, before[fingerprint], load})
+	before := baseline.loads(baselineSpan)
+	changes := []Change{}
+	for fingerprint, load := range d.loads(span) {
+		changes = append(changes, Change{fingerprint, before[fingerprint], load})
 		delete(before, fingerprint)
 	}
 	for fingerprint, load := range before {
-		comparison.Changes = append(comparison.Changes, Change{Fingerprint: fingerprint, Before: load})
+		changes = append(changes, Change{Fingerprint: fingerprint, Before: load})
 	}
-	slices.SortFunc(comparison.Changes, func(a, b Change) int {
+	slices.SortFunc(changes, func(a, b Change) int {
 		return cmp.Or(cmp.Compare(math.Abs(b.Growth()), math.Abs(a.Growth())), cmp.Compare(a.Fingerprint, b.Fingerprint))
 	})
-	comparison.Fingerprints = len(comparison.Changes)
-	comparison.Changes = comparison.Changes[:min(limit, len(comparison.Changes))]
-	for _, r := range d.failures.causes.sorted(byWeight) {
+	newErrors := []Failure{}
+	for _, r := range d.failures.causes.byWeight() {
 		if baseline.failures.causes.rows[r.key] == nil {
-			comparison.NewErrors = append(comparison.NewErrors, r.value)
+			newErrors = append(newErrors, r.value)
 		}
 	}
-	comparison.NewCauses = len(comparison.NewErrors)
-	comparison.NewErrors = comparison.NewErrors[:min(limit, len(comparison.NewErrors))]
+	report.Comparison = &Comparison{
+		Since: earlier.Since, Until: earlier.Until, Totals: earlier.Totals,
+		Changes: firstOf(changes, limit), Fingerprints: len(changes),
+		NewErrors: firstOf(newErrors, limit), NewCauses: len(newErrors),
+	}
 	for _, note := range earlier.Notes {
 		report.Notes = append(report.Notes, "Baseline: "+note)
 	}
-	report.Comparison = comparison
 	return report
 }

@@ -1,7 +1,6 @@
 package digest
 
 import (
-	"fmt"
 	"io"
 	"strings"
 
@@ -11,30 +10,7 @@ import (
 // Tables are the names that WriteCSV takes.
 var Tables = []string{"queries", "filters", "errors", "changes"}
 
-// Shortfall is "" if the report has every row of one of the Tables, and else such as " (20 of 312)".
-func (r Report) Shortfall(table string) string {
-	switch table {
-	case "queries":
-		return shortfall(len(r.Queries), r.Totals.Fingerprints)
-	case "filters":
-		return shortfall(len(r.Filters), r.Totals.FilterShapes)
-	case "errors":
-		return shortfall(len(r.Errors), r.Totals.Causes)
-	}
-	return shortfall(len(r.Comparison.Changes), r.Comparison.Fingerprints)
-}
-
-// NewErrorsShortfall is Shortfall for the errors that the baseline did not have.
-func (c Comparison) NewErrorsShortfall() string { return shortfall(len(c.NewErrors), c.NewCauses) }
-
-func shortfall(listed, total int) string {
-	if listed >= total {
-		return ""
-	}
-	return fmt.Sprintf(" (%s of %s)", render.Count(int64(listed)), render.Count(int64(total)))
-}
-
-// WriteCSV writes one of the report's lists.
+// WriteCSV writes one of the report's Tables.
 func (r Report) WriteCSV(out io.Writer, name string) error {
 	var rows [][]any
 	headings := ""
@@ -50,7 +26,9 @@ func (r Report) WriteCSV(out io.Writer, name string) error {
 	case "filters":
 		headings = "fingerprint count distinct repeat_share total_ms cached advice example rewritten"
 		for _, f := range r.Filters {
-			rows = append(rows, []any{f.Fingerprint, f.Count, f.Distinct, f.RepeatShare, f.TotalMS, f.Cached, f.Advice, f.Example, f.Rewritten})
+			rows = append(rows, []any{
+				f.Fingerprint, f.Count, f.Distinct, f.RepeatShare, f.TotalMS, f.Cached, f.Advice, f.Example, f.Rewritten,
+			})
 		}
 	case "errors":
 		headings = "side root_cause reason count first last example"
@@ -60,7 +38,10 @@ func (r Report) WriteCSV(out io.Writer, name string) error {
 	case "changes":
 		headings = "fingerprint before_per_minute after_per_minute before_ms_per_minute after_ms_per_minute before_p95_ms after_p95_ms"
 		for _, c := range r.Comparison.Changes {
-			rows = append(rows, []any{c.Fingerprint, c.Before.PerMinute, c.After.PerMinute, c.Before.MSPerMinute, c.After.MSPerMinute, c.Before.P95MS, c.After.P95MS})
+			rows = append(rows, []any{
+				c.Fingerprint, c.Before.PerMinute, c.After.PerMinute, c.Before.MSPerMinute, c.After.MSPerMinute,
+				c.Before.P95MS, c.After.P95MS,
+			})
 		}
 	}
 	sheet := render.NewSheet(out, strings.Fields(headings))

@@ -19,7 +19,8 @@ var start = time.Date(2026, 1, 31, 9, 0, 0, 0, time.UTC)
 
 // request is a line that is logged some milliseconds after start.
 func request(millis int, params, figures string, args ...any) *event.Event {
-	return &event.Event{Time: start.Add(time.Duration(millis) * time.Millisecond), Level: "INFO", Message: fmt.Sprintf("path=/select params={"+params+"} "+figures, args...)}
+	message := fmt.Sprintf("path=/select params={"+params+"} "+figures, args...)
+	return &event.Event{Time: start.Add(time.Duration(millis) * time.Millisecond), Level: "INFO", Message: message}
 }
 
 func digestOf(events ...*event.Event) *Digest {
@@ -55,10 +56,12 @@ func TestAQueryCountsOnce(t *testing.T) {
 		e.Message = "slow: " + e.Message
 		return e
 	}
-	report := digestOf(slow(), request(5, "q=a:1&isShard=true&rid=r", "status=0 QTime=4"), request(9, "q=a:1", "rid=r hits=0 status=0 QTime=9"),
+	report := digestOf(slow(), request(5, "q=a:1&isShard=true&rid=r", "status=0 QTime=4"),
+		request(9, "q=a:1", "rid=r hits=0 status=0 QTime=9"),
 		request(20, "q=a:2", "hits=8 status=0 QTime=1"), request(30, "q=a:3", "status=500 QTime=2")).Report(9)
 	q, totals := report.Queries[0], report.Totals
-	got := fmt.Sprint(len(report.Queries), q.Count, q.TotalMS, q.MeanHits, q.ZeroHitShare, q.Errors, q.Example.ID, totals.ShardRequests, totals.SlowCopies)
+	got := fmt.Sprint(len(report.Queries), q.Count, q.TotalMS, q.MeanHits, q.ZeroHitShare, q.Errors, q.Example.ID, totals.ShardRequests,
+		totals.SlowCopies)
 	if got != "1 3 12 4 0.5 1r1 1" {
 		t.Errorf("got %s", got)
 	}
@@ -74,7 +77,8 @@ func TestAnEmptyDigestSaysWhatToCheck(t *testing.T) {
 		t.Errorf("with no event: %q", notes)
 	}
 	notice := &event.Event{Time: time.Unix(1, 0), Level: "WARN", Message: "a warning"}
-	if notes := digestOf(notice).Report(9).Notes; len(notes) != 1 || !strings.Contains(notes[0], "SolrCore.Request") {
+	notes = digestOf(notice).Report(9).Notes
+	if len(notes) != 1 || !strings.Contains(notes[0], "SolrCore.Request") {
 		t.Errorf("with no query: %q", notes)
 	}
 }
@@ -108,14 +112,16 @@ func TestABodysShapeComesFromItsOwnShardLines(t *testing.T) {
 func TestFiltersThatSeldomRepeatAreNamed(t *testing.T) {
 	d := New()
 	for i := range 200 {
-		d.Add(request(i, "q=a&fq=cat:%d&fq={!frange+l%%3D%d}p&fq={!cache%%3Dfalse}u:%[2]d&fq=at:[NOW-1DAY+TO+*]&fq=day:[NOW/DAY-1DAY+TO+*]&fq={!term+f%%3Dv+v%%3D$v}&v=%[2]d", "status=0 QTime=0", i%20, i))
+		d.Add(request(i, "q=a&fq=cat:%d&fq={!frange+l%%3D%d}p&fq={!cache%%3Dfalse}u:%[2]d&fq=at:[NOW-1DAY+TO+*]&"+
+			"fq=day:[NOW/DAY-1DAY+TO+*]&fq={!term+f%%3Dv+v%%3D$v}&v=%[2]d", "status=0 QTime=0", i%20, i))
 	}
 	var got []string
 	for _, f := range d.Report(9).Filters {
 		got = append(got, fmt.Sprint(f.Fingerprint, " ", f.Count, f.Distinct, " ", f.Rewritten))
 	}
 	want := []string{
-		"at:[? TO *] 200 200 {!cache=false}at:[NOW-1DAY TO *]", "{!frange l=?}p 200 200 {!frange cache=false l=0}p", "{!term f=v v=$v} 200 200 {!term cache=false f=v v=$v}",
+		"at:[? TO *] 200 200 {!cache=false}at:[NOW-1DAY TO *]", "{!frange l=?}p 200 200 {!frange cache=false l=0}p",
+		"{!term f=v v=$v} 200 200 {!term cache=false f=v v=$v}",
 		"cat:? 200 20 ", "day:[? TO *] 200 1 ", "{!cache=false}u:? 200 200 ",
 	}
 	if !slices.Equal(got, want) {
@@ -190,7 +196,7 @@ func TestTheTimelineLosesNothingOverAnySpan(t *testing.T) {
 		for _, count := range counts {
 			sum += count
 		}
-		if sum != int64(len(times)) || len(counts) > mostSteps+1 {
+		if sum != int64(len(times)) || len(counts) > maxSteps+1 {
 			t.Fatalf("%d of %d queries, in %d steps", sum, len(times), len(counts))
 		}
 	})

@@ -14,7 +14,7 @@ const MaxCauses = 2000
 // Failure is all the errors with one root cause.
 type Failure struct {
 	Side string `json:"side"`
-	// RootCause is "" for errors without an exception. Reason is the pattern of its message, or of theirs.
+	// RootCause is "" for errors without an exception. Reason is the pattern of the exception's message, or else of the line's.
 	RootCause string    `json:"root_cause"`
 	Reason    string    `json:"reason"`
 	Count     int64     `json:"count"`
@@ -23,15 +23,19 @@ type Failure struct {
 	Example   Example   `json:"example"`
 }
 
-// failures groups errors. Solr logs a server's error in the handler and again in the servlet, and that counts once.
+// failures groups errors by their root cause.
 type failures struct {
 	causes *table[Failure]
-	counts map[string]int64
-	latest map[string]logged
+	// counts is keyed by side, and lastOfThread by node and thread.
+	counts       map[string]int64
+	lastOfThread map[string]loggedError
 }
 
-// logged is a thread's last error.
-type logged struct {
+func newFailures() failures {
+	return failures{newTable[Failure](MaxCauses), map[string]int64{}, map[string]loggedError{}}
+}
+
+type loggedError struct {
 	cause, logger string
 	at            time.Time
 }
@@ -40,23 +44,24 @@ func (f *failures) add(e *event.Event) {
 	class, reason := enrich.CauseOf(e)
 	side, pattern := enrich.SideOf(e), enrich.Pattern(reason)
 	cause, thread := class+" "+pattern, e.Node+e.Thread
-	before := f.latest[thread]
+	// Solr logs a server error in the handler and again in the servlet. That counts once.
+	before := f.lastOfThread[thread]
 	if before.cause == cause && before.logger != e.Logger && e.Time.Sub(before.at).Abs() < time.Second {
-		delete(f.latest, thread)
+		delete(f.lastOfThread, thread)
 		return
 	}
-	if len(f.latest) > 1000 {
-		clear(f.latest)
+	if len(f.lastOfThread) > 1000 {
+		clear(f.lastOfThread)
 	}
-	f.latest[strings.Clone(thread)] = logged{cause, strings.Clone(e.Logger), e.Time}
+	f.lastOfThread[strings.Clone(thread)] = loggedError{cause, strings.Clone(e.Logger), e.Time}
 	f.counts[side]++
 	failure := f.causes.add(side+cause, 1)
-	failure.Count++
-	if failure.Count == 1 {
+	if failure.Count == 0 {
 		headline, _, _ := strings.Cut(e.Stack, "\n")
 		example := exampleOf(e, strings.TrimSuffix(e.Message+"\n"+headline, "\n"))
-		*failure = Failure{Side: side, RootCause: strings.Clone(class), Reason: pattern, Count: 1, First: e.Time, Last: e.Time, Example: example}
+		*failure = Failure{Side: side, RootCause: strings.Clone(class), Reason: pattern, First: e.Time, Last: e.Time, Example: example}
 	}
+	failure.Count++
 	if e.Time.Before(failure.First) {
 		failure.First = e.Time
 	} else if e.Time.After(failure.Last) {

@@ -6,20 +6,20 @@ import (
 	"github.com/DataDog/sketches-go/ddsketch"
 )
 
-// accuracy leaves room, within 2%, for rounding to whole milliseconds.
+// accuracy is the relative error of the sketch. It leaves room for rounding to whole milliseconds within the promised 2%.
 const accuracy = 0.005
 
-// latencies is the times of some requests.
+// latencies collects the QTimes of some requests.
 type latencies struct {
 	sketch     *ddsketch.DDSketch
 	total, max float64
 	decades    [len(Decades)]int64
 }
 
-// Decades name the steps of a Latency's Spread.
+// Decades name the buckets of a Latency's Spread.
 var Decades = [...]string{"under 1 ms", "1 ms", "10 ms", "100 ms", "1 s", "10 s and more"}
 
-// Latency sums up the times of some requests. A percentile is the nearest rank's.
+// Latency sums up the QTimes of some requests. Percentiles use the nearest-rank method.
 type Latency struct {
 	TotalMS int64   `json:"total_ms"`
 	P50MS   int64   `json:"p50_ms"`
@@ -34,7 +34,8 @@ func (l *latencies) add(millis float64) {
 		l.sketch, _ = ddsketch.NewDefaultDDSketch(accuracy) // It refuses only an accuracy outside 0 to 1.
 	}
 	_ = l.sketch.Add(millis) // A QTime is finite.
-	l.total, l.max = l.total+millis, max(l.max, millis)
+	l.total += millis
+	l.max = max(l.max, millis)
 	decade := 0
 	for bound := 1.0; millis >= bound && decade < len(Decades)-1; bound *= 10 {
 		decade++
@@ -51,7 +52,7 @@ func (l *latencies) percentile(percent float64) int64 {
 	if rank >= count-1 {
 		return int64(l.max)
 	}
-	// The sketch rounds its rank down.
+	// The sketch rounds its rank down, so aim a little above the one that is wanted.
 	value, _ := l.sketch.GetValueAtQuantile((rank + 0.25) / (count - 1))
 	return int64(min(math.Round(value), l.max))
 }

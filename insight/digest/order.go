@@ -52,7 +52,7 @@ func ParseOrder(name string) (Order, error) {
 	return Order{index}, nil
 }
 
-// Title is the figure in words.
+// Title names the figure in words.
 func (o Order) Title() string { return rankings[o.index].title }
 
 // MarshalText gives the name that ParseOrder reads.
@@ -64,7 +64,7 @@ func (o *Order) UnmarshalText(name []byte) (err error) {
 	return err
 }
 
-// rank lists all fingerprints. Of two with the same figure, the costlier is first.
+// rank sorts all fingerprints by the figure. Of two with the same figure, the one with more total time is first.
 func (o Order) rank(fingerprints *table[queryTally]) []*row[queryTally] {
-	return sortedBy(fingerprints.sorted(byWeight), func(r *row[queryTally]) float64 { return rankings[o.index].figure(&r.value) })
+	return sortedBy(fingerprints.byWeight(), func(r *row[queryTally]) float64 { return rankings[o.index].figure(&r.value) })
 }

@@ -23,7 +23,8 @@ func TestAShortListHasTheGreatestOfAllShapes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		d := New()
 		for range rapid.IntRange(1, 100).Draw(t, "queries") {
-			d.Add(request(0, "q=f%d:a", "hits=%d status=%d QTime=%d", rapid.IntRange(0, 12).Draw(t, "shape"), rapid.IntRange(0, 3).Draw(t, "hits"),
+			d.Add(request(0, "q=f%d:a", "hits=%d status=%d QTime=%d", rapid.IntRange(0, 12).Draw(t, "shape"),
+				rapid.IntRange(0, 3).Draw(t, "hits"),
 				rapid.SampledFrom([]int{0, 400}).Draw(t, "status"), rapid.IntRange(0, 900).Draw(t, "time")))
 		}
 		name := rapid.SampledFrom(strings.Split(OrderNames(), ", ")).Draw(t, "sort")
@@ -86,7 +87,8 @@ func TestAListThatIsCutSaysSo(t *testing.T) {
 			}
 		}
 		var page strings.Builder
-		if err := report.WriteHTML(&page, "", start.Location()); err != nil || strings.Count(page.String(), " (2 of 3)</h2>") != 5*(3-limit) {
+		if err := report.WriteHTML(&page, "", start.Location()); err != nil ||
+			strings.Count(page.String(), " (2 of 3)</h2>") != 5*(3-limit) {
 			t.Errorf("the page of %d rows has other headings, or %v", limit, err)
 		}
 	}

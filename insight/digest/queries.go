@@ -1,21 +1,22 @@
 package digest
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
 
 	"helioscope/insight/trace"
+	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/event"
-	"helioscope/pipelines/shape"
 )
 
 // MaxFingerprints is how many fingerprints are counted exactly.
 const MaxFingerprints = 10_000
 
 const (
-	exampleBytes    = 1500
-	mostCollections = 5
+	exampleBytes   = 1500
+	maxCollections = 5
 )
 
 // Query is all the queries of one fingerprint.
@@ -24,16 +25,16 @@ type Query struct {
 	Collections []string `json:"collections,omitempty"`
 	Count       int64    `json:"count"`
 	Latency
-	// Share is its part of the time of all queries.
+	// Share is its fraction of the time of all queries.
 	Share        float64 `json:"share"`
 	MeanHits     float64 `json:"mean_hits"`
 	ZeroHitShare float64 `json:"zero_hit_share"`
 	Errors       int64   `json:"errors"`
 	// FromShards counts those whose shape was taken from their requests to shards.
 	FromShards int64 `json:"from_shards,omitempty"`
-	// Unknown says that the log does not have the query.
+	// Unknown is true if the log does not have the query, as it came in a body.
 	Unknown bool `json:"unknown,omitempty"`
-	// Exact is false if its first queries may be uncounted. Their time is at most ErrorMS.
+	// Exact is false if its earliest queries may have been dropped from the count. They took at most ErrorMS in all.
 	Exact   bool  `json:"exact"`
 	ErrorMS int64 `json:"error_ms,omitempty"`
 	// Example is the slowest.
@@ -54,10 +55,11 @@ func exampleOf(e *event.Event, message string) Example {
 type queryTally struct {
 	latencies
 	count, errors, fromShards int64
-	answered, empty           int64
-	hits                      float64
-	collections               []string
-	example                   Example
+	// answered counts the queries that succeeded with a number of hits, and empty those of them with none.
+	answered, empty int64
+	hits            float64
+	collections     []string
+	example         Example
 }
 
 // workload is the queries of one log: the ordinary one, or the slow one.
@@ -66,7 +68,8 @@ type workload struct {
 	fingerprints *table[queryTally]
 	filters      *table[filterTally]
 	timeline     timeline
-	unknown, cut int64
+	// unlogged counts the queries whose shape is not known, and cut those whose line was cut before its QTime.
+	unlogged, cut int64
 }
 
 func newWorkload() *workload {
@@ -76,35 +79,33 @@ func newWorkload() *workload {
 	return &workload{fingerprints: fingerprints, filters: newTable[filterTally](MaxFilters)}
 }
 
-// add counts a query whose filters are among params, which are its own or a shard request's.
-func (w *workload) add(e *event.Event, params string, fromShards bool) {
+// add counts a query. shardParams is "" unless its parameters had to be taken from one of its requests to shards.
+func (w *workload) add(e *event.Event, shardParams string) {
 	t := w.fingerprints.add(e.Fingerprint, e.QTime.Value)
 	if t.count == 0 || e.QTime.Value > t.max {
 		t.example = exampleOf(e, e.Message)
 	}
 	t.add(e)
-	if fromShards {
+	params := shardParams
+	if params == "" {
+		params = enrich.Params(e)
+	} else {
 		t.fromShards++
 	}
-	name := collectionOf(e)
-	if name != "" && len(t.collections) < mostCollections && !slices.Contains(t.collections, name) {
+	name := cmp.Or(e.Collection, e.Core)
+	if name != "" && len(t.collections) < maxCollections && !slices.Contains(t.collections, name) {
 		t.collections = append(t.collections, strings.Clone(event.Cut(name, 200)))
 	}
-	if strings.HasSuffix(e.Fingerprint, shape.NotLogged) {
-		w.unknown++
+	if enrich.IsUnlogged(e.Fingerprint) {
+		w.unlogged++
 	} else if !e.QTime.Valid {
 		w.cut++
 	}
 	w.all.add(e)
 	w.timeline.add(e)
-	w.addFilters(e, params)
-}
-
-func collectionOf(e *event.Event) string {
-	if e.Collection != "" {
-		return e.Collection
+	if e.Status.Value == 0 {
+		w.addFilters(e, params)
 	}
-	return e.Core
 }
 
 func (t *queryTally) add(e *event.Event) {
@@ -115,7 +116,8 @@ func (t *queryTally) add(e *event.Event) {
 	if e.Status.Value != 0 {
 		t.errors++
 	} else if e.Hits.Valid {
-		t.answered, t.hits = t.answered+1, t.hits+e.Hits.Value
+		t.answered++
+		t.hits += e.Hits.Value
 		if e.Hits.Value == 0 {
 			t.empty++
 		}
@@ -139,6 +141,6 @@ func (w *workload) query(r *row[queryTally]) Query {
 	return Query{
 		Fingerprint: r.key, Collections: t.collections, Count: t.count, Latency: t.summary(), Share: ratio(t.total, w.all.total),
 		MeanHits: t.meanHits(), ZeroHitShare: t.zeroHitShare(), Errors: t.errors, FromShards: t.fromShards,
-		Unknown: strings.HasSuffix(r.key, shape.NotLogged), Exact: r.exact, ErrorMS: int64(r.missed), Example: t.example,
+		Unknown: enrich.IsUnlogged(r.key), Exact: r.exact, ErrorMS: int64(r.missed), Example: t.example,
 	}
 }

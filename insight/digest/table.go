@@ -7,31 +7,36 @@ import (
 	"strings"
 )
 
-// table keeps the heaviest of any number of keys in bounded memory, as Misra and Gries do. When it is full it drops
-// the lighter half. So no key's weight is ever short by more than all weight over half the capacity.
+// table keeps the heaviest of any number of keys in bounded memory, in the manner of the Misra-Gries summary. When it is full
+// it drops the lighter half, so the weight of a key is never short by more than the total weight divided by half the capacity.
 type table[Value any] struct {
 	capacity int
 	rows     map[string]*row[Value]
 	// floor is the most that a key which is not in the table can have weighed.
 	floor   float64
 	dropped bool
-	// alsoKept are other figures whose greatest rows stay, however light they are.
+	// alsoKept are other figures. The rows in which one of them is greatest are not dropped, however light they are.
 	alsoKept []func(*Value) float64
 }
 
 type row[Value any] struct {
 	key    string
 	weight float64
-	// missed is the most weight that it can have had before it came in, and exact says that it had no events.
+	// missed is the most weight that the key can have had before this row was made.
 	missed float64
-	exact  bool
-	value  Value
+	// exact is true if the row was made before any was dropped, and so has all the key's events.
+	exact bool
+	value Value
+	// score and position are sortedBy's working space.
+	score    float64
+	position int
 }
 
 func newTable[Value any](capacity int) *table[Value] {
 	return &table[Value]{capacity: capacity, rows: map[string]*row[Value]{}}
 }
 
+// add adds weight to a key, and returns its value for the caller to update.
 func (t *table[Value]) add(key string, weight float64) *Value {
 	r := t.rows[key]
 	if r == nil {
@@ -59,25 +64,20 @@ func (t *table[Value]) dropLighterHalf() {
 
 // sorted lists the rows with the greatest first, and equal ones by key.
 func (t *table[Value]) sorted(by func(*row[Value]) float64) []*row[Value] {
-	return sortedBy(slices.SortedFunc(maps.Values(t.rows), func(a, b *row[Value]) int { return strings.Compare(a.key, b.key) }), by)
+	byKey := slices.SortedFunc(maps.Values(t.rows), func(a, b *row[Value]) int { return strings.Compare(a.key, b.key) })
+	return sortedBy(byKey, by)
 }
 
-// sortedBy lists rows with the greatest first. Equal ones keep their order.
+// sortedBy sorts rows in place with the greatest first, and returns them. Equal ones keep their order.
 func sortedBy[Value any](rows []*row[Value], by func(*row[Value]) float64) []*row[Value] {
-	type scored struct {
-		score float64
-		place int
-	}
-	scores := make([]scored, len(rows))
+	// A score can be a percentile, which is too costly to work out for each comparison.
 	for i, r := range rows {
-		scores[i] = scored{by(r), i}
+		r.score, r.position = by(r), i
 	}
-	slices.SortFunc(scores, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), a.place-b.place) })
-	sorted := make([]*row[Value], len(rows))
-	for i, s := range scores {
-		sorted[i] = rows[s.place]
-	}
-	return sorted
+	slices.SortFunc(rows, func(a, b *row[Value]) int { return cmp.Or(cmp.Compare(b.score, a.score), a.position-b.position) })
+	return rows
 }
 
-func byWeight[Value any](r *row[Value]) float64 { return r.weight }
+func (t *table[Value]) byWeight() []*row[Value] {
+	return t.sorted(func(r *row[Value]) float64 { return r.weight })
+}

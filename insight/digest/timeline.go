@@ -6,7 +6,7 @@ import (
 	"helioscope/pipelines/event"
 )
 
-const mostSteps = 120
+const maxSteps = 120
 
 var stepLengths = []time.Duration{
 	time.Second, 5 * time.Second, 10 * time.Second, 30 * time.Second, time.Minute, 5 * time.Minute, 10 * time.Minute, 30 * time.Minute,
@@ -22,7 +22,8 @@ type Timeline struct {
 	TotalMS []int64   `json:"total_ms"`
 }
 
-// timeline makes its steps longer as its span grows. Each length is a multiple of the one before.
+// timeline counts queries in steps of time, all in milliseconds. It makes the steps longer as its span grows. Each length is a
+// multiple of the one before, so the old steps fit into the new ones.
 type timeline struct {
 	step        int64
 	first, last int64
@@ -33,6 +34,7 @@ type stepTally struct{ count, errors, total int64 }
 
 func timeOf(millis int64) time.Time { return time.UnixMilli(millis).UTC() }
 
+// startOf rounds a time down to its step, also before 1970.
 func (t *timeline) startOf(millis int64) int64 { return millis - (millis%t.step+t.step)%t.step }
 
 func (t *timeline) add(e *event.Event) {
@@ -40,11 +42,13 @@ func (t *timeline) add(e *event.Event) {
 	if t.steps == nil {
 		*t = timeline{stepLengths[0].Milliseconds(), at, at, map[int64]*stepTally{}}
 	}
-	for t.first, t.last = min(t.first, at), max(t.last, at); t.last-t.first >= t.step*mostSteps; {
+	t.first, t.last = min(t.first, at), max(t.last, at)
+	for t.last-t.first >= t.step*maxSteps {
 		t.lengthen()
 	}
 	step := t.at(at)
-	step.count, step.total = step.count+1, step.total+int64(e.QTime.Value)
+	step.count++
+	step.total += int64(e.QTime.Value)
 	if e.Status.Value != 0 {
 		step.errors++
 	}
@@ -67,9 +71,11 @@ func (t *timeline) lengthen() {
 		}
 	}
 	t.step, t.steps = next, map[int64]*stepTally{}
-	for start, part := range shorter {
-		whole := t.at(start)
-		*whole = stepTally{whole.count + part.count, whole.errors + part.errors, whole.total + part.total}
+	for start, short := range shorter {
+		long := t.at(start)
+		long.count += short.count
+		long.errors += short.errors
+		long.total += short.total
 	}
 }
 
@@ -81,7 +87,9 @@ func (t *timeline) summary() Timeline {
 	summary.Start = timeOf(t.startOf(t.first))
 	for start := t.startOf(t.first); start <= t.last; start += t.step {
 		step := t.at(start)
-		summary.Count, summary.Errors, summary.TotalMS = append(summary.Count, step.count), append(summary.Errors, step.errors), append(summary.TotalMS, step.total)
+		summary.Count = append(summary.Count, step.count)
+		summary.Errors = append(summary.Errors, step.errors)
+		summary.TotalMS = append(summary.TotalMS, step.total)
 	}
 	return summary
 }

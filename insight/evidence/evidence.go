@@ -1,11 +1,11 @@
-// Package evidence gathers what a diagnosis reads, from files or from a meta node. However long the time range, it is
-// of bounded size: rare lines are kept whole, and frequent ones are sampled.
+// Package evidence gathers what a diagnosis reads, from files or from a meta node. Its size is bounded however long the time
+// range is: rare lines are all kept, and frequent ones are sampled.
 package evidence
 
 import (
-	"encoding/json"
+	"cmp"
+	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"helioscope/pipelines/enrich"
@@ -13,7 +13,7 @@ import (
 	"helioscope/platform/timerange"
 )
 
-// LookBack is how long before a range the rare lines are read too, as a stop that was planned there explains much.
+// LookBack is how long before a range the rare lines are read too, because a planned stop just before it explains much.
 const LookBack = 5 * time.Minute
 
 // Evidence is what is known of one cluster in a range of time. It can be saved as JSON.
@@ -23,125 +23,73 @@ type Evidence struct {
 	FromFiles bool            `json:"from_files,omitempty"`
 	// Lines are in order of time.
 	Lines []*Line `json:"lines"`
-	// LastRequests are those before each OutOfMemoryError. They are no part of a sample.
+	// LastRequests are the requests just before each OutOfMemoryError. They are not a sample, and are not among Lines.
 	LastRequests []*Line   `json:"last_requests,omitempty"`
 	Silences     []Silence `json:"silences,omitempty"`
 	// PausesLogged lists the nodes whose GC log was read.
 	PausesLogged []string `json:"pauses_logged,omitempty"`
-	// Metrics has the answer to each named query, at times that are Step apart. A rate is over the Window before its time.
+	// Metrics has the answer to each named query, at times that are Step apart. A rate is measured over the Window before its time.
 	Metrics map[string][]Series `json:"metrics,omitempty"`
 	Step    time.Duration       `json:"step,omitempty"`
 	Window  time.Duration       `json:"window,omitempty"`
 	// Lacks says what could not be read.
 	Lacks []string `json:"lacks,omitempty"`
+
+	// gcLogs are the files that had pauses. finish adds their nodes to PausesLogged.
+	gcLogs map[origin]bool
 }
 
-// Line is an event that stands for Weight of its like.
-type Line struct {
-	event.Event
-	Is     enrich.Meaning
-	Weight float64
-}
-
-// Silence is a time between two lines of a node's Solr log.
+// Silence is the time between two consecutive lines of a node's Solr log.
 type Silence struct {
 	Node string    `json:"node"`
 	From time.Time `json:"from"`
 	// To is zero if no line has followed.
 	To time.Time `json:"to,omitzero"`
-	// Serving says that the last line before it was a request's.
+	// Serving is true if the line before the silence was a request's.
 	Serving bool `json:"serving,omitempty"`
+
+	// origin is what finish sets Node from.
+	origin origin
 }
 
-// Series is one of a metric's.
+// Series is one time series of a metric.
 type Series struct {
 	Labels map[string]string `json:"labels"`
 	Points []Point           `json:"points"`
 }
 
-// Point is a series' value at one time.
+// Point is the value of a series at one time.
 type Point struct {
 	Time  time.Time `json:"t"`
 	Value float64   `json:"v"`
 }
 
-const mostTextBytes = 4000
+func (ev *Evidence) addLack(format string, args ...any) {
+	ev.Lacks = append(ev.Lacks, fmt.Sprintf(format, args...))
+}
 
-// newLine copies an event, less its stack frames.
-func newLine(e *event.Event, kind enrich.Meaning, weight float64) *Line {
-	line := &Line{Event: *e, Is: kind, Weight: weight}
-	headline, rest, _ := strings.Cut(e.Stack, "\n")
-	line.Stack = event.Cut(headline, mostTextBytes)
-	at := strings.LastIndex(rest, "Caused by: ")
-	if at >= 0 {
-		cause, _, _ := strings.Cut(rest[at:], "\n")
-		line.Stack += "\n" + event.Cut(cause, mostTextBytes)
+func (ev *Evidence) addLastRequests(requests []event.Event) {
+	for _, e := range requests {
+		ev.LastRequests = append(ev.LastRequests, newLine(&e, enrich.MeaningOf(&e), 1))
 	}
-	if len(e.Message) > mostTextBytes {
-		// An update ends with its count of documents.
-		line.Message = event.Cut(e.Message, mostTextBytes-100) + strings.ToValidUTF8(e.Message[len(e.Message)-100:], "")
-	}
-	// A parser's strings can be parts of a large buffer.
-	for _, text := range []*string{&line.Message, &line.Stack, &line.Logger, &line.Thread, &line.Level, &line.Collection, &line.Shard, &line.Replica, &line.Core, &line.TraceID, &line.RID, &line.Path} {
-		*text = strings.Clone(*text)
-	}
-	line.Extra = slices.DeleteFunc(slices.Clone(e.Extra), func(field event.Field) bool {
-		return field.Name != "file" && field.Name != "action" && field.Name != "outcome"
-	})
-	return line
 }
 
-// Field is the text of an extra field.
-func (l *Line) Field(name string) string { return extra(&l.Event, name) }
-
-func extra(e *event.Event, name string) string {
-	for _, field := range e.Extra {
-		if field.Name == name {
-			return event.PlainText(field.JSON)
-		}
-	}
-	return ""
-}
-
-// Params are a request's.
-func (l *Line) Params() string { return enrich.Params(&l.Event) }
-
-// Start is when a request or a pause began. Its line is written at its end.
-func (l *Line) Start() time.Time {
-	return l.Time.Add(-time.Duration((l.QTime.Value + l.PauseMS.Value) * float64(time.Millisecond)))
-}
-
-type savedLine struct {
-	Event  event.Event `json:"event"`
-	Weight float64     `json:"weight"`
-}
-
-// MarshalJSON leaves out what the line is, so that saved evidence is read by the signs of the day.
-func (l *Line) MarshalJSON() ([]byte, error) { return json.Marshal(savedLine{l.Event, l.Weight}) }
-
-// UnmarshalJSON is the reverse of MarshalJSON.
-func (l *Line) UnmarshalJSON(raw []byte) error {
-	var saved savedLine
-	err := json.Unmarshal(raw, &saved)
-	*l = Line{saved.Event, enrich.MeaningOf(&saved.Event), saved.Weight}
-	return err
-}
-
-// finish puts the lines in order, and gives each its node and collection.
+// finish puts the lines in order, enriches them, and gives each its node and collection.
 func (ev *Evidence) finish() {
-	// The slow log repeats the ordinary one, and counts only where it is all there is.
-	if slices.ContainsFunc(ev.Lines, func(l *Line) bool { return l.Is == enrich.Query && !enrich.IsSlowCopy(&l.Event) }) {
-		ev.Lines = slices.DeleteFunc(ev.Lines, func(l *Line) bool { return enrich.IsSlowCopy(&l.Event) })
-	} else if slices.ContainsFunc(ev.Lines, func(l *Line) bool { return l.Is == enrich.Query }) {
-		ev.Lacks = append(ev.Lacks, "Only the slow log has queries, so there are no quick ones to compare them with.")
+	// The slow log repeats the ordinary one, so it counts only if the ordinary one has no queries.
+	isSlowCopy := func(l *Line) bool { return enrich.IsSlowCopy(&l.Event) }
+	isQuery := func(l *Line) bool { return l.Is == enrich.Query }
+	withoutCopies := slices.DeleteFunc(slices.Clone(ev.Lines), isSlowCopy)
+	if slices.ContainsFunc(withoutCopies, isQuery) {
+		ev.Lines = withoutCopies
+	} else if slices.ContainsFunc(ev.Lines, isQuery) {
+		ev.addLack("Only the slow log has queries, so there are no quick ones to compare them with.")
 	}
 	for _, lines := range [][]*Line{ev.Lines, ev.LastRequests} {
 		slices.SortStableFunc(lines, func(a, b *Line) int { return a.Time.Compare(b.Time) })
 		for _, line := range lines {
 			enrich.Complete(&line.Event)
-			if line.Collection == "" {
-				line.Collection = line.Core
-			}
+			line.Collection = cmp.Or(line.Collection, line.Core)
 		}
 	}
 	ev.nameNodes()

@@ -18,7 +18,8 @@ func TestAFloodIsSampledAndWhatIsRareStays(t *testing.T) {
 	const flood = 200_000
 	reader := NewReader(timerange.Range{})
 	for i := range flood {
-		e := event.Event{Time: opening.Add(time.Duration(i) * time.Millisecond), Node: "a", Source: "solr", Message: "path=/select params={q=a} status=0 QTime=1"}
+		e := event.Event{Time: opening.Add(time.Duration(i) * time.Millisecond), Node: "a", Source: "solr",
+			Message: "path=/select params={q=a} status=0 QTime=1"}
 		if i%20_000 == 0 {
 			e.Message += "000"
 		}
@@ -44,7 +45,8 @@ func TestAGCLogIsOfTheNodeWhoseLogLiesNearest(t *testing.T) {
 		reader.Add(&e)
 	}
 	for _, n := range []string{"1", "10"} {
-		add("node"+n+"/solr.log.3.gz", event.Event{Source: "solr", Logger: "o.a.s.c.ZkController", Message: "Register node as live in ZooKeeper: /live_nodes/host" + n})
+		add("node"+n+"/solr.log.3.gz", event.Event{Source: "solr", Logger: "o.a.s.c.ZkController",
+			Message: "Register node as live in ZooKeeper: /live_nodes/host" + n})
 		add("node"+n+"/solr.log", event.Event{Source: "solr", Logger: "o.a.s.c.SolrCore", Message: "Registered new searcher"})
 	}
 	for _, file := range []string{"node10/solr_gc.log.0.current", "node1/gc.log", "elsewhere/gc.log"} {

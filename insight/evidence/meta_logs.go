@@ -8,141 +8,182 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"helioscope/pipelines/enrich"
-	"helioscope/pipelines/event"
 	"helioscope/pipelines/query"
+	"helioscope/pipelines/store/reading"
 	"helioscope/platform/timerange"
 )
 
 const (
-	searchesAtOnce = 2
-	// mostProbes bounds the searches for silences.
-	mostProbes = 60
+	maxConcurrentQueries = 2
+	// maxProbes bounds the searches for silences.
+	maxProbes = 60
 )
 
-func (m Meta) readLines(ctx context.Context, s scope, ev *Evidence) error {
-	found := make([][]*Line, len(strata))
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(searchesAtOnce)
-	for i, stratum := range strata {
-		group.Go(func() error {
-			search, err := searchOf(ev.Span, stratum.most, s.search(), stratum.search)
-			if stratum.early {
-				search.Span.Since = ev.Span.Since.Add(-LookBack)
-			}
-			if err != nil {
-				return err
-			}
-			events, total, err := m.Logs.Sample(groupCtx, search)
-			for j := range events {
-				e, kind := &events[j], enrich.MeaningOf(&events[j])
-				if stratum.holds(e, kind) {
-					e.Node = writerOf(e)
-					found[i] = append(found[i], newLine(e, kind, max(float64(total)/float64(len(events)), 1)))
-				}
-			}
+// logReader adds the stored lines of one scope to its evidence.
+type logReader struct {
+	store *reading.Reader
+	scope scope
+	ev    *Evidence
+}
+
+func newSearch(span timerange.Range, limit int, conditions ...string) (reading.Search, error) {
+	parsed, err := query.Parse(query.Join(conditions...))
+	return reading.Search{Query: parsed, Span: span, Limit: limit}, err
+}
+
+// valuesOf counts the values of one field among the events that match all the conditions.
+func valuesOf(ctx context.Context, logs *reading.Reader, field string, span timerange.Range, conditions ...string) (reading.Values, error) {
+	search, err := newSearch(span, 1000, conditions...)
+	if err != nil {
+		return reading.Values{}, err
+	}
+	return logs.TopValues(ctx, search, []string{field}, "")
+}
+
+// readSamples reads a sample of each stratum, and which nodes have a GC log.
+func (r logReader) readSamples(ctx context.Context) error {
+	samples := make([][]*Line, len(strata))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(maxConcurrentQueries)
+	for i, s := range strata {
+		group.Go(func() (err error) {
+			samples[i], err = r.readSample(ctx, s)
 			return err
 		})
 	}
 	group.Go(func() error {
 		// A quiet JVM can go long without a pause.
-		search, err := searchOf(timerange.Range{Since: ev.Span.Since.Add(-24 * time.Hour), Until: ev.Span.Until}, 1000, s.search(), "kind:pause")
-		if err != nil {
-			return err
-		}
-		values, err := m.Logs.TopValues(groupCtx, search, []string{"node"}, "")
+		span := r.ev.Span
+		span.Since = span.Since.Add(-24 * time.Hour)
+		values, err := valuesOf(ctx, r.store, "node", span, r.scope.search(), enrich.PauseSearch)
 		for _, node := range values.Fields["node"] {
-			ev.PausesLogged = append(ev.PausesLogged, node.Value)
+			r.ev.PausesLogged = append(r.ev.PausesLogged, node.Value)
 		}
 		return err
 	})
-	err := group.Wait()
-	ev.Lines = slices.Concat(found...)
-	return err
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	r.ev.Lines = slices.Concat(samples...)
+	return nil
+}
+
+func (r logReader) readSample(ctx context.Context, s stratum) (lines []*Line, _ error) {
+	search, err := newSearch(r.ev.Span, s.limit, r.scope.search(), s.search)
+	if err != nil {
+		return nil, err
+	}
+	if s.looksBack {
+		search.Span.Since = search.Span.Since.Add(-LookBack)
+	}
+	events, total, err := r.store.Sample(ctx, search)
+	if err != nil {
+		return nil, err
+	}
+	weight := max(float64(total)/float64(len(events)), 1)
+	for _, e := range events {
+		meaning := enrich.MeaningOf(&e)
+		if s.contains(&e, meaning) {
+			lines = append(lines, newLine(&e, meaning, weight))
+		}
+	}
+	return lines, nil
 }
 
 // probe is a time at which a node may have been silent.
 type probe struct {
-	node, search string
-	at           time.Time
+	origin origin
+	// file is the imported file to look in, if the node is not known.
+	file string
+	at   time.Time
 }
 
-// readSurroundings reads what no sample can tell: when a node was silent, and what it did last.
-func (m Meta) readSurroundings(ctx context.Context, s scope, ev *Evidence) error {
+// readSurroundings reads what no sample can show: when a node was silent, and what it did last before it ran out of memory.
+func (r logReader) readSurroundings(ctx context.Context) error {
 	var probes []probe
-	crashes := 0
-	for _, line := range ev.Lines {
-		own := "source:solr node:" + query.Quote(line.Node)
-		if line.Node[:len(unnamed)] == unnamed {
-			own = "file:" + query.Quote(line.Field("file"))
-		}
-		switch line.Is {
-		case enrich.Started:
-			probes = append(probes, probe{line.Node, own, line.Time.Add(-time.Millisecond)})
-		case enrich.SessionUnheard:
-			probes = append(probes, probe{line.Node, own, line.Time.Add(-wakingTime)})
-		case enrich.OutOfMemory:
+	origins, crashes := originCache{}, 0
+	for _, line := range r.ev.Lines {
+		from, file := origins.of(&line.Event), line.ExtraText("file")
+		switch {
+		case line.Is == enrich.Started:
+			probes = append(probes, probe{from, file, line.Time.Add(-time.Millisecond)})
+		case line.Is == enrich.SessionUnheard:
+			probes = append(probes, probe{from, file, line.Time.Add(-wakingTime)})
+		case line.Is == enrich.OutOfMemory && crashes < maxCrashes:
 			crashes++
-			if crashes <= mostCrashes {
-				if err := m.readLastRequests(ctx, s, ev, line); err != nil {
-					return err
-				}
+			if err := r.readLastRequests(ctx, line); err != nil {
+				return err
 			}
 		}
 	}
-	for _, series := range ev.Metrics[unansweredAt] {
+	for _, series := range r.ev.Metrics[unansweredAt] {
 		for i, point := range series.Points {
-			node := series.Labels["node"]
-			if i == 0 || point.Time.Sub(series.Points[i-1].Time) > ev.Step {
-				probes = append(probes, probe{node, "source:solr node:" + query.Quote(node), time.UnixMilli(int64(1000*point.Value) + 1000)})
+			beginsRun := i == 0 || point.Time.Sub(series.Points[i-1].Time) > r.ev.Step
+			if beginsRun {
+				secondAfterScrape := time.UnixMilli(int64(1000*point.Value) + 1000)
+				probes = append(probes, probe{origin: origin{node: series.Labels["node"]}, at: secondAfterScrape})
 			}
 		}
 	}
 	slices.SortFunc(probes, func(a, b probe) int { return b.at.Compare(a.at) })
-	if len(probes) > mostProbes {
-		probes, ev.Lacks = probes[:mostProbes], append(ev.Lacks, "There are too many restarts and lost sessions to look into all. Choose a shorter time range for the earlier ones.")
+	if len(probes) > maxProbes {
+		probes = probes[:maxProbes]
+		r.ev.addLack("There are too many restarts and lost sessions to look into all. Choose a shorter time range for the earlier ones.")
 	}
 	for _, p := range probes {
-		if err := m.readSilence(ctx, s, ev, p); err != nil {
+		if err := r.readSilence(ctx, p); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (m Meta) newest(ctx context.Context, span timerange.Range, limit int, parts ...string) ([]event.Event, error) {
-	search, err := searchOf(span, limit, parts...)
-	if err != nil {
-		return nil, err
+// readSilence finds the node's last line before a probe's time, and its first line after it.
+func (r logReader) readSilence(ctx context.Context, p probe) error {
+	writer := "source:solr node:" + query.Quote(p.origin.node)
+	if p.origin.log != "" {
+		writer = "file:" + query.Quote(p.file)
 	}
-	page, err := m.Logs.Search(ctx, search)
-	return page.Events, err
-}
-
-func (m Meta) readSilence(ctx context.Context, s scope, ev *Evidence, p probe) error {
-	before, err := m.newest(ctx, timerange.Range{Since: ev.Span.Since.Add(-LookBack), Until: p.at}, 1, s.search(), p.search)
-	if err != nil || len(before) == 0 {
+	search, err := newSearch(timerange.Range{Since: r.ev.Span.Since.Add(-LookBack), Until: p.at}, 1, r.scope.search(), writer)
+	if err != nil {
 		return err
 	}
-	search, _ := searchOf(timerange.Range{Since: p.at.Add(time.Millisecond)}, 1, s.search(), p.search) // It has just been parsed.
-	after, err := m.Logs.First(ctx, search)
-	silence := Silence{Node: p.node, From: before[0].Time, Serving: before[0].QTime.Valid}
+	before, err := r.store.Search(ctx, search)
+	if err != nil {
+		return err
+	}
+	if len(before.Events) == 0 {
+		return nil
+	}
+	search.Span = timerange.Range{Since: p.at.Add(time.Millisecond)}
+	after, err := r.store.First(ctx, search)
+	if err != nil {
+		return err
+	}
+	last := before.Events[0]
+	silence := Silence{origin: p.origin, From: last.Time, Serving: last.QTime.Valid}
 	if len(after) > 0 {
 		silence.To = after[0].Time
 	}
-	ev.Silences = append(ev.Silences, silence)
-	return err
+	r.ev.Silences = append(r.ev.Silences, silence)
+	return nil
 }
 
-func (m Meta) readLastRequests(ctx context.Context, s scope, ev *Evidence, crash *Line) error {
-	parts := []string{s.search(), "kind:query OR (kind:update is_shard:false) -logger:SlowRequest"}
-	if crash.Node[:len(unnamed)] != unnamed {
-		parts = append(parts, "node:"+query.Quote(crash.Node))
+func (r logReader) readLastRequests(ctx context.Context, crash *Line) error {
+	requests := "kind:query OR (" + enrich.UpdateSearch + ") -" + enrich.SlowCopySearch
+	if crash.Node != "" {
+		requests = query.Join(requests, "node:"+query.Quote(crash.Node))
 	}
-	// A crash file has its time to the second.
-	requests, err := m.newest(ctx, timerange.Range{Since: crash.Time.Add(-LookBack), Until: crash.Time.Add(time.Second)}, 10*lastRequests, parts...)
-	for i := range requests {
-		requests[i].Node = writerOf(&requests[i])
-		ev.LastRequests = append(ev.LastRequests, newLine(&requests[i], enrich.MeaningOf(&requests[i]), 1))
+	// A crash file gives its time only to the second.
+	span := timerange.Range{Since: crash.Time.Add(-LookBack), Until: crash.Time.Add(time.Second)}
+	search, err := newSearch(span, 10*lastRequests, r.scope.search(), requests)
+	if err != nil {
+		return err
 	}
-	return err
+	page, err := r.store.Search(ctx, search)
+	if err != nil {
+		return err
+	}
+	r.ev.addLastRequests(page.Events)
+	return nil
 }

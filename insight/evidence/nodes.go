@@ -12,73 +12,90 @@ import (
 	"helioscope/pipelines/parse"
 )
 
-// A file does not name its node. Until finish, Node is then unnamed, the file's path without its rotation, and its host.
-const unnamed = "\x00"
+// origin says who wrote a line. The lines of a file seldom name their node, and then only log is set, until nameNodes finds the node.
+type origin struct {
+	node string
+	// log is the file's path without its rotation suffix, and then the host if that is known.
+	log string
+}
 
+// originCache has the log of each file and host, because that is slow to work out.
+type originCache map[[2]string]string
+
+func (cache originCache) of(e *event.Event) origin {
+	if e.Node != "" {
+		return origin{node: e.Node}
+	}
+	file := e.ExtraText("file")
+	key := [2]string{file, e.Host}
+	if cache[key] == "" {
+		if len(cache) >= maxWriters {
+			clear(cache)
+		}
+		cache[key] = strings.TrimSuffix(parse.Unrotated(file)+" "+e.Host, " ")
+	}
+	return origin{log: cache[key]}
+}
+
+// Where a Solr log gives away the name of its node.
 var (
-	ownName  = regexp.MustCompile(`/live_nodes/(\S+)`)
-	inThread = regexp.MustCompile(`processing-(?:n:)?([\w.-]+:\d+_solr)`)
+	nodeInJoinMessage = regexp.MustCompile(`/live_nodes/(\S+)`)
+	nodeInThreadName  = regexp.MustCompile(`processing-(?:n:)?([\w.-]+:\d+_solr)`)
 )
 
-func writerOf(e *event.Event) string {
-	if e.Node != "" {
-		return e.Node
-	}
-	return unnamed + strings.TrimSuffix(parse.Unrotated(extra(e, "file"))+" "+e.Host, " ")
-}
-
-// nameNodes gives a Solr log the name that its node has in it. A GC log or a crash file is of the node whose log has
-// the most similar path.
+// nameNodes sets the node wherever it is missing. A Solr log names its own node. A GC log or a crash file belongs to the Solr
+// log with the most similar path. Failing those, the log's own name serves.
 func (ev *Evidence) nameNodes() {
-	names := map[string]string{}
+	origins := originCache{}
+	nodeOfLog := map[string]string{}
 	for _, line := range ev.Lines {
-		if !strings.HasPrefix(line.Node, unnamed) || line.Source != "solr" {
+		log := origins.of(&line.Event).log
+		if log == "" || line.Source != "solr" {
 			continue
 		}
-		found := inThread.FindStringSubmatch(line.Thread)
+		match := nodeInThreadName.FindStringSubmatch(line.Thread)
 		if line.Is == enrich.Joined {
-			found = ownName.FindStringSubmatch(line.Message)
+			match = nodeInJoinMessage.FindStringSubmatch(line.Message)
 		}
-		names[line.Node] = cmp.Or(names[line.Node], line.Node[len(unnamed):])
-		if found != nil {
-			names[line.Node] = found[1]
+		nodeOfLog[log] = cmp.Or(nodeOfLog[log], log)
+		if match != nil {
+			nodeOfLog[log] = match[1]
 		}
 	}
-	logs := slices.Sorted(maps.Keys(names))
-	rename := func(node *string) {
-		if !strings.HasPrefix(*node, unnamed) {
-			return
+	solrLogs := slices.Sorted(maps.Keys(nodeOfLog))
+	nodeOf := func(o origin) string {
+		if o.node == "" && nodeOfLog[o.log] == "" {
+			nodeOfLog[o.log] = cmp.Or(nodeOfLog[nearest(o.log, solrLogs)], o.log)
 		}
-		if names[*node] == "" {
-			names[*node] = cmp.Or(names[nearest(*node, logs)], (*node)[len(unnamed):])
-		}
-		*node = names[*node]
+		return cmp.Or(o.node, nodeOfLog[o.log])
 	}
 	for _, line := range slices.Concat(ev.Lines, ev.LastRequests) {
+		o := origins.of(&line.Event)
 		if line.Source == "zookeeper" {
-			line.Node = strings.TrimPrefix(line.Node, unnamed)
+			line.Node = cmp.Or(o.node, o.log)
+		} else {
+			line.Node = nodeOf(o)
 		}
-		rename(&line.Node)
 	}
-	for i := range ev.Silences {
-		rename(&ev.Silences[i].Node)
+	for i, silence := range ev.Silences {
+		ev.Silences[i].Node = nodeOf(silence.origin)
 	}
-	for i := range ev.PausesLogged {
-		rename(&ev.PausesLogged[i])
+	for o := range ev.gcLogs {
+		ev.PausesLogged = append(ev.PausesLogged, nodeOf(o))
 	}
 }
 
-// nearest is the path that starts most like own, or "" if two do so equally.
-func nearest(own string, paths []string) (best string) {
-	most := -1
+// nearest returns the path that has the longest prefix in common with target, or "" if there is a tie.
+func nearest(target string, paths []string) (best string) {
+	longest := -1
 	for _, path := range paths {
 		shared := 0
-		for shared < min(len(own), len(path)) && own[shared] == path[shared] {
+		for shared < min(len(target), len(path)) && target[shared] == path[shared] {
 			shared++
 		}
-		if shared > most {
-			best, most = path, shared
-		} else if shared == most {
+		if shared > longest {
+			best, longest = path, shared
+		} else if shared == longest {
 			best = ""
 		}
 	}

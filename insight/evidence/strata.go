@@ -10,66 +10,84 @@ import (
 
 const (
 	slowMS = 100
-	// Shorter pauses explain nothing.
-	leastPauseMS = 50
-	longPauseMS  = 1000
+	// Pauses shorter than minPauseMS explain nothing.
+	minPauseMS  = 50
+	longPauseMS = 1000
 )
 
-// stratum is lines that are sampled together, so that a flood of one sort cannot crowd out another.
+// stratum is a group of lines that is sampled by itself, so that a flood of one sort of line cannot crowd out another.
 type stratum struct {
-	kinds []enrich.Meaning
-	// also narrows the kinds, if it is set.
-	also func(*event.Event) bool
+	meanings []enrich.Meaning
+	// filter, if set, selects among the lines that have those meanings.
+	filter func(*event.Event) bool
 	// search finds the same lines in the store.
 	search string
-	most   int
-	// early says that it is read from LookBack before the range.
-	early bool
+	// limit is the size of its sample on a meta node.
+	limit int
+	// looksBack is true if it is also read for LookBack before the range.
+	looksBack bool
 }
 
-func (s stratum) holds(e *event.Event, kind enrich.Meaning) bool {
-	return slices.Contains(s.kinds, kind) && (s.also == nil || s.also(e))
+var strata = []stratum{
+	sampleOf(1500, enrich.QuerySearch, enrich.Query).slow(),
+	sampleOf(2500, enrich.QuerySearch, enrich.Query).quick(),
+	sampleOf(1000, enrich.ShardQuerySearch, enrich.ShardQuery).slow(),
+	sampleOf(1500, enrich.ShardQuerySearch, enrich.ShardQuery).quick(),
+	sampleOf(300, enrich.UpdateSearch, enrich.Update).slow(),
+	sampleOf(1000, enrich.UpdateSearch, enrich.Update).quick(),
+	sampleOf(300, "kind:query", enrich.Query, enrich.ShardQuery).only(enrich.SlowCopySearch, enrich.IsSlowCopy),
+	sampleOf(300, enrich.ClientErrorSearch, enrich.ClientError),
+	sampleOf(600, enrich.ServerErrorSearch, enrich.ServerError),
+	sampleOf(100, enrich.NoSpaceSearch, enrich.NoSpace),
+	sampleOf(100, enrich.CrashSearch, enrich.OutOfMemory, enrich.Crashed).withLookBack(),
+	sampleOf(1000, enrich.ActionSearch, enrich.Action).withLookBack(),
+	sampleOf(1000, enrich.PauseSearch, enrich.Pause).only(fmt.Sprintf("pause_ms>=%d", longPauseMS), isLongPause),
+	sampleOf(1500, enrich.PauseSearch, enrich.Pause).only(fmt.Sprintf("pause_ms>=%d pause_ms<%d", minPauseMS, longPauseMS), isShortPause),
+	messages(5000, enrich.Started, enrich.Joined, enrich.Stopping, enrich.LiveNodes).withLookBack(),
+	messages(5000, enrich.SessionUnheard, enrich.SessionSuspended, enrich.SessionExpired, enrich.SessionConnected, enrich.Ensemble).
+		withLookBack(),
+	messages(1000, enrich.Elected, enrich.Recovering, enrich.Recovered),
+	messages(1500, enrich.Searcher),
+	messages(300, enrich.Overlapping),
+	messages(300, enrich.ForcedMerge).withLookBack(),
 }
 
-func signed(most int, early bool, kinds ...enrich.Meaning) stratum {
-	return stratum{kinds: kinds, search: enrich.SearchFor(kinds...), most: most, early: early}
+func sampleOf(limit int, search string, meanings ...enrich.Meaning) stratum {
+	return stratum{meanings: meanings, search: search, limit: limit}
 }
 
-// bySpeed keeps slow requests apart from quick ones.
-func bySpeed(kind enrich.Meaning, search string, mostSlow, mostQuick int) []stratum {
-	is := func(slow bool) func(*event.Event) bool {
-		return func(e *event.Event) bool { return e.QTime.Value >= slowMS == slow && !enrich.IsSlowCopy(e) }
-	}
-	return []stratum{
-		{kinds: []enrich.Meaning{kind}, also: is(true), search: fmt.Sprintf("%s -logger:SlowRequest qtime>=%d", search, slowMS), most: mostSlow},
-		{kinds: []enrich.Meaning{kind}, also: is(false), search: fmt.Sprintf("%s -logger:SlowRequest -qtime>=%d", search, slowMS), most: mostQuick},
-	}
+func messages(limit int, meanings ...enrich.Meaning) stratum {
+	return sampleOf(limit, enrich.SearchFor(meanings...), meanings...)
 }
 
-var strata = slices.Concat(
-	bySpeed(enrich.Query, "kind:query is_shard:false", 1500, 2500),
-	bySpeed(enrich.ShardQuery, "kind:query is_shard:true", 1000, 1500),
-	bySpeed(enrich.Update, "kind:update is_shard:false", 300, 1000),
-	[]stratum{
-		{kinds: []enrich.Meaning{enrich.Query, enrich.ShardQuery}, also: enrich.IsSlowCopy, search: "kind:query logger:SlowRequest", most: 300},
-		{kinds: []enrich.Meaning{enrich.ClientError}, search: `level:ERROR logger:RequestHandlerBase -message:"Server exception"`, most: 300},
-		{kinds: []enrich.Meaning{enrich.ServerError}, search: `level:(ERROR OR FATAL) -message:"Client exception"`, most: 600},
-		{kinds: []enrich.Meaning{enrich.NoSpace}, search: enrich.NoSpaceSearch, most: 100},
-		{kinds: []enrich.Meaning{enrich.OutOfMemory, enrich.Crashed}, search: "kind:crash OR root_cause:OutOfMemoryError", most: 100, early: true},
-		{kinds: []enrich.Meaning{enrich.Action}, search: "kind:action", most: 1000, early: true},
-		{
-			kinds: []enrich.Meaning{enrich.Pause}, also: func(e *event.Event) bool { return e.PauseMS.Value >= longPauseMS },
-			search: fmt.Sprintf("kind:pause pause_ms>=%d", longPauseMS), most: 1000,
-		},
-		{
-			kinds: []enrich.Meaning{enrich.Pause}, also: func(e *event.Event) bool { return e.PauseMS.Value >= leastPauseMS && e.PauseMS.Value < longPauseMS },
-			search: fmt.Sprintf("kind:pause pause_ms>=%d pause_ms<%d", leastPauseMS, longPauseMS), most: 1500,
-		},
-		signed(5000, true, enrich.Started, enrich.Joined, enrich.Stopping, enrich.LiveNodes),
-		signed(5000, true, enrich.SessionUnheard, enrich.SessionSuspended, enrich.SessionExpired, enrich.SessionConnected, enrich.Ensemble),
-		signed(1000, false, enrich.Elected, enrich.Recovering, enrich.Recovered),
-		signed(1500, false, enrich.Searcher),
-		signed(300, false, enrich.Overlapping),
-		signed(300, true, enrich.ForcedMerge),
-	},
-)
+func (s stratum) withLookBack() stratum {
+	s.looksBack = true
+	return s
+}
+
+// only narrows a stratum by one condition, which is given both as search terms and as a test.
+func (s stratum) only(terms string, filter func(*event.Event) bool) stratum {
+	s.search += " " + terms
+	s.filter = filter
+	return s
+}
+
+func (s stratum) slow() stratum {
+	return s.only(fmt.Sprintf("-%s qtime>=%d", enrich.SlowCopySearch, slowMS), func(e *event.Event) bool {
+		return !enrich.IsSlowCopy(e) && e.QTime.Value >= slowMS
+	})
+}
+
+func (s stratum) quick() stratum {
+	return s.only(fmt.Sprintf("-%s -qtime>=%d", enrich.SlowCopySearch, slowMS), func(e *event.Event) bool {
+		return !enrich.IsSlowCopy(e) && e.QTime.Value < slowMS
+	})
+}
+
+func isLongPause(e *event.Event) bool { return e.PauseMS.Value >= longPauseMS }
+
+func isShortPause(e *event.Event) bool { return e.PauseMS.Value >= minPauseMS && !isLongPause(e) }
+
+func (s stratum) contains(e *event.Event, meaning enrich.Meaning) bool {
+	return slices.Contains(s.meanings, meaning) && (s.filter == nil || s.filter(e))
+}

@@ -19,13 +19,20 @@ var purposes = []struct {
 	{0x40, "fields"}, {0x80, "highlights"}, {0x100, "debug"},
 }
 
+// The two phases of an update.
+const (
+	toLeader  = "to the leader"
+	toReplica = "to a replica"
+)
+
+// phaseOf names the phase of a distributed request that a line from another node belongs to.
 func phaseOf(e *event.Event) string {
 	params := enrich.Params(e)
 	switch shape.Param(params, "update.distrib") {
 	case "TOLEADER":
-		return "to the leader"
+		return toLeader
 	case "FROMLEADER":
-		return "to a replica"
+		return toReplica
 	}
 	purpose, _ := strconv.ParseInt(shape.Param(params, "shards.purpose"), 10, 64)
 	var names []string
@@ -37,7 +44,7 @@ func phaseOf(e *event.Event) string {
 	switch {
 	case names != nil:
 		return strings.Join(names, " + ")
-	case shape.Param(params, "ids") != "":
+	case enrich.FetchesFields(params):
 		// Solr 4 logs no purpose.
 		return "fields"
 	case shape.Param(params, "fsv") != "":

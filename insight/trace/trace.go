@@ -3,9 +3,7 @@ package trace
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"helioscope/pipelines/enrich"
@@ -28,7 +26,7 @@ type Request struct {
 	Start       time.Time `json:"start"`
 	Collection  string    `json:"collection,omitempty"`
 	Fingerprint string    `json:"fingerprint,omitempty"`
-	// Partial says that the line of the node that took the request is missing, so its time is that of its shards.
+	// Partial is true if the line of the node that took the request is missing. Its time is then that of its steps.
 	Partial bool `json:"partial,omitempty"`
 	// Steps are its requests to shards, in order of their start. Slowest is one of them.
 	Steps   []Step `json:"steps"`
@@ -46,7 +44,7 @@ type Step struct {
 	Node  string `json:"node"`
 	Shard string `json:"shard,omitempty"`
 	Core  string `json:"core,omitempty"`
-	// OffsetMS is its start, after the request's.
+	// OffsetMS is how long after the start of the request it started.
 	OffsetMS int64  `json:"offset_ms"`
 	QTime    int64  `json:"qtime"`
 	Hits     *int64 `json:"hits,omitempty"`
@@ -54,73 +52,63 @@ type Step struct {
 	Message  string `json:"message"`
 }
 
-// Has tells whether an event belongs to an id. It needs enrich.Classify.
-func Has(e *event.Event, id string) bool { return e.RID == id || e.TraceID == id }
-
 // Build sorts the enriched events of one id into requests.
 func Build(id string, events []event.Event) Report {
 	slices.SortStableFunc(events, func(a, b event.Event) int { return a.Time.Compare(b.Time) })
-	var heads, lines []event.Event
+	// A head is the line of the node that took a request from a client.
+	var heads, others []event.Event
 	for _, e := range withoutCopies(events) {
-		if e.Path != "" && !e.IsShard {
+		if enrich.IsClientRequest(&e) {
 			heads = append(heads, e)
 		} else {
-			lines = append(lines, e)
+			others = append(others, e)
 		}
 	}
-	logged := len(heads)
-	own := make([][]event.Event, logged)
-	for _, line := range lines {
+	loggedHeads := len(heads)
+	linesOf := map[int][]event.Event{}
+	for _, line := range others {
 		owner := Owner(heads, &line)
 		if owner < 0 {
-			owner, heads, own = len(heads), append(heads, standIn(line)), append(own, nil)
+			// The head is missing, so make one up. It grows to cover the later lines that fit it.
+			owner = len(heads)
+			heads = append(heads, event.Event{Time: line.Time, QTime: line.QTime, Cluster: line.Cluster, Collection: line.Collection})
 		}
 		head := &heads[owner]
-		if owner >= logged && line.Time.After(head.Time) {
-			head.QTime, head.Time = event.NumberOf(float64(line.Time.Sub(startOf(head)).Milliseconds())), line.Time
+		if owner >= loggedHeads && line.Time.After(head.Time) {
+			head.QTime = event.NumberOf(float64(line.Time.Sub(enrich.StartOf(head)).Milliseconds()))
+			head.Time = line.Time
 		}
-		own[owner] = append(own[owner], line)
+		linesOf[owner] = append(linesOf[owner], line)
 	}
 	report := Report{ID: id, Requests: []Request{}}
 	for i := range heads {
-		report.Requests = append(report.Requests, assemble(&heads[i], own[i], i >= logged))
+		report.Requests = append(report.Requests, assemble(&heads[i], linesOf[i], i >= loggedHeads))
 	}
 	slices.SortStableFunc(report.Requests, func(a, b Request) int { return a.Start.Compare(b.Start) })
 	return report
 }
 
-// withoutCopies keeps one of the lines that say the same: a slow request is logged twice, and a file may be imported too.
+// withoutCopies drops each line that repeats one of the same second or the second before. A slow request is logged twice, and a
+// line can be both shipped and imported. The events must be in order of time.
 func withoutCopies(events []event.Event) (kept []event.Event) {
-	seen := map[string]bool{}
+	keptAt := map[string]int64{}
 	for _, e := range events {
-		key := fmt.Sprint(e.Thread, e.Core, strings.Replace(e.Message, "slow: ", "", 1))
-		at := e.Time.Unix()
-		if !seen[fmt.Sprint(at, key)] && !seen[fmt.Sprint(at-1, key)] {
-			seen[fmt.Sprint(at, key)], kept = true, append(kept, e)
+		key := e.Thread + e.Core + enrich.WithoutSlowMark(e.Message)
+		second, seen := keptAt[key]
+		if !seen || e.Time.Unix() > second+1 {
+			keptAt[key] = e.Time.Unix()
+			kept = append(kept, e)
 		}
 	}
 	return kept
 }
 
-// standIn takes the place of a request whose own line is missing.
-func standIn(line event.Event) event.Event {
-	return event.Event{Time: line.Time, QTime: line.QTime, Cluster: line.Cluster, Collection: line.Collection}
-}
-
-// NodeOf names where an event was logged, as well as it can.
-func NodeOf(e *event.Event) string {
-	file := ""
-	for _, field := range e.Extra {
-		if field.Name == "file" {
-			file = event.PlainText(field.JSON)
-		}
-	}
-	return cmp.Or(e.Node, e.Host, file)
-}
+// nodeOf names where an event was logged, as exactly as it can.
+func nodeOf(e *event.Event) string { return cmp.Or(e.Node, e.Host, e.ExtraText("file")) }
 
 func stepOf(e *event.Event, start time.Time) Step {
 	step := Step{
-		Node: NodeOf(e), Shard: e.Shard, Core: e.Core, OffsetMS: startOf(e).Sub(start).Milliseconds(),
+		Node: nodeOf(e), Shard: e.Shard, Core: e.Core, OffsetMS: enrich.StartOf(e).Sub(start).Milliseconds(),
 		QTime: int64(e.QTime.Value), Status: int64(e.Status.Value), Message: event.Cut(e.Message, 4000),
 	}
 	if e.Hits.Valid {
@@ -130,8 +118,11 @@ func stepOf(e *event.Event, start time.Time) Step {
 }
 
 func assemble(head *event.Event, lines []event.Event, partial bool) Request {
-	start := startOf(head)
-	r := Request{Step: stepOf(head, start), Start: start, Collection: head.Collection, Fingerprint: cmp.Or(head.Fingerprint, head.Path), Partial: partial, Steps: []Step{}, Events: []event.Event{}}
+	start := enrich.StartOf(head)
+	r := Request{
+		Step: stepOf(head, start), Start: start, Collection: head.Collection, Fingerprint: cmp.Or(head.Fingerprint, head.Path),
+		Partial: partial, Steps: []Step{}, Events: []event.Event{},
+	}
 	for _, line := range lines {
 		if line.Path == "" {
 			r.Events = append(r.Events, line)
@@ -140,7 +131,7 @@ func assemble(head *event.Event, lines []event.Event, partial bool) Request {
 		step := stepOf(&line, start)
 		step.Phase = phaseOf(&line)
 		r.Steps = append(r.Steps, step)
-		if line.Fingerprint != "" && (r.Fingerprint == "" || strings.HasSuffix(r.Fingerprint, shape.NotLogged)) {
+		if line.Fingerprint != "" && (r.Fingerprint == "" || enrich.IsUnlogged(r.Fingerprint)) {
 			r.Fingerprint = shape.ShardRequest(line.Path, enrich.Params(&line))
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// judge names the slowest step. A phase waits for all its shards, so it takes as long as its slowest.
+// judge sets Slowest, OutsideMS and Verdict. A phase waits for all its shards, so it takes as long as its slowest step.
 func (r *Request) judge() {
 	if len(r.Steps) == 0 {
 		r.Verdict = "No request to a shard was logged: it ran on one core, or the other nodes' logs are missing."
@@ -18,23 +18,28 @@ func (r *Request) judge() {
 	}
 	r.OutsideMS = r.QTime
 	for phase, qtime := range longest {
-		// A leader's time has its replicas' in it.
-		if phase != "to a replica" || longest["to the leader"] == 0 {
+		// A leader's time already includes that of its replicas.
+		if phase != toReplica || longest[toLeader] == 0 {
 			r.OutsideMS = max(r.OutsideMS-qtime, 0)
 		}
 	}
 	r.Slowest = new(slices.MaxFunc(r.Steps, func(a, b Step) int { return cmp.Compare(a.QTime, b.QTime) }))
-	slowest := fmt.Sprintf("%s on %s, in the phase %q: %d", cmp.Or(r.Slowest.Shard, r.Slowest.Core, "a shard"), r.Slowest.Node, r.Slowest.Phase, r.Slowest.QTime)
-	switch failed := slices.IndexFunc(r.Steps, func(step Step) bool { return step.Status != 0 }); {
+	slowest := fmt.Sprintf("The slowest was %s: %d", r.Slowest.place(), r.Slowest.QTime)
+	failed := slices.IndexFunc(r.Steps, func(step Step) bool { return step.Status != 0 })
+	switch {
 	case failed >= 0:
 		step := r.Steps[failed]
-		r.Verdict = fmt.Sprintf("It failed with status %d at %s on %s, in the phase %q.", step.Status, cmp.Or(step.Shard, step.Core, "a shard"), step.Node, step.Phase)
+		r.Verdict = fmt.Sprintf("It failed with status %d at %s.", step.Status, step.place())
 	case r.Partial:
-		r.Verdict = fmt.Sprintf("The line of the node that took it is missing. The slowest was %s ms.", slowest)
+		r.Verdict = fmt.Sprintf("The line of the node that took it is missing. %s ms.", slowest)
 	case r.OutsideMS > r.QTime/2:
-		r.Verdict = fmt.Sprintf("%d of %d ms went by outside the logged shard requests: on %s, on the network, or on a node whose log is missing. The slowest was %s ms.",
-			r.OutsideMS, r.QTime, r.Node, slowest)
+		r.Verdict = fmt.Sprintf("%d of %d ms went by outside the logged shard requests: on %s, on the network, "+
+			"or on a node whose log is missing. %s ms.", r.OutsideMS, r.QTime, r.Node, slowest)
 	default:
-		r.Verdict = fmt.Sprintf("The slowest was %s of %d ms.", slowest, r.QTime)
+		r.Verdict = fmt.Sprintf("%s of %d ms.", slowest, r.QTime)
 	}
+}
+
+func (s Step) place() string {
+	return fmt.Sprintf("%s on %s, in the phase %q", cmp.Or(s.Shard, s.Core, "a shard"), s.Node, s.Phase)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/vbauerster/mpb/v8/decor"
 
 	"helioscope/pipelines/event"
 	"helioscope/pipelines/parse"
@@ -15,22 +16,22 @@ import (
 	"helioscope/platform/timerange"
 )
 
+// AboutFiles is the help for the FILE arguments of every command that reads logs.
 const AboutFiles = `A FILE is a log of Solr 4 to 10, Jetty, ZooKeeper or the JVM, gzipped or not, a folder of them, or "-" for standard input.`
 
-// LogFiles are the files that a command reads, and its flags about them.
+// LogFiles are the files that a command reads, with its flags about them and its progress bar.
 type LogFiles struct {
-	Options parse.Options
-	start   string
-	Sets    []parse.Set
-	Meter   *Meter
-	// read and failed count files.
-	read, failed int
+	parse.Batch
+	Meter Meter
+	start string
 }
 
+// AddStartFlag adds --start.
 func (f *LogFiles) AddStartFlag(command *cobra.Command) {
 	command.Flags().StringVar(&f.start, "start", "", "the `TIME` at which the JVM started, for a log that has only uptimes")
 }
 
+// AddLabelFlags adds --start, --tz, and the flags that label the events.
 func (f *LogFiles) AddLabelFlags(command *cobra.Command, tz *ZoneFlag) {
 	f.AddStartFlag(command)
 	command.Flags().Var(tz, "tz", "the time zone of the times that name none")
@@ -39,12 +40,14 @@ func (f *LogFiles) AddLabelFlags(command *cobra.Command, tz *ZoneFlag) {
 	command.Flags().StringVar(&f.Options.Node, "node", "", "label the events with this node `NAME`, such as solr1:8983_solr")
 }
 
+// Find lists the files of the paths, and prepares to read them with zone for the times that name none.
 func (f *LogFiles) Find(paths []string, zone *time.Location) error {
 	span, err := timerange.Parse(f.start, "", time.Now(), zone)
 	if err != nil {
 		return Usagef("--start%s", strings.TrimPrefix(err.Error(), "since"))
 	}
-	f.Options.Zone, f.Options.Start, f.Meter = zone, span.Since, new(Meter)
+	f.Options.Zone, f.Options.Start = zone, span.Since
+	f.Progress, f.Note = f.Meter.Add, f.Meter.note
 	f.Sets = parse.Find(paths, zone)
 	if f.Sets == nil {
 		return fmt.Errorf("%s has no files; give the folder that has the logs", strings.Join(paths, ", "))
@@ -52,82 +55,40 @@ func (f *LogFiles) Find(paths []string, zone *time.Location) error {
 	return nil
 }
 
-func (f *LogFiles) ShowProgress() {
-	var total int64
-	for _, set := range f.Sets {
-		for _, file := range set {
-			total += file.Size
-		}
-	}
-	f.Meter = NewMeter(total, "% .0f / % .0f")
-}
+// ShowProgress starts the progress bar.
+func (f *LogFiles) ShowProgress() { f.Meter.start(f.Size(), decor.CountersKiloByte("% .0f / % .0f")) }
 
-// Each visits every file. One that fails is reported, and the rest are still read.
+// Each visits every file, and returns the Verdict.
 func (f *LogFiles) Each(ctx context.Context, visit func(parse.File, parse.Source) error) error {
 	defer f.Meter.Close()
-	// A read from a terminal or a pipe cannot be cancelled, so Ctrl-C does not wait for it.
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		for _, set := range f.Sets {
-			_ = set.Each(f.Options, f.Meter.Add, func(file parse.File, read parse.Source) error {
-				if err := visit(file, read); ctx.Err() == nil {
-					f.judge(file, err)
-				}
-				return ctx.Err()
-			})
-		}
-	}()
-	select {
-	case <-done:
-		return f.Verdict()
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := f.Batch.Each(ctx, visit); err != nil {
+		return err
 	}
+	return f.Verdict()
 }
 
-// Merge passes on the events of all files in order of time. It fails only if no file could be read: see verdict.
+// Merge passes on the events of all files in order of time. It fails only if nothing could be read, so that the command can
+// still print its answer. Call Verdict after that.
 func (f *LogFiles) Merge(ctx context.Context, emit func(*event.Event)) error {
 	f.ShowProgress()
 	defer f.Meter.Close()
-	f.Options.WithoutIDs = true
-	var all parse.Summary
-	err := parse.Merge(ctx, f.Sets, f.Options, f.Meter.Add, emit, func(outcome parse.Outcome) {
-		f.judge(outcome.File, outcome.Err)
-		if outcome.Err == nil && (outcome.Skipped > 0 || outcome.Anchor != "") {
-			f.Meter.note("%s: %s", OneLine(outcome.Path), outcome.Describe())
-		}
-		if !errors.Is(outcome.Err, parse.ErrNoLog) {
-			all.Lines, all.Events = all.Lines+outcome.Lines, all.Events+outcome.Events
-		}
-	})
+	lines, events, err := f.Batch.Merge(ctx, emit)
 	if err != nil {
 		return err
 	}
-	if f.read == 0 && all.Events == 0 {
+	if f.Succeeded == 0 && events == 0 {
 		return f.Verdict()
 	}
-	f.Meter.note("Read %s in %s of %s.", render.Counted(all.Events, "event"), render.Counted(all.Lines, "line"), render.Counted(f.read, "file"))
+	f.Note("Read %s in %s of %s.", render.Counted(events, "event"), render.Counted(lines, "line"), render.Counted(f.Succeeded, "file"))
 	return nil
 }
 
-func (f *LogFiles) judge(file parse.File, err error) {
-	switch {
-	case err == nil:
-		f.read++
-	case file.InFolder && errors.Is(err, parse.ErrNoLog):
-		f.Meter.note("%s: left out, as it is no log", OneLine(file.Path))
-	default:
-		f.failed++
-		f.Meter.note("helio: %s: %v", OneLine(file.Path), err)
-	}
-}
-
+// Verdict returns the error that the command must end with if a file failed, or if none was a log.
 func (f *LogFiles) Verdict() error {
 	switch {
-	case f.failed > 0:
+	case f.Failed > 0:
 		return ErrUnhealthy
-	case f.read == 0:
+	case f.Succeeded == 0:
 		return errors.New("none of the files is a log; name one to see why")
 	}
 	return nil

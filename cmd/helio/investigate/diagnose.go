@@ -2,8 +2,6 @@ package investigate
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"os"
 	"strings"
 
@@ -11,19 +9,17 @@ import (
 
 	"helioscope/cmd/helio/cli"
 	"helioscope/insight/diagnose"
-	"helioscope/insight/evidence"
 	metanode "helioscope/meta-node"
 	"helioscope/platform/cluster"
 )
 
 type diagnoseFlags struct {
-	files          cli.LogFiles
-	times          cli.SpanFlags
+	input
 	cluster        string
-	asJSON         bool
 	html, markdown string
 }
 
+// DiagnoseCommand returns `helio diagnose`.
 func DiagnoseCommand() *cobra.Command {
 	var f diagnoseFlags
 	command := &cobra.Command{
@@ -38,10 +34,7 @@ the last hour. With files, give each node's solr.log with its GC log and any cra
   helio diagnose --since "2026-01-31 09:00" --until "2026-01-31 10:00" --markdown post-mortem.md`,
 		RunE: f.run,
 	}
-	f.times.AddTo(command, "")
-	f.files.AddStartFlag(command)
-	cli.AddMetaFlag(command)
-	cli.AddJSONFlag(command, &f.asJSON)
+	f.addFlags(command)
 	command.Flags().StringVar(&f.cluster, "cluster", "", "on the meta node, only this cluster's `NAME`")
 	command.Flags().StringVar(&f.html, "html", "", "write a page with the timeline to this `FILE`, or to standard output for -")
 	command.Flags().StringVar(&f.markdown, "markdown", "", "write Markdown to this `FILE`, or to standard output for -")
@@ -53,51 +46,30 @@ func (f *diagnoseFlags) run(command *cobra.Command, paths []string) error {
 	if len(paths) > 0 && (f.cluster != "" || command.Flags().Changed("meta")) {
 		return cli.Usagef("--meta and --cluster are for the meta node's logs; leave them out, or the files")
 	}
-	err := cmp.Or(cli.CheckReportPath("html", f.html, ".html"), cli.CheckReportPath("markdown", f.markdown, ".md"))
-	view := diagnose.View{Source: strings.Join(paths, ", "), Zone: f.times.Tz.Zone()}
-	switch {
-	case err != nil:
-	case len(paths) > 0:
-		view.Report, err = f.readFiles(command.Context(), paths)
-	default:
-		err = cli.WithMeta(command, func(meta *cluster.Cluster) error {
-			diagnosis, err := metanode.Console(meta).Diagnose(command.Context(), f.cluster, f.times.Span)
-			view = diagnosis.View(view.Zone)
-			return err
-		})
-	}
-	if err == nil {
-		err = f.write(view)
-	}
-	if err != nil || len(paths) == 0 {
+	if err := cmp.Or(cli.CheckReportPath("html", f.html, ".html"), cli.CheckReportPath("markdown", f.markdown, ".md")); err != nil {
 		return err
 	}
-	return f.files.Verdict()
-}
-
-func (f *diagnoseFlags) readFiles(ctx context.Context, paths []string) (diagnose.Report, error) {
-	reader := evidence.NewReader(f.times.Span)
-	err := f.files.Find(paths, f.times.Tz.Zone())
-	if err == nil {
-		err = f.files.Merge(ctx, reader.Add)
+	if len(paths) == 0 {
+		return cli.WithMeta(command, func(meta *cluster.Cluster) error {
+			diagnosis, err := metanode.Console(meta).Diagnose(command.Context(), f.cluster, f.times.Span)
+			if err != nil {
+				return err
+			}
+			return f.write(diagnosis.View(f.zone()))
+		})
 	}
+	report, err := diagnose.FromFiles(f.eventsOf(command.Context(), paths), f.times.Span)
 	if err != nil {
-		return diagnose.Report{}, err
+		return err
 	}
-	found := reader.Evidence()
-	if found.Span.Until.IsZero() {
-		return diagnose.Report{}, errors.New("the files have no events in that time; check --since and --until, and give --tz if their times are not in UTC")
-	}
-	return diagnose.Diagnose(found), nil
+	view := diagnose.View{Report: report, Source: strings.Join(paths, ", "), Zone: f.zone()}
+	return cmp.Or(f.write(view), f.files.Verdict())
 }
 
 func (f *diagnoseFlags) write(view diagnose.View) error {
 	switch {
 	case f.asJSON:
-		return cli.PrintJSON(struct {
-			diagnose.Report
-			Console string `json:"console,omitempty"`
-		}{view.Report, view.Console})
+		return cli.PrintJSON(view)
 	case f.html != "":
 		return cli.WriteReport(f.html, view.WriteHTML)
 	case f.markdown != "":

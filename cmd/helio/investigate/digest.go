@@ -2,10 +2,7 @@ package investigate
 
 import (
 	"cmp"
-	"context"
-	"fmt"
 	"io"
-	"math"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -17,24 +14,20 @@ import (
 	"helioscope/cmd/helio/cli"
 	"helioscope/insight/digest"
 	metanode "helioscope/meta-node"
-	"helioscope/pipelines/enrich"
-	"helioscope/pipelines/event"
-	"helioscope/pipelines/query"
 	"helioscope/platform/cluster"
 	"helioscope/platform/timerange"
 )
 
 type digestFlags struct {
-	files                        cli.LogFiles
-	times                        cli.SpanFlags
+	input
+	request                      digest.Request
 	baselineSince, baselineUntil string
-	cluster, collection, query   string
 	limit                        cli.LimitFlag
-	asJSON                       bool
 	sort                         string
 	csv, html                    string
 }
 
+// DigestCommand returns `helio digest`.
 func DigestCommand() *cobra.Command {
 	f := digestFlags{limit: 20}
 	command := &cobra.Command{
@@ -48,18 +41,15 @@ their root cause. With no FILE it reads the meta node's logs, by default of the 
   helio digest node1/ node2/ --html digest.html`,
 		RunE: f.run,
 	}
-	f.times.AddTo(command, "")
-	f.files.AddStartFlag(command)
-	cli.AddMetaFlag(command)
-	cli.AddJSONFlag(command, &f.asJSON)
+	f.addFlags(command)
 	flags := command.Flags()
 	flags.VarP(&f.limit, "limit", "n", "list at most this many of each (with --json and --csv, 1000 unless given)")
 	flags.StringVar(&f.sort, "sort", "total_ms", "rank the queries by this `FIGURE`: "+digest.OrderNames())
 	flags.StringVar(&f.baselineSince, "baseline-since", "", "compare with the logs from this `TIME`")
 	flags.StringVar(&f.baselineUntil, "baseline-until", "", "up to this `TIME` (default: --since)")
-	flags.StringVar(&f.collection, "collection", "", "only the collection or the core of this `NAME`")
-	flags.StringVar(&f.cluster, "cluster", "", "on the meta node, only this cluster's `NAME`")
-	flags.StringVar(&f.query, "query", "", "on the meta node, only the events that match this `QUERY`")
+	flags.StringVar(&f.request.Collection, "collection", "", "only the collection or the core of this `NAME`")
+	flags.StringVar(&f.request.Cluster, "cluster", "", "on the meta node, only this cluster's `NAME`")
+	flags.StringVar(&f.request.Query, "query", "", "on the meta node, only the events that match this `QUERY`")
 	flags.StringVar(&f.csv, "csv", "", "print one `TABLE` as CSV: --csv, or --csv="+strings.Join(digest.Tables[1:], "|"))
 	flags.Lookup("csv").NoOptDefVal = digest.Tables[0]
 	flags.StringVar(&f.html, "html", "", "write a page with charts to this `FILE`, or to standard output for -")
@@ -76,7 +66,7 @@ func (f *digestFlags) spans(onMeta bool) ([]timerange.Range, error) {
 	if f.baselineSince == "" && f.baselineUntil == "" {
 		return []timerange.Range{span}, nil
 	}
-	baseline, err := timerange.Parse(f.baselineSince, f.baselineUntil, time.Now(), f.times.Tz.Zone())
+	baseline, err := timerange.Parse(f.baselineSince, f.baselineUntil, time.Now(), f.zone())
 	switch {
 	case err != nil:
 		return nil, cli.Usagef("--baseline-%w", err)
@@ -88,7 +78,8 @@ func (f *digestFlags) spans(onMeta bool) ([]timerange.Range, error) {
 	return []timerange.Range{span, baseline}, nil
 }
 
-func (f *digestFlags) check(command *cobra.Command, paths []string) error {
+// completeRequest checks the flags, and fills in the parts of the request that no flag sets directly.
+func (f *digestFlags) completeRequest(command *cobra.Command, paths []string) (err error) {
 	if err := cli.CheckReportPath("html", f.html, ".html"); err != nil {
 		return err
 	}
@@ -97,94 +88,44 @@ func (f *digestFlags) check(command *cobra.Command, paths []string) error {
 		return cli.Usagef("--csv is one of %s", strings.Join(digest.Tables, ", "))
 	case f.csv == "changes" && f.baselineSince+f.baselineUntil == "":
 		return cli.Usagef("--csv=changes needs --baseline-since")
-	case len(paths) > 0 && (f.cluster+f.query != "" || command.Flags().Changed("meta")):
+	case len(paths) > 0 && (f.request.Cluster+f.request.Query != "" || command.Flags().Changed("meta")):
 		return cli.Usagef("--meta, --cluster and --query are for the meta node's logs; leave them out, or the files")
 	}
+	f.request.Limit = int(f.limit)
 	if (f.asJSON || f.csv != "") && !command.Flags().Changed("limit") {
-		f.limit = 1000
+		f.request.Limit = 1000
 	}
-	return nil
-}
-
-func (f *digestFlags) run(command *cobra.Command, paths []string) error {
-	if err := f.check(command, paths); err != nil {
-		return err
-	}
-	order, err := digest.ParseOrder(f.sort)
+	f.request.Sort, err = digest.ParseOrder(f.sort)
 	if err != nil {
 		return cli.Usagef("--%w", err)
 	}
-	spans, err := f.spans(len(paths) == 0)
-	if err != nil {
+	f.request.Spans, err = f.spans(len(paths) == 0)
+	return err
+}
+
+func (f *digestFlags) run(command *cobra.Command, paths []string) error {
+	if err := f.completeRequest(command, paths); err != nil {
 		return err
 	}
-	// Lines are short-lived, so collecting them less often is much faster. The limit bounds what that costs.
+	// Lines are short-lived, so collecting garbage less often is much faster. The limit bounds the memory that this costs.
 	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(150 << 20)
-	digests, source := make([]*digest.Digest, len(spans)), strings.Join(paths, ", ")
-	if len(paths) > 0 {
-		err = f.readFiles(command.Context(), paths, spans, digests)
-	} else {
-		err = cli.WithMeta(command, func(meta *cluster.Cluster) error {
-			source = "The logs on " + meta.Name
-			return f.readStore(command.Context(), meta, spans, digests)
+	if len(paths) == 0 {
+		return cli.WithMeta(command, func(meta *cluster.Cluster) error {
+			var meter cli.Meter
+			report, err := f.request.ReadStore(command.Context(), metanode.Console(meta), meter.Count)
+			meter.Close()
+			if err != nil {
+				return err
+			}
+			return f.write(report, "The logs on "+meta.Name)
 		})
 	}
+	report, err := f.request.ReadFiles(f.eventsOf(command.Context(), paths))
 	if err != nil {
 		return err
 	}
-	digests[0].Sort = order
-	report := digests[0].Report(int(f.limit))
-	if len(spans) > 1 {
-		report = digests[0].Compare(spans[0], digests[1], spans[1], int(f.limit))
-	}
-	if err := f.write(report, source); err != nil || len(paths) == 0 {
-		return err
-	}
-	return f.files.Verdict()
-}
-
-func (f *digestFlags) readFiles(ctx context.Context, paths []string, spans []timerange.Range, digests []*digest.Digest) error {
-	if err := f.files.Find(paths, f.times.Tz.Zone()); err != nil {
-		return err
-	}
-	for i := range digests {
-		digests[i] = digest.New()
-	}
-	return f.files.Merge(ctx, func(e *event.Event) {
-		if f.collection != "" {
-			enrich.Classify(e)
-			if e.Collection != f.collection && e.Core != f.collection {
-				return
-			}
-		}
-		for i, span := range spans {
-			if span.Contains(e.Time) {
-				digests[i].Add(e)
-			}
-		}
-	})
-}
-
-func (f *digestFlags) readStore(ctx context.Context, meta *cluster.Cluster, spans []timerange.Range, digests []*digest.Digest) (err error) {
-	text := f.query
-	if f.cluster != "" {
-		text = query.Join(text, "cluster:"+query.Quote(f.cluster))
-	}
-	if f.collection != "" {
-		text = query.Join(text, fmt.Sprintf("collection:%s OR core:%[1]s", query.Quote(f.collection)))
-	}
-	for i := 0; i < len(spans) && err == nil; i++ {
-		// A fixed end, as more keeps arriving.
-		spans[i].Until = cmp.Or(spans[i].Until, time.Now())
-		bar := new(cli.Meter)
-		digests[i], _, err = digest.FromStore(ctx, metanode.Console(meta), digest.Scope{Query: text, Span: spans[i], MostEvents: math.MaxInt, Progress: func(total int64) func() {
-			bar = cli.NewMeter(total, "")
-			return func() { bar.Add(1) }
-		}})
-		bar.Close()
-	}
-	return err
+	return cmp.Or(f.write(report, strings.Join(paths, ", ")), f.files.Verdict())
 }
 
 func (f *digestFlags) write(report digest.Report, source string) error {
@@ -200,8 +141,8 @@ func (f *digestFlags) write(report digest.Report, source string) error {
 			cli.Note("These are the first rows%s. A higher --limit lists more.", shortfall)
 		}
 		return report.WriteCSV(os.Stdout, f.csv)
-	case f.html == "":
-		return printDigest(report, &f.times)
+	case f.html != "":
+		return cli.WriteReport(f.html, func(out io.Writer) error { return report.WriteHTML(out, source, f.zone()) })
 	}
-	return cli.WriteReport(f.html, func(out io.Writer) error { return report.WriteHTML(out, source, f.times.Tz.Zone()) })
+	return report.WriteText(os.Stdout, f.zone())
 }

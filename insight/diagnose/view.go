@@ -24,17 +24,17 @@ var (
 	textTemplate string
 )
 
-// View is a report as a person reads it.
+// View is a report with what is needed to write it for a person.
 type View struct {
 	Report
-	// Source says what it is of.
-	Source string
-	// Console is the address that links are to. With none they are left out.
-	Console string
-	Zone    *time.Location
+	// Source names the files or clusters that were diagnosed.
+	Source string `json:"-"`
+	// Console is the address that links point to. If it is "", they are left out.
+	Console string         `json:"console,omitempty"`
+	Zone    *time.Location `json:"-"`
 }
 
-// Forms are the ways to write a view, by the ending of a file's name.
+// Forms are the ways to write a view to a file, by the extension of its name.
 var Forms = map[string]func(View, io.Writer) error{"html": View.WriteHTML, "md": View.WriteMarkdown}
 
 // WriteHTML writes one page that needs no other file.
@@ -48,37 +48,39 @@ func (v View) WriteMarkdown(out io.Writer) error { return v.write(out, markdownT
 // WriteText writes for a terminal.
 func (v View) WriteText(out io.Writer) error { return v.write(out, textTemplate) }
 
-// markup is what Markdown, or a site that shows it, would act on: mentions and bare links too.
 var (
+	// markup matches what must be escaped in Markdown, including the mentions and bare links that some sites act on.
 	markup    = regexp.MustCompile("[][\\\\`*_<>&|#~!$@]|://")
 	backticks = regexp.MustCompile("`+")
 )
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+func collapseSpaces(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func (v View) write(out io.Writer, text string) error {
-	var written strings.Builder
-	err := plain.Must(plain.New("").Funcs(plain.FuncMap{
-		"line": oneLine, "inc": func(i int) int { return i + 1 },
-		"md": func(text string) string { return markup.ReplaceAllString(oneLine(text), `\$0`) },
+	functions := plain.FuncMap{
+		"line": collapseSpaces,
+		"inc":  func(i int) int { return i + 1 },
+		"md":   func(text string) string { return markup.ReplaceAllString(collapseSpaces(text), `\$0`) },
 		"code": func(text string) string {
 			fence := slices.Max(append(backticks.FindAllString(text, -1), "")) + "`"
-			return fence + " " + oneLine(text) + " " + fence
+			return fence + " " + collapseSpaces(text) + " " + fence
 		},
-	}).Parse(text)).Execute(&written, v)
-	if err == nil {
-		_, err = io.WriteString(out, render.Printable(written.String()))
 	}
+	var written strings.Builder
+	if err := plain.Must(plain.New("").Funcs(functions).Parse(text)).Execute(&written, v); err != nil {
+		return err
+	}
+	_, err := io.WriteString(out, render.Printable(written.String()))
 	return err
 }
 
 // Date writes a time in full.
 func (v View) Date(at time.Time) string { return at.In(v.Zone).Format(time.DateTime) }
 
-// Clock leaves the date out if the report is of less than a day.
+// Clock writes a time, without its date if the report covers less than a day.
 func (v View) Clock(at time.Time) string {
 	if v.Until.Sub(v.Since) < 24*time.Hour-evidence.LookBack {
-		return v.Date(at)[11:]
+		return at.In(v.Zone).Format(time.TimeOnly)
 	}
 	return v.Date(at)
 }
@@ -95,7 +97,7 @@ func (v View) When(f *Finding) string {
 	return text
 }
 
-// URL is a link's whole address, or "".
+// URL returns the full address of a link, or "" if there is no link or no console.
 func (v View) URL(link string) string {
 	if link == "" || v.Console == "" {
 		return ""
@@ -109,19 +111,19 @@ type Entry struct {
 	Mark
 }
 
-// Entries lists the timeline, less the routine commits and pauses, and keeps the gravest if there are too many.
+// Entries lists the timeline without the routine commits and pauses. If there are too many, it keeps the most severe.
 func (v View) Entries() (entries []Entry) {
-	const most = 80
+	const maxEntries = 80
 	for _, lane := range v.Timeline.Lanes {
 		for _, mark := range lane.Marks {
-			if mark.Tone != "info" || lane.Name != "Commits" && lane.Name != "GC pauses" {
+			if mark.Tone != "info" || lane.Name != commitsLane && lane.Name != pausesLane {
 				entries = append(entries, Entry{lane.Name, mark})
 			}
 		}
 	}
 	tones := []string{"error", "warn", "info"}
 	slices.SortStableFunc(entries, func(a, b Entry) int { return slices.Index(tones, a.Tone) - slices.Index(tones, b.Tone) })
-	entries = entries[:min(most, len(entries))]
+	entries = entries[:min(maxEntries, len(entries))]
 	slices.SortStableFunc(entries, func(a, b Entry) int { return a.Time.Compare(b.Time) })
 	return entries
 }
@@ -131,16 +133,21 @@ func (v View) Chart() template.HTML {
 	t := v.Timeline
 	findings := render.Row{Name: "Findings"}
 	for i, f := range v.Findings {
-		findings.Marks = append(findings.Marks, render.Mark{From: f.Since, To: f.Until, Class: "error", Text: fmt.Sprint(i+1, ". ", f.Title)})
+		text := fmt.Sprint(i+1, ". ", f.Title)
+		findings.Marks = append(findings.Marks, render.Mark{From: f.Since, To: f.Until, Class: "error", Text: text})
 	}
 	rows := []render.Row{
-		findings, {Name: "Queries", Values: t.Queries, Format: render.Count}, {Name: "Query time, p95", Values: t.P95MS, Format: render.Millis},
-		{Name: "Server errors", Values: t.ServerErrors, Format: render.Count, Class: "error"}, {Name: "Client errors", Values: t.ClientErrors, Format: render.Count, Class: "warn"},
+		findings,
+		{Name: "Queries", Values: t.Queries, Format: render.Count},
+		{Name: "Query time, p95", Values: t.P95MS, Format: render.Millis},
+		{Name: "Server errors", Values: t.ServerErrors, Format: render.Count, Class: "error"},
+		{Name: "Client errors", Values: t.ClientErrors, Format: render.Count, Class: "warn"},
 	}
 	for _, lane := range t.Lanes {
 		row := render.Row{Name: lane.Name}
 		for _, mark := range lane.Marks {
-			row.Marks = append(row.Marks, render.Mark{From: mark.Time, To: mark.Until, Class: mark.Tone, Text: strings.TrimPrefix(mark.Node+": "+mark.Text, ": ")})
+			text := strings.TrimPrefix(mark.Node+": "+mark.Text, ": ")
+			row.Marks = append(row.Marks, render.Mark{From: mark.Time, To: mark.Until, Class: mark.Tone, Text: text})
 		}
 		rows = append(rows, row)
 	}

@@ -23,7 +23,8 @@ func TestLogTextStaysTextInEveryForm(t *testing.T) {
 	check(t, view.WriteHTML(&page))
 	check(t, view.WriteMarkdown(&markdown))
 	check(t, view.WriteText(&text))
-	check(t, goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe())).Convert(markdown.Bytes(), &rendered))
+	converter := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe()))
+	check(t, converter.Convert(markdown.Bytes(), &rendered))
 	for form, written := range map[string]string{"HTML": page.String(), "Markdown": rendered.String()} {
 		if strings.Contains(written, "<img") || strings.Contains(written, `href="https://evil`) || strings.Contains(written, "<strong>c") ||
 			!strings.Contains(written, "&lt;img src=x&gt;") || !strings.Contains(written, `href="https://meta:8400/?q=`) {
@@ -65,10 +66,19 @@ func TestAnyMixOfEventsGivesAWholeReport(t *testing.T) {
 			at, node := rapid.Float64Range(0, sceneSeconds).Draw(t, "at"), rapid.SampledFrom([]string{"a", "b"}).Draw(t, "node")
 			size := rapid.IntRange(0, 100_000).Draw(t, "size")
 			rapid.SampledFrom([]func(){
-				func() { s.start(at, node) }, func() { s.loseSession(at, node, size) }, func() { s.pause(at, node, float64(size)) }, func() { s.searcher(at, size) },
-				func() { s.cannotReach(node, at, at+1) }, func() { s.liveNodes(at, size%3, size%2) }, func() { s.query(at, "start=99999", size) }, func() { s.shard(at, node, size, size) },
-				func() { s.update(at, "optimize=true", "add=[1]", size) }, func() { s.every(at, at+5, 0.1, func(at float64) { s.refuse(at, "no") }) }, func() { s.action(at, at+9, "stop") },
-				func() { s.log(at, node, "ConnectionManager", "zkClient has disconnected") }, func() { s.log(at, node, "SolrCore", "Overlapping onDeckSearchers=2") },
+				func() { s.start(at, node) },
+				func() { s.loseSession(at, node, size) },
+				func() { s.pause(at, node, float64(size)) },
+				func() { s.searcher(at, size) },
+				func() { s.cannotReach(node, at, at+1) },
+				func() { s.liveNodes(at, size%3, size%2) },
+				func() { s.query(at, "start=99999", size) },
+				func() { s.shard(at, node, size, size) },
+				func() { s.update(at, "optimize=true", "add=[1]", size) },
+				func() { s.every(at, at+5, 0.1, func(at float64) { s.refuse(at, "no") }) },
+				func() { s.action(at, at+9, "stop") },
+				func() { s.log(at, node, "ConnectionManager", "zkClient has disconnected") },
+				func() { s.log(at, node, "SolrCore", "Overlapping onDeckSearchers=2") },
 			}).Draw(t, "what")()
 		}
 		report := s.diagnose()
@@ -78,7 +88,8 @@ func TestAnyMixOfEventsGivesAWholeReport(t *testing.T) {
 			}
 		}
 		encoded, err := json.Marshal(report)
-		if err != nil || bytes.Contains(encoded, []byte("NaN")) || bytes.Contains(encoded, []byte("%!")) || bytes.Contains(encoded, []byte(":null")) {
+		if err != nil || bytes.Contains(encoded, []byte("NaN")) || bytes.Contains(encoded, []byte("%!")) ||
+			bytes.Contains(encoded, []byte(":null")) {
 			t.Fatalf("%v: %s", err, encoded)
 		}
 	})

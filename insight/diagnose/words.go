@@ -1,0 +1,44 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"helioscope/platform/render"
+)
+
+// duration writes a length of time. From 10 s up it is rounded to whole seconds.
+func duration(length time.Duration) string {
+	if length >= 10*time.Second {
+		length = length.Round(time.Second)
+	}
+	return render.Millis(length.Milliseconds())
+}
+
+func millis(value float64) string { return render.Millis(rounded(value)) }
+
+// counted writes an estimated count with its noun, as in "1,200 requests".
+func counted(count float64, noun string) string {
+	if rounded(count) == 1 {
+		return "1 " + noun
+	}
+	return render.Count(rounded(count)) + " " + noun + "s"
+}
+
+func rounded(value float64) int64 { return int64(value + 0.5) }
+
+// maxListed is how many nodes or shards a finding names.
+const maxListed = 6
+
+func shortList(names []string) string {
+	if len(names) > maxListed {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxListed], ", "), len(names)-maxListed)
+	}
+	return strings.Join(names, ", ")
+}
+
+func joinNonEmpty(separator string, texts ...string) string {
+	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), separator)
+}
