@@ -59,7 +59,7 @@ it was after the meta node has been away.`,
 			},
 		})
 		if ctx.Err() != nil {
-			return nil // Ctrl-C is how a tail ends.
+			err = nil // Ctrl-C is the normal way to end a tail.
 		}
 		return err
 	})
