@@ -10,7 +10,7 @@ import (
 
 	"helioscope/e2e/stack"
 	"helioscope/platform/cluster"
-	"helioscope/provisioning/lifecycle"
+	"helioscope/provisioning/hostexec"
 )
 
 func TestLoggingIn(t *testing.T) {
@@ -60,7 +60,7 @@ func TestLoggingIn(t *testing.T) {
 		check(t, stack.Equal("the output", echoed, `inner: $(id -u); * \u001b[2J`+"\n"))
 		check(t, stack.Equal("the output", n.helio(t, "exec pair --host inner --sudo --", "echo $(id -u)"), "inner: 0\n"))
 		output, err := n.tryHelio("exec pair --json --", "[ $(hostname) = gate ] || exit 7")
-		var reply struct{ Hosts []lifecycle.Outcome }
+		var reply struct{ Hosts []hostexec.Outcome }
 		check(t, json.Unmarshal([]byte(output), &reply))
 		check(t, stack.Equal("the codes", fmt.Sprint(reply.Hosts[0].ExitCode, reply.Hosts[1].ExitCode), "0 7"))
 		check(t, stack.Contains(fmt.Sprint(err), "exit status 1", "failed on inner with exit status 7"))

@@ -12,7 +12,7 @@ import (
 	"helioscope/platform/cluster"
 	"helioscope/platform/render"
 	"helioscope/platform/timerange"
-	"helioscope/provisioning/lifecycle"
+	"helioscope/provisioning/audit"
 )
 
 func retireCommand() *cobra.Command {
@@ -46,7 +46,7 @@ A NODE is named as "helio logs verify" names it. With --cluster alone, every sil
 			cli.Note("No node of %s is silent, so none is retired.", render.OneLine(clusterName))
 			return nil
 		}
-		if err := metanode.Indexer(meta).Retire(ctx, nodes, lifecycle.Operator()); err != nil {
+		if err := metanode.Indexer(meta).Retire(ctx, nodes, audit.Operator()); err != nil {
 			return err
 		}
 		for _, node := range nodes {
