@@ -54,7 +54,7 @@ func Run(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, plan Pla
 	}
 	outcome.Until = time.Now().UTC().Truncate(time.Second)
 	if ctx.Err() != nil {
-		return outcome, nil
+		err = nil
 	}
 	return outcome, err
 }
