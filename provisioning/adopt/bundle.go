@@ -42,17 +42,15 @@ func Bundle(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, meta 
 	archive := &bundleWriter{Writer: tar.NewWriter(out), top: c.Name + "-agents"}
 	archive.add("common"+services[0].Site.Locate(component.Helio).Program, 0o755, helio)
 	layout := systemd.NewLayout(m.Home, c)
-	var hosts []map[string]any
 	for _, host := range c.Hosts {
-		var members []map[string]any
 		for _, svc := range services {
 			if svc.Site.Host == host.Name {
-				members = append(members, archive.addService("hosts/"+host.Name, layout, svc))
+				archive.addService(layout, svc)
 			}
 		}
-		hosts = append(hosts, map[string]any{"Name": host.Name, "Members": members})
 	}
-	archive.add("README.md", 0o644, service.Render(readmeTemplate, map[string]any{"Cluster": c.Name, "Hosts": hosts}))
+	readme := map[string]any{"Cluster": c, "Services": services, "Layout": layout, "HookLine": systemd.HookLine}
+	archive.add("README.md", 0o644, service.Render(readmeTemplate, readme))
 	if archive.err != nil {
 		return fmt.Errorf("write the bundle: %w", archive.err)
 	}
@@ -84,19 +82,17 @@ func (w *bundleWriter) add(name string, mode fs.FileMode, content []byte) {
 	}
 }
 
-// addService adds a service's folders, files and unit, and returns the values that the README shows for it.
-func (w *bundleWriter) addService(root string, layout systemd.Layout, svc service.Service) map[string]any {
+// addService adds a service's folders and files, and its unit unless it is a Solr node, which has the site's own.
+func (w *bundleWriter) addService(layout systemd.Layout, svc service.Service) {
 	site := svc.Site
+	root := "hosts/" + site.Host
 	for _, dir := range append([]string{"."}, svc.Dirs...) {
 		w.add(root+site.Path(dir), fs.ModeDir|0o700, nil)
 	}
 	for _, file := range systemd.FilesOf(svc) {
 		w.add(root+site.Path(file.Name), file.Mode(), file.Content)
 	}
-	unit := ""
 	if site.Foreign == nil {
-		unit = layout.Unit(site.Name)
-		w.add(root+"/etc/systemd/system/"+unit, 0o644, layout.UnitFile(svc))
+		w.add(root+"/etc/systemd/system/"+layout.Unit(site.Name), 0o644, layout.UnitFile(svc))
 	}
-	return map[string]any{"Dir": site.Dir, "User": site.User, "Unit": unit, "Port": site.Ports["http"], "Hook": systemd.HookLine(site)}
 }
