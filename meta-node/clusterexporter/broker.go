@@ -17,15 +17,11 @@ var (
 )
 
 // brokerWatcher has a probe for each of rabbitmq.Queues, so that a queue that hangs does not hide the other.
-type brokerWatcher struct {
-	meta   string
-	probes []*rabbitmq.Probe
-}
+type brokerWatcher []*rabbitmq.Probe
 
-func newBrokerWatcher(config Config) brokerWatcher {
-	watcher := brokerWatcher{meta: config.Meta}
+func newBrokerWatcher(config Config) (watcher brokerWatcher) {
 	for range rabbitmq.Queues {
-		watcher.probes = append(watcher.probes, rabbitmq.NewProbe(config.Producer, config.Consumer, cluster.Direct))
+		watcher = append(watcher, rabbitmq.NewProbe(config.Producer, config.Consumer, cluster.Direct))
 	}
 	return watcher
 }
@@ -33,38 +29,31 @@ func newBrokerWatcher(config Config) brokerWatcher {
 func (w brokerWatcher) check(ctx context.Context, timeout time.Duration) []error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	refusals := make([]error, len(w.probes))
+	refusals := make([]error, len(w))
 	var checks sync.WaitGroup
-	for i, probe := range w.probes {
+	for i, probe := range w {
 		checks.Go(func() { refusals[i] = probe.Check(ctx, rabbitmq.Queues[i]) })
 	}
 	checks.Wait()
 	return refusals
 }
 
-func addQueues(refusals []error, out *samples) {
-	for i, refusal := range refusals {
-		out.flag(brokerAccepting, refusal == nil, rabbitmq.Queues[i].Name)
-		out.flag(queueDead, rabbitmq.NeedsRepair(refusal), rabbitmq.Queues[i].Name)
-	}
-}
-
-// explain gives a refusal's cause and the next step.
-func (w brokerWatcher) explain(queue string, refusal error) string {
+// explainRefusal gives a refusal's cause and the next step.
+func explainRefusal(meta, queue string, refusal error) string {
 	switch {
 	case rabbitmq.NeedsRepair(refusal):
 		return fmt.Sprintf("the queue %s is dead, and refuses every message; `helio meta repair %s` rebuilds it with what it holds",
-			queue, w.meta)
+			queue, meta)
 	case errors.Is(refusal, rabbitmq.ErrQueueFull):
 		return fmt.Sprintf("the queue %s is full, and refuses messages; see why the indexer of %s does not empty it, "+
-			"or raise rabbitmq.queue_size", queue, w.meta)
+			"or raise rabbitmq.queue_size", queue, meta)
 	case errors.Is(refusal, rabbitmq.ErrBlocked):
-		return fmt.Sprintf("the broker takes no messages, as it is short of disk or memory; free some on the host of %s", w.meta)
+		return fmt.Sprintf("the broker takes no messages, as it is short of disk or memory; free some on the host of %s", meta)
 	case errors.Is(refusal, rabbitmq.ErrLogin):
-		return fmt.Sprintf("the broker refuses the producers' password; `helio restart %s rabbitmq` gives it the recorded one", w.meta)
+		return fmt.Sprintf("the broker refuses the producers' password; `helio restart %s rabbitmq` gives it the recorded one", meta)
 	case errors.Is(refusal, rabbitmq.ErrNoAnswer), errors.Is(refusal, rabbitmq.ErrRejected):
 		return fmt.Sprintf("the queue %s does not confirm messages; if that lasts, `helio restart %s rabbitmq` restarts the broker",
-			queue, w.meta)
+			queue, meta)
 	}
-	return fmt.Sprintf("the broker takes no messages, as it does not answer; `helio status %s` shows whether it runs", w.meta)
+	return fmt.Sprintf("the broker takes no messages, as it does not answer; `helio status %s` shows whether it runs", meta)
 }

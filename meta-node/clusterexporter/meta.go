@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"time"
 
+	"helioscope/pipelines/rabbitmq"
 	"helioscope/pipelines/store"
 	"helioscope/platform/solrapi"
 	"helioscope/platform/textfile"
@@ -38,7 +39,10 @@ func (e *exporter) collectMetaNode(r *http.Request, timeout time.Duration, out *
 			out.flag(storeDamaged, true, name)
 		}
 	}
-	addQueues(<-refusals, out)
+	for i, refusal := range <-refusals {
+		out.flag(brokerAccepting, refusal == nil, rabbitmq.Queues[i].Name)
+		out.flag(queueDead, rabbitmq.NeedsRepair(refusal), rabbitmq.Queues[i].Name)
+	}
 	addExpiries("store.urls", <-served, out)
 	for source, path := range e.Certificates {
 		content, err := textfile.Read(path)

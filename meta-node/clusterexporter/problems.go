@@ -32,7 +32,7 @@ func (e *exporter) serveProblems(w http.ResponseWriter, r *http.Request) {
 	}
 	for i, refusal := range e.broker.check(r.Context(), probeTimeout) {
 		if refusal != nil {
-			problems.Broker = append(problems.Broker, e.broker.explain(rabbitmq.Queues[i].Name, refusal))
+			problems.Broker = append(problems.Broker, explainRefusal(e.Meta, rabbitmq.Queues[i].Name, refusal))
 		}
 	}
 	problems.Broker = slices.Compact(problems.Broker)

@@ -50,9 +50,6 @@ func (w *solrWatcher) survey(ctx context.Context, name string, cluster SolrClust
 	survey := client.Survey(ctx, timeout, earlier)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.last == nil {
-		w.last = map[string]solrapi.Survey{}
-	}
 	w.last[name] = survey
 	return survey
 }

@@ -41,14 +41,6 @@ var monitorFigures = map[string]metric{
 	"zk_packets_received":      serverMetric("helio_zookeeper_packets_received_total", "Packets from clients."),
 }
 
-func ensembleDial(access pki.Mutual) (cluster.Dial, error) {
-	if access == (pki.Mutual{}) {
-		return cluster.Direct, nil
-	}
-	config, err := access.ClientConfig()
-	return (&tls.Dialer{Config: config}).DialContext, err
-}
-
 // member is what one server has said of itself.
 type member struct {
 	Server
@@ -68,9 +60,14 @@ type ensemble struct {
 }
 
 func askEnsemble(ctx context.Context, fleet Fleet, name string, timeout time.Duration) (e ensemble, _ error) {
-	dial, err := ensembleDial(fleet.ZooKeeperTLS[name])
-	if err != nil {
-		return e, err
+	dial := cluster.Direct
+	access := fleet.ZooKeeperTLS[name]
+	if access != (pki.Mutual{}) {
+		config, err := access.ClientConfig()
+		if err != nil {
+			return e, err
+		}
+		dial = (&tls.Dialer{Config: config}).DialContext
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()

@@ -81,8 +81,12 @@ var NamedFields = []NamedField{
 
 const textCount, numberCount = 24, 4
 
-// TextFields names the string fields and NumberFields those of type Number, in the table's order.
-var TextFields, NumberFields = FieldsOfType(ValueType, WordsType), FieldsOfType(NumberType)[:numberCount:numberCount]
+var (
+	// TextFields names the string fields, in the table's order.
+	TextFields = FieldsOfType(ValueType, WordsType)
+	// NumberFields names the numbers that an event may lack, which are all but seq.
+	NumberFields = slices.Clip(FieldsOfType(NumberType)[:numberCount])
+)
 
 // texts points to the TextFields. It is written out because the codec calls it several times for each event.
 func (e *Event) texts() [textCount]*string {

@@ -30,11 +30,12 @@ func splitAll(in io.Reader) ([]string, error) {
 	for {
 		raw, err := splitter.Next()
 		_, refused := errors.AsType[*RecordError](err)
-		if refused {
+		switch {
+		case refused:
 			records = append(records, "!"+string(raw))
-		} else if err != nil {
+		case err != nil:
 			return records, err
-		} else {
+		default:
 			records = append(records, string(raw))
 		}
 	}

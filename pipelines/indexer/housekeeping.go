@@ -50,7 +50,7 @@ func (h *housekeeper) expire(ctx context.Context) error {
 
 func (h *housekeeper) checkLedger(ctx context.Context) error {
 	// A damaged collection has an alert of its own, and the others still have to be checked.
-	ctx, _ = store.AllowUnread(ctx)
+	ctx = store.AllowUnread(ctx)
 	now := time.Now()
 	report, err := ledger.New(h.writer.Store).Verify(ctx, timerange.Range{Since: now.Add(-ledgerWindow)}, now)
 	if err != nil {

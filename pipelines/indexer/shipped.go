@@ -28,7 +28,7 @@ func (ix *Indexer) serveShipped(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), writeTimeout)
 	defer cancel()
 	// What a damaged collection holds cannot be searched, and an import is the way to get it back.
-	ctx, _ = store.AllowUnread(ctx)
+	ctx = store.AllowUnread(ctx)
 	events, err := ix.reader.Shipped(ctx, moments)
 	respond(w, shippedReply{events}, err)
 }

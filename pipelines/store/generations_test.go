@@ -70,9 +70,9 @@ func TestAReadLeavesOutADamagedPartOnlyForACallerWhoWillSaySo(t *testing.T) {
 		t.Errorf("a caller who cannot say so got the error %v", err)
 	}
 	read := func(ctx context.Context, span timerange.Range) string {
-		ctx, unread := AllowUnread(ctx)
+		ctx = AllowUnread(ctx)
 		partitions, err := s.Readable(ctx, Logs, span)
-		return fmt.Sprint(partitions.Names(), unread.Parts(), err)
+		return fmt.Sprint(partitions.Names(), UnreadParts(ctx), err)
 	}
 	got := read(t.Context(), timerange.Range{})
 	if got != "[logs_20260301_1 logs_20260302] [logs_20260301] <nil>" {

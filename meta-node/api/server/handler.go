@@ -18,7 +18,7 @@ const requestTimeout = 2 * time.Minute
 type handler func(http.ResponseWriter, *http.Request) error
 
 func (serve handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	ctx, _ := store.AllowUnread(r.Context())
+	ctx := store.AllowUnread(r.Context())
 	r = r.WithContext(ctx)
 	if err := serve(w, r); err != nil {
 		status, failure := describeError(err)

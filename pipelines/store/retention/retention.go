@@ -26,7 +26,7 @@ func Expire(ctx context.Context, writer *writing.Writer, now time.Time) ([]Expir
 	config := writer.Store.Config
 	s := sweep{writer, policy{now, config.RetentionDays, config.MaxSize}, ledger.New(writer.Store)}
 	// A damaged generation of the ledger must not stop retention.
-	ctx, _ = store.AllowUnread(ctx)
+	ctx = store.AllowUnread(ctx)
 	l, err := s.Store.ReadLayout(ctx)
 	if err != nil {
 		return nil, nil, err
