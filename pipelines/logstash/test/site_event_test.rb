@@ -30,7 +30,8 @@ class SiteEventTest < Minitest::Test
   def test_a_given_time_is_used_if_it_is_one
     assert_equal "2026-02-01T09:00:00.000Z", post("event_timestamp" => "2026-02-01T10:00:00+01:00")["event_timestamp"]
     ["noon", "2026-13-01T10:00:00Z", 7].each do |given|
-      assert_equal ["2026-01-31T09:03:08.069Z", given], post("event_timestamp" => given).values_at("event_timestamp", "site_event_timestamp")
+      posted = post("event_timestamp" => given)
+      assert_equal ["2026-01-31T09:03:08.069Z", given], posted.values_at("event_timestamp", "site_event_timestamp")
     end
   end
 
