@@ -16,86 +16,74 @@ import (
 
 const problemsTimeout = 8 * time.Second
 
-// A problemSource finds problems of the cluster c that no readiness check shows. meta is c itself, or the meta node of c.
+// problemFinder finds the problems of one cluster that no readiness check shows.
+type problemFinder struct {
+	manager *lifecycle.Manager
+	// meta is the cluster itself, or the meta node that it is attached to.
+	cluster, meta *cluster.Cluster
+}
+
 type problemSource struct {
 	// member is the member of the meta node that find asks, and which has to be up.
 	member string
-	find   func(ctx context.Context, m *lifecycle.Manager, c, meta *cluster.Cluster) ([]string, error)
+	find   func(context.Context) ([]string, error)
 }
-
-var (
-	ownProblems = []problemSource{
-		{"cluster_exporter", diskAndBrokerProblems},
-		{"rabbitmq", unfinishedRepairs},
-		{firstIndexer, damagedPartitions},
-	}
-	attachedProblems = []problemSource{
-		{"cluster_exporter", refusedByBroker},
-		{"prometheus", disconnectedNodes},
-	}
-)
 
 // AddProblems adds to a cluster's status what keeps its logs from being stored, and a warning for what it cannot tell.
 func AddProblems(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, status *lifecycle.ClusterStatus) {
-	if status.Up() == 0 || c.Role != cluster.Meta && c.Meta == "" {
+	isMeta := c.Role == cluster.Meta
+	if status.Up() == 0 || !isMeta && c.Meta == "" {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, problemsTimeout)
 	defer cancel()
-	meta, sources := c, ownProblems
-	if c.Role != cluster.Meta {
-		loaded, err := m.Home.LoadAs(cluster.Meta, c.Meta)
+	f := &problemFinder{m, c, c}
+	sources := []problemSource{
+		{"cluster_exporter", f.diskAndBroker}, {"rabbitmq", f.unfinishedRepairs}, {firstIndexer, f.damagedPartitions},
+	}
+	if !isMeta {
+		var err error
+		f.meta, err = m.Home.LoadAs(cluster.Meta, c.Meta)
 		if err != nil {
 			status.Problems = append(status.Problems, "its logs have nowhere to go: "+err.Error())
 			return
 		}
-		meta, sources = loaded, attachedProblems
+		sources = []problemSource{{"cluster_exporter", f.refusedByBroker}, {"prometheus", f.disconnectedNodes}}
 	}
 	for _, source := range sources {
 		isDown := func(svc lifecycle.ServiceStatus) bool {
 			return svc.Instance == source.member && svc.State != lifecycle.Up
 		}
-		if c == meta && slices.ContainsFunc(status.Services, isDown) {
+		if isMeta && slices.ContainsFunc(status.Services, isDown) {
 			continue
 		}
-		problems, err := source.find(ctx, m, c, meta)
+		problems, err := source.find(ctx)
 		status.Problems = append(status.Problems, problems...)
 		if err != nil {
-			status.Warnings = append(status.Warnings, "cannot tell whether its logs are being stored: "+err.Error())
+			status.Warn("cannot tell whether its logs are being stored: " + err.Error())
 			return
 		}
 	}
-	if c != meta {
-		return
-	}
-	warning := staleBudget(ctx, m, meta)
-	if warning != "" {
-		status.Warnings = append(status.Warnings, warning)
+	if isMeta {
+		status.Warn(staleBudget(ctx, m, c))
 	}
 }
 
-// getOnce asks a member for one JSON reply, and leaves no connection open.
-func getOnce(ctx context.Context, meta *cluster.Cluster, member, path string, query url.Values, reply any) error {
-	client := memberClient(meta, member, member)
-	defer client.Transport.CloseIdleConnections()
-	return client.Get(ctx, path, query, reply)
-}
-
-func askExporter(ctx context.Context, meta *cluster.Cluster) (problems clusterexporter.Problems, err error) {
-	if err := getOnce(ctx, meta, "cluster_exporter", clusterexporter.ProblemsPath, nil, &problems); err != nil {
-		return problems, fmt.Errorf("%w; after an upgrade of helio, run `helio start %s`", err, meta.Name)
+func (f *problemFinder) askExporter(ctx context.Context) (problems clusterexporter.Problems, err error) {
+	exporter := memberClient(f.meta, "cluster_exporter", "cluster_exporter")
+	if err := exporter.Get(ctx, clusterexporter.ProblemsPath, nil, &problems); err != nil {
+		return problems, fmt.Errorf("%w; after an upgrade of helio, run `helio start %s`", err, f.meta.Name)
 	}
 	return problems, nil
 }
 
-func diskAndBrokerProblems(ctx context.Context, _ *lifecycle.Manager, _, meta *cluster.Cluster) ([]string, error) {
-	problems, err := askExporter(ctx, meta)
+func (f *problemFinder) diskAndBroker(ctx context.Context) ([]string, error) {
+	problems, err := f.askExporter(ctx)
 	return append(problems.Disk, problems.Broker...), err
 }
 
-func damagedPartitions(ctx context.Context, _ *lifecycle.Manager, _, meta *cluster.Cluster) ([]string, error) {
-	damaged, err := Indexer(meta).Damaged(ctx)
-	var problems []string
+func (f *problemFinder) damagedPartitions(ctx context.Context) (problems []string, _ error) {
+	damaged, err := Indexer(f.meta).Damaged(ctx)
 	for _, partition := range damaged {
 		if !partition.SetAside {
 			problems = append(problems, partition.Advice())
@@ -104,13 +92,25 @@ func damagedPartitions(ctx context.Context, _ *lifecycle.Manager, _, meta *clust
 	return problems, err
 }
 
-func refusedByBroker(ctx context.Context, _ *lifecycle.Manager, _, meta *cluster.Cluster) ([]string, error) {
-	problems, err := askExporter(ctx, meta)
-	var refusals []string
+func (f *problemFinder) refusedByBroker(ctx context.Context) (refusals []string, _ error) {
+	problems, err := f.askExporter(ctx)
 	for _, problem := range problems.Broker {
-		refusals = append(refusals, fmt.Sprintf("%s does not take all that it sends: %s", meta.Name, problem))
+		refusals = append(refusals, fmt.Sprintf("%s does not take all that it sends: %s", f.meta.Name, problem))
 	}
 	return refusals, err
+}
+
+func (f *problemFinder) unfinishedRepairs(ctx context.Context) (problems []string, _ error) {
+	r, err := newBrokerRepair(f.manager, f.meta)
+	if err != nil {
+		return nil, err
+	}
+	folders, err := r.unsentFolders(ctx)
+	for _, folder := range folders {
+		problem := fmt.Sprintf("the messages in %s have not been stored; `helio meta repair %s` publishes them", folder, f.meta.Name)
+		problems = append(problems, problem)
+	}
+	return problems, err
 }
 
 // disconnectedQuery finds the appenders that were disconnected for the whole of a window in which the broker took
@@ -119,14 +119,14 @@ const disconnectedQuery = `
 	max_over_time(%[1]s[%[3]ds]) == 0 and %[1]s == 0 and %[1]s offset %[3]ds == 0
 	and on () min_over_time(%[2]s[%[3]ds]) == 1 and on () %[2]s offset %[3]ds == 1`
 
-func disconnectedNodes(ctx context.Context, m *lifecycle.Manager, c, meta *cluster.Cluster) ([]string, error) {
-	s, err := m.Settings(meta)
+func (f *problemFinder) disconnectedNodes(ctx context.Context) ([]string, error) {
+	s, err := f.manager.Settings(f.meta)
 	if err != nil {
 		return nil, err
 	}
 	// An appender tries again within 5 s.
 	window := s.ScrapeInterval + 10*time.Second
-	connected := fmt.Sprintf("helio_appender_connected{cluster=%q}", c.Name)
+	connected := fmt.Sprintf("helio_appender_connected{cluster=%q}", f.cluster.Name)
 	accepting := fmt.Sprintf("helio_broker_accepting{queue=%q}", rabbitmq.LogsQueue)
 	query := fmt.Sprintf(disconnectedQuery, connected, accepting, int(window.Seconds()))
 	var reply struct {
@@ -134,7 +134,8 @@ func disconnectedNodes(ctx context.Context, m *lifecycle.Manager, c, meta *clust
 			Result []struct{ Metric map[string]string }
 		}
 	}
-	if err := getOnce(ctx, meta, "prometheus", "/api/v1/query", url.Values{"query": {query}}, &reply); err != nil {
+	prometheus := memberClient(f.meta, "prometheus", "prometheus")
+	if err := prometheus.Get(ctx, "/api/v1/query", url.Values{"query": {query}}, &reply); err != nil {
 		return nil, err
 	}
 	var nodes []string
@@ -147,5 +148,5 @@ func disconnectedNodes(ctx context.Context, m *lifecycle.Manager, c, meta *clust
 	slices.Sort(nodes)
 	return []string{fmt.Sprintf("the logs of %s do not get into the broker of %s, which takes others; if its password, address or "+
 		"certificate has changed, `helio start %s` passes that on, and if not, `helio doctor %[3]s` looks for the cause",
-		strings.Join(nodes, ", "), meta.Name, c.Name)}, nil
+		strings.Join(nodes, ", "), f.meta.Name, f.cluster.Name)}, nil
 }

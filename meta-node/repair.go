@@ -26,7 +26,7 @@ const (
 	brokerTimeout = 3 * time.Minute
 )
 
-// brokerRunner is what a repair needs of a runner. It works without a Supervisor, as a container engine restarts the broker too.
+// brokerRunner is what a repair needs of a runner.
 type brokerRunner interface {
 	service.Writer
 	service.Observer
@@ -38,7 +38,9 @@ type brokerRepair struct {
 	manager *lifecycle.Manager
 	meta    *cluster.Cluster
 	runner  brokerRunner
-	site    service.Site
+	// supervisor is nil where a container engine runs the broker.
+	supervisor service.Supervisor
+	site       service.Site
 }
 
 func newBrokerRepair(m *lifecycle.Manager, meta *cluster.Cluster) (brokerRepair, error) {
@@ -50,7 +52,8 @@ func newBrokerRepair(m *lifecycle.Manager, meta *cluster.Cluster) (brokerRepair,
 	if !canRepair || !meta.HasMember("rabbitmq") {
 		return brokerRepair{}, meta.Unfinished("broker")
 	}
-	return brokerRepair{m, meta, capable, runner.Site(meta.Member("rabbitmq"))}, nil
+	supervisor, _ := runner.(service.Supervisor)
+	return brokerRepair{m, meta, capable, supervisor, runner.Site(meta.Member("rabbitmq"))}, nil
 }
 
 // RepairBroker replaces the data of a broker that has a dead queue or cannot start, and publishes again every message
@@ -101,7 +104,7 @@ func (r brokerRepair) findDamage(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if !r.meta.Has(cluster.ProcessControl) || errors.Is(startErr, lifecycle.ErrNotBack) && !process.Running() {
+	if r.supervisor == nil || errors.Is(startErr, lifecycle.ErrNotBack) && !process.Running() {
 		return "it does not start", ctx.Err()
 	}
 	return "", cmp.Or(startErr, fmt.Errorf("the broker does not answer; `helio status %s` shows why", r.meta.Name))
@@ -124,7 +127,7 @@ func (r brokerRepair) probe(ctx context.Context) (damage string, answers bool) {
 
 // start leaves a container to its engine, which restarts it whenever it exits.
 func (r brokerRepair) start(ctx context.Context) error {
-	if !r.meta.Has(cluster.ProcessControl) {
+	if r.supervisor == nil {
 		return nil
 	}
 	return r.manager.Start(ctx, r.meta)
@@ -133,9 +136,8 @@ func (r brokerRepair) start(ctx context.Context) error {
 // startAfresh has the broker set its data aside and start with empty queues.
 func (r brokerRepair) startAfresh(ctx context.Context) error {
 	name := time.Now().UTC().Format("20060102T150405")
-	supervisor, supervises := r.runner.(service.Supervisor)
-	if supervises {
-		if err := supervisor.Stop(ctx, r.site.Member); err != nil {
+	if r.supervisor != nil {
+		if err := r.supervisor.Stop(ctx, r.site.Member); err != nil {
 			return err
 		}
 	}
@@ -193,18 +195,4 @@ func (r brokerRepair) resend(ctx context.Context, folder string) error {
 	r.manager.Report.Say("%s: published %d messages again; an event that was stored already replaces itself. "+
 		"`helio logs verify` shows whether any are missing, and then %s can be deleted", r.meta.Name, sender.sent, folder+sentSuffix)
 	return nil
-}
-
-func unfinishedRepairs(ctx context.Context, m *lifecycle.Manager, _, meta *cluster.Cluster) ([]string, error) {
-	r, err := newBrokerRepair(m, meta)
-	if err != nil {
-		return nil, err
-	}
-	folders, err := r.unsentFolders(ctx)
-	var problems []string
-	for _, folder := range folders {
-		problem := fmt.Sprintf("the messages in %s have not been stored; `helio meta repair %s` publishes them", folder, meta.Name)
-		problems = append(problems, problem)
-	}
-	return problems, err
 }

@@ -14,7 +14,7 @@ import (
 // Anywhere else a missing Alertmanager must be an error, and not a pager that stays quiet.
 func alertmanagerMembers(c *cluster.Cluster, s settings.Settings) []lifecycle.Blueprint {
 	return onlyIf(isReliedOn(c, s) || s.Alerting.SendsAnything() || component.OnSystem(component.Alertmanager),
-		lifecycle.Blueprint{Name: "alertmanager", Service: "alertmanager", Ports: httpPort(9093), Describe: describeAlertmanager})
+		lifecycle.Blueprint{Name: "alertmanager", Ports: httpPort(9093), Describe: describeAlertmanager})
 }
 
 func describeAlertmanager(env lifecycle.Environment, site service.Site) (service.Service, error) {

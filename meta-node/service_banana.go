@@ -7,7 +7,7 @@ import (
 )
 
 var bananaMember = lifecycle.Blueprint{
-	Name: "banana", Service: "banana", Ports: httpPort(8410), Describe: describeBanana,
+	Name: "banana", Ports: httpPort(8410), Describe: describeBanana,
 }
 
 func describeBanana(env lifecycle.Environment, site service.Site) (service.Service, error) {

@@ -10,16 +10,17 @@ import (
 )
 
 var clusterExporterMember = lifecycle.Blueprint{
-	Name: "cluster_exporter", Service: "cluster_exporter", Ports: httpPort(8430), Describe: describeClusterExporter,
+	Name: "cluster_exporter", Ports: httpPort(8430), Describe: describeClusterExporter,
 }
 
 func describeClusterExporter(env lifecycle.Environment, site service.Site) (service.Service, error) {
-	meta, watched := env.Cluster, monitoredBy(env)
+	meta, s := env.Cluster, env.Settings
+	watched := monitoredBy(env)
 	fleetFile := service.File{Name: "fleet.json", Content: service.JSON(exporterFleet(watched)), Secret: true, Watched: true}
 	config := clusterexporter.Config{
-		Listen: site.Listen("http"), FleetFile: site.Path(fleetFile.Name), Store: StoreConfig(meta, env.Settings), DataDir: site.Dir,
+		Listen: site.Listen("http"), FleetFile: site.Path(fleetFile.Name), Store: StoreConfig(meta, s), DataDir: site.Dir,
 		Meta: meta.Name, Host: site.Host, Producer: fleet.ProducerAccount(meta), Consumer: ConsumerAccount(meta),
-		MinFreeDisk: env.Settings.MinFreeDisk, ConsoleURL: browserURL(meta, env.Settings, "console"), Certificates: map[string]string{},
+		MinFreeDisk: s.MinFreeDisk, ConsoleURL: browserURL(meta, s, "console"), Certificates: map[string]string{},
 	}
 	if meta.HasMember("alertmanager") {
 		config.AlertmanagerURL = meta.Member("alertmanager").URL()

@@ -13,19 +13,19 @@ import (
 const savedDir = "data/saved"
 
 var consoleMember = lifecycle.Blueprint{
-	Name: "console", Service: "console", Ports: httpPort(8400), Describe: describeConsole,
+	Name: "console", Ports: httpPort(8400), Describe: describeConsole,
 }
 
 func describeConsole(env lifecycle.Environment, site service.Site) (service.Service, error) {
-	meta := env.Cluster
+	meta, s := env.Cluster, env.Settings
 	config := server.Config{
-		Store:         StoreConfig(meta, env.Settings),
-		PrometheusURL: meta.Member("prometheus").URL(), ScrapeInterval: env.Settings.ScrapeInterval, Links: map[string]string{},
-		URL:                browserURL(meta, env.Settings, "console"),
+		Store:         StoreConfig(meta, s),
+		PrometheusURL: meta.Member("prometheus").URL(), ScrapeInterval: s.ScrapeInterval, Links: map[string]string{},
+		URL:                browserURL(meta, s, "console"),
 		ClusterExporterURL: meta.Member("cluster_exporter").URL(), SavedDir: site.Path(savedDir),
 	}
 	for _, page := range []string{"banana", "grafana", "prometheus"} {
-		config.Links[page] = browserURL(meta, env.Settings, page)
+		config.Links[page] = browserURL(meta, s, page)
 	}
 	return withSavedDir(service.HelioServer(site, console.Config{Listen: site.Listen("http"), Host: site.Address, Config: config})), nil
 }

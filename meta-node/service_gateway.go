@@ -59,7 +59,7 @@ func withGateway(meta *cluster.Cluster, members []lifecycle.Blueprint, s setting
 		}
 	}
 	return append(members, lifecycle.Blueprint{
-		Name: "gateway", Service: "gateway", Ports: ports, Describe: describeGateway,
+		Name: "gateway", Ports: ports, Describe: describeGateway,
 		Secrets: []string{loginSecret, apiTokenSecret}, Generate: fleet.GenerateScrapeLogin,
 		Certified: true, CertifiedNames: publicNames(meta, s),
 	})

@@ -18,7 +18,7 @@ const grafanaSecret = "grafana_admin"
 func grafanaMembers(c *cluster.Cluster, s settings.Settings) []lifecycle.Blueprint {
 	_, err := findGrafana(c, s)
 	return onlyIf(!errors.Is(err, grafana.ErrNotInstalled), lifecycle.Blueprint{
-		Name: "grafana", Service: "grafana", Ports: httpPort(3000), Secrets: []string{grafanaSecret}, Describe: describeGrafana,
+		Name: "grafana", Ports: httpPort(3000), Secrets: []string{grafanaSecret}, Describe: describeGrafana,
 	})
 }
 
@@ -37,15 +37,15 @@ func findGrafana(meta *cluster.Cluster, s settings.Settings) (grafana.Installati
 }
 
 func describeGrafana(env lifecycle.Environment, site service.Site) (service.Service, error) {
-	meta := env.Cluster
-	installation, err := findGrafana(meta, env.Settings)
+	meta, s := env.Cluster, env.Settings
+	installation, err := findGrafana(meta, s)
 	if err != nil {
 		return service.Service{}, err
 	}
 	return grafana.Describe(site, grafana.Options{
-		Installation: installation, BrowserURL: browserURL(meta, env.Settings, "grafana"),
-		PrometheusURL: meta.Member("prometheus").URL(), ScrapeInterval: env.Settings.ScrapeInterval,
+		Installation: installation, BrowserURL: browserURL(meta, s, "grafana"),
+		PrometheusURL: meta.Member("prometheus").URL(), ScrapeInterval: s.ScrapeInterval,
 		AdminPassword: meta.Secrets[grafanaSecret],
-		Dashboards:    boards.Files(browserURL(meta, env.Settings, "console")), DataSourceUID: boards.DataSourceUID,
+		Dashboards:    boards.Files(browserURL(meta, s, "console")), DataSourceUID: boards.DataSourceUID,
 	}), nil
 }

@@ -25,7 +25,7 @@ func logstashMembers(_ *cluster.Cluster, s settings.Settings) []lifecycle.Bluepr
 		ports["collectd"] = collectdPort
 	}
 	return onlyIf(s.Route == logstashRoute,
-		lifecycle.Blueprint{Name: "logstash", Service: "logstash", Ports: ports, Describe: describeLogstash})
+		lifecycle.Blueprint{Name: "logstash", Ports: ports, Describe: describeLogstash})
 }
 
 func findLogstash(meta *cluster.Cluster, s settings.Settings) (string, error) {
@@ -42,22 +42,23 @@ func findLogstash(meta *cluster.Cluster, s settings.Settings) (string, error) {
 }
 
 func describeLogstash(env lifecycle.Environment, site service.Site) (service.Service, error) {
-	installation, err := findLogstash(env.Cluster, env.Settings)
+	meta, s := env.Cluster, env.Settings
+	installation, err := findLogstash(meta, s)
 	if err != nil {
 		return service.Service{}, err
 	}
 	options := logstash.Options{
-		Home: installation, Heap: env.Settings.LogstashHeap, SiteDir: env.Home.SitePath("logstash"),
-		Broker: ConsumerAccount(env.Cluster), IngestToken: env.Cluster.Secrets[ingestTokenSecret],
-		CollectdAuthFile: env.Settings.CollectdAuthFile,
+		Home: installation, Heap: s.LogstashHeap, SiteDir: env.Home.SitePath("logstash"),
+		Broker: ConsumerAccount(meta), IngestToken: meta.Secrets[ingestTokenSecret],
+		CollectdAuthFile: s.CollectdAuthFile,
 	}
-	if fleet.IsReachable(env.Settings.PublicHost) {
-		options.CollectdBind = env.Settings.PublicBind
+	if fleet.IsReachable(s.PublicHost) {
+		options.CollectdBind = s.PublicBind
 	}
 	after := []string{"rabbitmq"}
-	for number := 1; number <= env.Settings.Indexers; number++ {
+	for number := 1; number <= s.Indexers; number++ {
 		name := indexerName(number)
-		options.IngestURLs = append(options.IngestURLs, env.Cluster.Member(name).URL()+indexer.IngestPath)
+		options.IngestURLs = append(options.IngestURLs, meta.Member(name).URL()+indexer.IngestPath)
 		after = append(after, name)
 	}
 	svc, err := logstash.Describe(site, options)

@@ -9,7 +9,7 @@ import (
 )
 
 var prometheusMember = lifecycle.Blueprint{
-	Name: "prometheus", Service: "prometheus", Ports: httpPort(9090), Describe: describePrometheus,
+	Name: "prometheus", Ports: httpPort(9090), Describe: describePrometheus,
 }
 
 func describePrometheus(env lifecycle.Environment, site service.Site) (service.Service, error) {

@@ -12,7 +12,7 @@ import (
 
 func brokerMembers(meta *cluster.Cluster, s settings.Settings) []lifecycle.Blueprint {
 	broker := lifecycle.Blueprint{
-		Name: "rabbitmq", Service: "rabbitmq", Ports: maps.Clone(rabbitmq.Ports), Describe: describeBroker,
+		Name: "rabbitmq", Ports: maps.Clone(rabbitmq.Ports), Describe: describeBroker,
 		Secrets: []string{rabbitmq.ProducerSecret, rabbitmq.ConsumerSecret, rabbitmq.CookieSecret},
 	}
 	if s.PublicHost != "" {
@@ -23,10 +23,11 @@ func brokerMembers(meta *cluster.Cluster, s settings.Settings) []lifecycle.Bluep
 }
 
 func describeBroker(env lifecycle.Environment, site service.Site) (service.Service, error) {
-	budget := budgetOf(env.Cluster, env.Settings)
+	meta, s := env.Cluster, env.Settings
+	budget := budgetOf(meta, s)
 	svc := rabbitmq.Describe(site, rabbitmq.Options{
-		Secrets: env.Cluster.Secrets, QueueSize: budget.queue,
-		TLS: env.Cluster.Certificate(site.Name), TLSBind: env.Settings.PublicBind,
+		Secrets: meta.Secrets, QueueSize: budget.queue,
+		TLS: meta.Certificate(site.Name), TLSBind: s.PublicBind,
 	})
 	svc.Warnings = budget.warnings
 	return svc, nil

@@ -20,7 +20,7 @@ const storeVersion = "9.10.1"
 
 func storeMembers(_ *cluster.Cluster, s settings.Settings) []lifecycle.Blueprint {
 	return onlyIf(len(s.StoreURLs) == 0, lifecycle.Blueprint{
-		Name: "store", Service: "store", Ports: map[string]int{"http": 8900, "zookeeper": 9900}, Describe: describeStore,
+		Name: "store", Ports: map[string]int{"http": 8900, "zookeeper": 9900}, Describe: describeStore,
 	})
 }
 

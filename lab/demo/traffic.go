@@ -43,7 +43,7 @@ func TrafficRole(c *cluster.Cluster, _ settings.Settings) []lifecycle.Blueprint 
 	if !c.DemoTraffic {
 		return nil
 	}
-	return []lifecycle.Blueprint{{Name: "traffic", Service: "traffic", Describe: describeTraffic}}
+	return []lifecycle.Blueprint{{Name: "traffic", Describe: describeTraffic}}
 }
 
 func describeTraffic(env lifecycle.Environment, site service.Site) (service.Service, error) {

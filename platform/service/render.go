@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"os"
 	"strings"
 	"text/template"
 
@@ -39,6 +40,15 @@ func JSON(value any) []byte {
 		panic(err)
 	}
 	return append(content, '\n')
+}
+
+// ReadJSON reads a file that was written with JSON.
+func ReadJSON(path string, into any) error {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(content, into)
 }
 
 // Built reads an asset that `make build` puts into the binary.

@@ -16,11 +16,16 @@ type Shell interface {
 	RunScript(ctx context.Context, member cluster.Member, stdout io.Writer, script string, args ...string) error
 }
 
-// LocalShell is the Shell of a runner whose folders are on this machine.
-type LocalShell struct{}
+// LocalFolders has the methods that are the same for every runner whose members' folders are on this machine.
+type LocalFolders struct{}
+
+// WriteFiles implements that method of Writer.
+func (LocalFolders) WriteFiles(_ context.Context, site Site, files []File) error {
+	return site.Write(files)
+}
 
 // RunScript implements Shell.
-func (LocalShell) RunScript(ctx context.Context, _ cluster.Member, stdout io.Writer, script string, args ...string) error {
+func (LocalFolders) RunScript(ctx context.Context, _ cluster.Member, stdout io.Writer, script string, args ...string) error {
 	var stderr strings.Builder
 	command := exec.CommandContext(ctx, "/bin/sh", append([]string{"-c", script, "sh"}, args...)...)
 	command.Env = []string{"PATH=/usr/local/bin:/usr/bin:/bin"}

@@ -6,7 +6,7 @@ import (
 	"helioscope/provisioning/lifecycle"
 )
 
-var collectdAgent = lifecycle.Blueprint{Name: "collectd", Service: "collectd", Describe: describeCollectd}
+var collectdAgent = lifecycle.Blueprint{Name: "collectd", Describe: describeCollectd}
 
 func describeCollectd(env lifecycle.Environment, site service.Site) (service.Service, error) {
 	meta, err := env.Find(env.Cluster.Meta)

@@ -14,7 +14,7 @@ import (
 const followDir = "follow"
 
 var helioAgent = lifecycle.Blueprint{
-	Name: "agent", Service: "agent", Ports: map[string]int{"http": hostagent.PreferredPort}, Describe: describeAgent,
+	Name: "agent", Ports: map[string]int{"http": hostagent.PreferredPort}, Describe: describeAgent,
 }
 
 func describeAgent(env lifecycle.Environment, site service.Site) (service.Service, error) {
@@ -42,7 +42,7 @@ func describeAgent(env lifecycle.Environment, site service.Site) (service.Servic
 		logs.Logs = append(logs.Logs, logsOf(own)...)
 		if server.Service == "solr" {
 			config.Homes = append(config.Homes, hostagent.SolrHome{Node: NodeName(server), Dir: homeOf(own)})
-			config.GCLogs[NodeName(server)] = gcLogOf(own)
+			config.GCLogs[NodeName(server)] = solrLog(own, "solr_gc.log")
 		}
 	}
 	config.Follow = []follow.Config{logs}
@@ -71,35 +71,32 @@ func homeOf(node service.Site) string {
 	return node.Path(solrHome)
 }
 
-// gcLogOf is "" for an adopted node whose logs were not found.
-func gcLogOf(node service.Site) string {
+// solrLog returns the path of a file in a Solr node's log folder, or "" for an adopted node whose folder was not found.
+func solrLog(node service.Site, name string) string {
 	switch {
 	case node.Foreign == nil:
-		return node.Path("logs/solr_gc.log")
+		return node.Path("logs/" + name)
 	case node.Foreign.Logs == "":
 		return ""
 	}
-	return node.Path(path.Join(node.Foreign.Logs, "solr_gc.log"))
+	return node.Path(path.Join(node.Foreign.Logs, name))
 }
 
 // logsOf lists what a server writes besides what its appender ships.
 func logsOf(server service.Site) (logs []follow.Log) {
-	add := func(node string, console bool, patterns ...string) {
-		for _, pattern := range patterns {
-			logs = append(logs, follow.Log{Pattern: server.Path(pattern), Node: node, Console: console})
-		}
-	}
 	node := NodeName(server.Member)
-	switch {
-	case server.Service == "zookeeper":
-		add(server.HostPort("client"), false, "logs/zookeeper.log*", "logs/zookeeper_gc.log*", "hs_err_pid*.log")
-		add(server.HostPort("client"), true, service.OutputFile+"*")
-	case server.Foreign == nil:
-		add(node, false, "logs/solr_gc.log*", "logs/jvm_crash_*.log")
-		add(node, true, service.OutputFile+"*")
-	case server.Foreign.Logs != "":
-		add(node, false, path.Join(server.Foreign.Logs, "solr_gc.log*"), path.Join(server.Foreign.Logs, "jvm_crash_*.log"))
-		add(node, true, path.Join(server.Foreign.Logs, "solr-*-console.log*"))
+	files := []string{solrLog(server, "solr_gc.log*"), solrLog(server, "jvm_crash_*.log")}
+	console := service.OutputFile + "*"
+	if server.Service == "zookeeper" {
+		node = server.HostPort("client")
+		files = []string{"logs/zookeeper.log*", "logs/zookeeper_gc.log*", "hs_err_pid*.log"}
+	} else if server.Foreign != nil {
+		console = solrLog(server, "solr-*-console.log*")
+	}
+	for _, pattern := range append(files, console) {
+		if pattern != "" {
+			logs = append(logs, follow.Log{Pattern: server.Path(pattern), Node: node, Console: pattern == console})
+		}
 	}
 	return logs
 }

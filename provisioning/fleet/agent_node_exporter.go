@@ -8,7 +8,7 @@ import (
 
 // NodeExporter exports a host's own figures. A meta node runs it too.
 var NodeExporter = lifecycle.Blueprint{
-	Name: "node_exporter", Service: "node_exporter", Ports: nodeexporter.Ports, Describe: describeNodeExporter,
+	Name: "node_exporter", Ports: nodeexporter.Ports, Describe: describeNodeExporter,
 }
 
 func describeNodeExporter(env lifecycle.Environment, site service.Site) (service.Service, error) {

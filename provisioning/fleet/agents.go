@@ -32,7 +32,8 @@ func withAgents(c *cluster.Cluster, members []lifecycle.Blueprint) []lifecycle.B
 	}
 	for i, host := range c.Hosts {
 		for _, agent := range hostAgents {
-			agent.Name, agent.Host = fmt.Sprintf("%s-%d", agent.Name, i+1), host.Name
+			agent.Service, agent.Host = agent.Name, host.Name
+			agent.Name = fmt.Sprintf("%s-%d", agent.Service, i+1)
 			// An agent that has a port is scraped there.
 			agent.Certified = len(agent.Ports) > 0 && exportersAreGuarded(c)
 			members = append(members, agent)
@@ -65,17 +66,18 @@ func NodeName(member cluster.Member) string { return member.HostPort("http") + "
 
 // solrAgents returns the agents that run inside a Solr node, or nil if its cluster is not attached.
 func solrAgents(env lifecycle.Environment, site service.Site) ([]service.Addon, error) {
-	if env.Cluster.Meta == "" {
+	c, s := env.Cluster, env.Settings
+	if c.Meta == "" {
 		return nil, nil
 	}
-	meta, err := env.Find(env.Cluster.Meta)
+	meta, err := env.Find(c.Meta)
 	if err != nil {
 		return nil, err
 	}
-	broker, authority := BrokerOf(env.Cluster, meta)
+	broker, authority := BrokerOf(c, meta)
 	logs, err := appender.Addon(site, appender.Options{
-		Broker: broker, Authority: authority, Cluster: env.Cluster.Name, Node: NodeName(site.Member),
-		Level: env.Settings.AppenderLevel, SpoolSize: env.Settings.AppenderSpoolSize,
+		Broker: broker, Authority: authority, Cluster: c.Name, Node: NodeName(site.Member),
+		Level: s.AppenderLevel, SpoolSize: s.AppenderSpoolSize,
 	})
 	if err != nil {
 		return nil, err

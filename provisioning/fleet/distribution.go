@@ -8,10 +8,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2"
-
 	"helioscope/platform/cluster"
 	"helioscope/platform/component"
+	"helioscope/platform/disk"
 	"helioscope/provisioning/lifecycle"
 )
 
@@ -46,23 +45,17 @@ func DefineOwnSolr(ctx context.Context, m *lifecycle.Manager, wanted cluster.Clu
 }
 
 func copyFile(from, to string) error {
-	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
-		return err
-	}
 	original, err := os.Open(from)
 	if err != nil {
 		return err
 	}
 	defer original.Close()
-	pending, err := renameio.NewPendingFile(to, renameio.WithTempDir(filepath.Dir(to)))
-	if err != nil {
-		return err
-	}
-	defer func() { _ = pending.Cleanup() }()
-	if _, err := io.Copy(pending, original); err != nil {
-		return fmt.Errorf("keep a copy of %s: %w", from, err)
-	}
-	return pending.CloseAtomicallyReplace()
+	return disk.Replace(to, 0o600, func(out io.Writer) error {
+		if _, err := io.Copy(out, original); err != nil {
+			return fmt.Errorf("keep a copy of %s: %w", from, err)
+		}
+		return nil
+	})
 }
 
 // JarPath is where a cluster keeps its copy of a patch's jar.

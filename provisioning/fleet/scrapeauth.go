@@ -41,17 +41,18 @@ func exportersAreGuarded(c *cluster.Cluster) bool {
 
 // guardOf returns the certificate and the login of a member's exporter, or the zero Guard if it needs none.
 func guardOf(env lifecycle.Environment, site service.Site) (service.Guard, error) {
-	if !exportersAreGuarded(env.Cluster) {
+	c := env.Cluster
+	if !exportersAreGuarded(c) {
 		return service.Guard{}, nil
 	}
-	if err := CheckAttach(env.Home, env.Cluster, env.Cluster.Meta); err != nil {
+	if err := CheckAttach(env.Home, c, c.Meta); err != nil {
 		return service.Guard{}, err
 	}
-	meta, err := env.Find(env.Cluster.Meta)
+	meta, err := env.Find(c.Meta)
 	if err != nil {
 		return service.Guard{}, err
 	}
 	return service.Guard{
-		TLS: env.Cluster.Certificate(site.Name), Access: ScrapeAccess(meta), PasswordHash: meta.Secrets[scrapeHashSecret],
+		TLS: c.Certificate(site.Name), Access: ScrapeAccess(meta), PasswordHash: meta.Secrets[scrapeHashSecret],
 	}, nil
 }

@@ -46,7 +46,7 @@ func SolrRole(c *cluster.Cluster, _ settings.Settings) []lifecycle.Blueprint {
 }
 
 func describeSolr(env lifecycle.Environment, site service.Site) (service.Service, error) {
-	c := env.Cluster
+	c, s := env.Cluster, env.Settings
 	ensemble, err := env.Find(c.ZooKeeper)
 	if err != nil {
 		return service.Service{}, err
@@ -58,19 +58,19 @@ func describeSolr(env lifecycle.Environment, site service.Site) (service.Service
 	if c.Needs(cluster.Authentication) {
 		addons = append(addons, zooKeeperClient(site, c, ensemble))
 	}
-	backups, err := backupAccess(c.SolrVersion, env.Settings.Backup)
+	backups, err := backupAccess(c.SolrVersion, s.Backup)
 	if err != nil {
 		return service.Service{}, err
 	}
 	neighbours := slices.DeleteFunc(c.MembersOf("solr"), func(node cluster.Member) bool { return node.Host != site.Host })
-	heap, warning, err := heapOf(env.Settings.SolrHeap, c.Host(site.Host), len(neighbours))
+	heap, warning, err := heapOf(s.SolrHeap, c.Host(site.Host), len(neighbours))
 	if err != nil {
 		return service.Service{}, err
 	}
 	svc := SolrNode{
 		Version: c.SolrVersion, Distribution: patched(env.Home, c), Heap: heap, RequestLog: true,
 		ZooKeeper: connectionString(ensemble) + c.Chroot, SessionTimeout: sessionTimeout,
-		Addons: append(addons, backups, service.Addon{JavaOptions: strings.Fields(env.Settings.SolrJavaOptions)}),
+		Addons: append(addons, backups, service.Addon{JavaOptions: strings.Fields(s.SolrJavaOptions)}),
 	}.Describe(site)
 	if warning != "" && neighbours[0].Name == site.Name {
 		svc.Warnings = []string{warning}
@@ -86,12 +86,8 @@ func describeSolr(env lifecycle.Environment, site service.Site) (service.Service
 func DefineSolr(ctx context.Context, m *lifecycle.Manager, wanted cluster.Cluster) (*cluster.Cluster, error) {
 	wanted.Role = cluster.Solr
 	if wanted.Meta != "" {
-		attaching := &wanted
-		recorded, err := m.Home.Load(wanted.Name)
-		if err == nil {
-			attaching = recorded
-		}
-		if err := CheckAttach(m.Home, attaching, wanted.Meta); err != nil {
+		recorded, _ := m.Home.Load(wanted.Name) // It is nil for a new cluster.
+		if err := CheckAttach(m.Home, cmp.Or(recorded, &wanted), wanted.Meta); err != nil {
 			return nil, err
 		}
 	}
@@ -144,8 +140,7 @@ func countNodes(c *cluster.Cluster) error {
 }
 
 // NodeURLs are the base addresses of a cluster's Solr nodes.
-func NodeURLs(c *cluster.Cluster) []string {
-	var urls []string
+func NodeURLs(c *cluster.Cluster) (urls []string) {
 	for _, member := range c.MembersOf("solr") {
 		urls = append(urls, nodeURL(member))
 	}

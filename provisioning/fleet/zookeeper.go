@@ -26,8 +26,7 @@ var (
 const defaultServers = 3
 
 // ZooKeeperRole is the servers of an ensemble and, once one on its own hosts is attached, its agents.
-func ZooKeeperRole(c *cluster.Cluster, _ settings.Settings) []lifecycle.Blueprint {
-	var members []lifecycle.Blueprint
+func ZooKeeperRole(c *cluster.Cluster, _ settings.Settings) (members []lifecycle.Blueprint) {
 	for id := 1; id <= c.Nodes; id++ {
 		ports := map[string]int{"client": 2181}
 		if c.Nodes > 1 {

@@ -1,8 +1,6 @@
 package lifecycle
 
 import (
-	"encoding/json"
-	"os"
 	"path/filepath"
 
 	"helioscope/platform/cluster"
@@ -21,8 +19,7 @@ type applied struct {
 	Fingerprint string         `json:"-"`
 }
 
-func appliedOf(services []service.Service) []applied {
-	var all []applied
+func appliedOf(services []service.Service) (all []applied) {
 	for _, svc := range services {
 		all = append(all, applied{svc.Site.Member, svc.Site.Dir, svc.Ready, svc.URL, svc.Login, svc.Warnings, svc.Fingerprint()})
 	}
@@ -35,8 +32,7 @@ func appliedPath(home cluster.Home, c *cluster.Cluster) string {
 
 // loadApplied returns nil for a cluster that has never been started.
 func loadApplied(home cluster.Home, c *cluster.Cluster) (all []applied) {
-	content, err := os.ReadFile(appliedPath(home, c))
-	if err != nil || json.Unmarshal(content, &all) != nil {
+	if service.ReadJSON(appliedPath(home, c), &all) != nil {
 		return nil
 	}
 	return all

@@ -1,18 +1,17 @@
 package lifecycle
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"helioscope/platform/cluster"
+	"helioscope/platform/service"
 )
 
 // journal is restart.json: a restart that has begun. A member whose process id is no longer the one noted here has
@@ -30,12 +29,9 @@ func journalPath(home cluster.Home, c *cluster.Cluster) string {
 // loadJournal returns the zero journal if no restart is under way.
 func loadJournal(home cluster.Home, c *cluster.Cluster) (j journal, _ error) {
 	path := journalPath(home, c)
-	content, err := os.ReadFile(path)
+	err := service.ReadJSON(path, &j)
 	if errors.Is(err, fs.ErrNotExist) {
 		return j, nil
-	}
-	if err == nil {
-		err = json.Unmarshal(content, &j)
 	}
 	if err != nil {
 		return journal{}, fmt.Errorf("%s cannot be read (%w); `helio restart %s --abandon` removes it", path, err, c.Name)

@@ -90,9 +90,7 @@ func (m *Manager) Release() {
 // Close ends the manager's claims and connections.
 func (m *Manager) Close() {
 	m.Release()
-	if m.SSH != nil {
-		m.SSH.Close()
-	}
+	m.SSH.Close()
 }
 
 // Settings returns the settings that apply to a cluster.

@@ -81,7 +81,8 @@ func (m *Manager) planEnsemble(ctx context.Context, c *cluster.Cluster) ([]servi
 }
 
 func (m *Manager) planServices(ctx context.Context, c *cluster.Cluster) (steps []serviceStep, _ error) {
-	d, err := m.open(c)
+	preview := new(*c)
+	d, err := m.open(preview)
 	if err != nil {
 		return nil, err
 	}
@@ -91,24 +92,22 @@ func (m *Manager) planServices(ctx context.Context, c *cluster.Cluster) (steps [
 	if len(c.Members) == 0 {
 		return steps, nil
 	}
-	record, err := d.previewRecord()
-	if err != nil {
+	if err := d.previewMembers(); err != nil {
 		return nil, err
 	}
 	// A meta node's size limits follow its disk. If its host does not answer, each step below says so.
-	_ = MeasureVolumes(ctx, record, d.runner)
-	preview, err := m.openDescribed(record)
-	if err != nil {
+	_ = MeasureVolumes(ctx, preview, d.runner)
+	if err := d.describe(); err != nil {
 		return nil, err
 	}
-	err = parallel.Each(preview.services, func(i int, svc service.Service) error {
+	err = parallel.Each(d.services, func(i int, svc service.Service) error {
 		if c.HasMember(svc.Site.Name) {
-			steps[i].verb, steps[i].reason = predict(ctx, record, preview.runner, svc)
+			steps[i].verb, steps[i].reason = d.predict(ctx, svc)
 		}
 		return ctx.Err()
 	})
 	for _, member := range c.Members {
-		if !record.HasMember(member.Name) {
+		if !preview.HasMember(member.Name) {
 			host := hostInPlan(c, member.Host)
 			steps = append(steps, serviceStep{verb: "remove", member: member.Name, host: host, reason: "but not its data"})
 		}
@@ -123,36 +122,31 @@ func hostInPlan(c *cluster.Cluster, host string) string {
 	return cmp.Or(host, c.Hosts[0].Name)
 }
 
-// previewRecord returns a copy of the record with the members and secrets that Record would give it. A new port is the
-// preferred one even if that is busy, because a service that names the port has to restart whichever it is.
-func (d *deployment) previewRecord() (*cluster.Cluster, error) {
-	preview := *d.Cluster
-	preview.Members, preview.Secrets = nil, map[string]string{}
-	maps.Copy(preview.Secrets, d.Secrets)
+// previewMembers gives a copy of a record the members and secrets that Record would. A new port is the preferred one
+// even if that is busy, because a service that names the port has to restart whichever it is.
+func (d *deployment) previewMembers() error {
+	d.Secrets = maps.Collect(maps.All(d.Secrets))
+	var members []cluster.Member
 	for _, blueprint := range d.blueprints {
-		member, err := d.place(blueprint)
+		member, err := d.memberOf(blueprint)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		ports := map[string]int{}
 		for name, preferred := range blueprint.Ports {
-			ports[name] = cmp.Or(member.Ports[name], preferred)
+			member.Ports[name] = cmp.Or(member.Ports[name], preferred)
 		}
-		member.Ports = ports
-		preview.Members = append(preview.Members, member)
-		if err := generateSecrets(d.home, &preview, member, blueprint); err != nil {
-			return nil, err
-		}
+		members = append(members, member)
 	}
-	return &preview, nil
+	d.Members = members
+	return nil
 }
 
 // predict says what a start would do to a member that the cluster already has.
-func predict(ctx context.Context, c *cluster.Cluster, runner service.Runner, svc service.Service) (verb, reason string) {
-	if c.Has(cluster.SSHAccess) && c.Host(svc.Site.Host).Login.Destination == "" {
+func (d *deployment) predict(ctx context.Context, svc service.Service) (verb, reason string) {
+	if d.Has(cluster.SSHAccess) && d.Host(svc.Site.Host).Login.Destination == "" {
 		return "start", "when its machine runs"
 	}
-	process, err := processOf(ctx, runner, svc.Site.Member)
+	process, err := processOf(ctx, d.runner, svc.Site.Member)
 	switch {
 	case err != nil:
 		return "check", "which may have to restart, as its state cannot be read now: " + err.Error()

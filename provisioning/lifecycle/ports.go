@@ -51,18 +51,13 @@ func (a portAllocator) reserve(port int) bool {
 	return !sharesPorts || shared.ReservePort(port)
 }
 
-// assign gives a member exactly the named ports. It keeps those that it has: ZooKeeper and people know a service by its port.
-func (a portAllocator) assign(ctx context.Context, member *cluster.Member, preferred map[string]int) (err error) {
-	if member.Ports == nil {
-		member.Ports = map[string]int{}
-	}
-	// A port that it has no more use for, as after a detach, must not keep it from starting when another takes it.
-	maps.DeleteFunc(member.Ports, func(name string, _ int) bool { return preferred[name] == 0 })
+// assign fills in the ports that a member lacks. It keeps the others, as ZooKeeper and people know a service by its port.
+func (a portAllocator) assign(ctx context.Context, member cluster.Member, preferred map[string]int) (err error) {
 	for _, name := range slices.Sorted(maps.Keys(preferred)) {
 		if member.Ports[name] != 0 {
 			continue
 		}
-		member.Ports[name], err = a.takeFree(ctx, *member, preferred[name])
+		member.Ports[name], err = a.takeFree(ctx, member, preferred[name])
 		if err != nil {
 			return err
 		}

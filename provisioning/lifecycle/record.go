@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"maps"
@@ -48,14 +49,11 @@ func (d *deployment) updateMembers(ctx context.Context) error {
 	}
 	var members []cluster.Member
 	for _, blueprint := range d.blueprints {
-		member, err := d.place(blueprint)
+		member, err := d.memberOf(blueprint)
 		if err != nil {
 			return err
 		}
-		if err := ports.assign(ctx, &member, blueprint.Ports); err != nil {
-			return err
-		}
-		if err := generateSecrets(d.home, d.Cluster, member, blueprint); err != nil {
+		if err := ports.assign(ctx, member, blueprint.Ports); err != nil {
 			return err
 		}
 		members = append(members, member)
@@ -71,17 +69,29 @@ func (d *deployment) updateMembers(ctx context.Context) error {
 	return nil
 }
 
-// place returns a blueprint's member with its host and address, and the ports that it already has.
-func (d *deployment) place(blueprint Blueprint) (cluster.Member, error) {
+// memberOf returns a blueprint's member with its host, its address and its ports, of which the new ones are 0.
+// It adds the secrets that the member lacks to the record.
+func (d *deployment) memberOf(blueprint Blueprint) (cluster.Member, error) {
 	member := d.Member(blueprint.Name)
-	if member.Name == "" {
-		member = cluster.Member{Name: blueprint.Name, Service: blueprint.Service, Host: blueprint.Host, Disk: blueprint.Disk}
-	} else if !d.Has(cluster.OwnHosts) {
-		// Only a host of its own can be replaced, and so get a new address.
-		return member, nil
+	isNew := member.Name == ""
+	if isNew {
+		member = cluster.Member{
+			Name: blueprint.Name, Service: cmp.Or(blueprint.Service, blueprint.Name), Host: blueprint.Host, Disk: blueprint.Disk,
+		}
 	}
-	err := d.runner.Place(&member)
-	return member, err
+	// A host that has been replaced has a new address.
+	if isNew || d.Has(cluster.OwnHosts) {
+		if err := d.runner.Place(&member); err != nil {
+			return member, err
+		}
+	}
+	// A port that it has no more use for, as after a detach, must not keep it from starting when another takes it.
+	ports := map[string]int{}
+	for name := range blueprint.Ports {
+		ports[name] = member.Ports[name]
+	}
+	member.Ports = ports
+	return member, d.generateSecrets(member, blueprint)
 }
 
 // retire stops a member that is not wanted any more. Its data stays, as that may hold logs that have not been delivered.
@@ -119,7 +129,8 @@ func (d *deployment) save(ctx context.Context) error {
 }
 
 // generateSecrets generates the secrets and the certificate that a member lacks.
-func generateSecrets(home cluster.Home, c *cluster.Cluster, member cluster.Member, blueprint Blueprint) (err error) {
+func (d *deployment) generateSecrets(member cluster.Member, blueprint Blueprint) (err error) {
+	c := d.Cluster
 	for _, name := range blueprint.Secrets {
 		if c.Secrets[name] == "" {
 			c.Secrets[name] = rand.Text()
@@ -135,7 +146,7 @@ func generateSecrets(home cluster.Home, c *cluster.Cluster, member cluster.Membe
 	}
 	issuer := c
 	if c.Role != cluster.Meta {
-		issuer, err = home.LoadAs(cluster.Meta, c.Meta)
+		issuer, err = d.home.LoadAs(cluster.Meta, c.Meta)
 		if err != nil {
 			return err
 		}

@@ -15,7 +15,9 @@ type Role func(c *cluster.Cluster, s settings.Settings) []Blueprint
 
 // Blueprint is one member before it has a host and ports.
 type Blueprint struct {
-	Name, Service string
+	Name string
+	// Service is for a member that is one of several instances. For any other it is the same as Name.
+	Service string
 	// Host and Disk place a member of a cluster that has its own hosts. Without them it is on the first host.
 	Host, Disk string
 	// Ports are its preferred ports, by name. In place of one that is busy it gets the next free one.

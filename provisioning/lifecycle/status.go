@@ -64,9 +64,15 @@ type ServiceStatus struct {
 	Detail string `json:"detail,omitempty"`
 }
 
+// Warn adds a warning, unless it is "".
+func (s *ClusterStatus) Warn(warning string) {
+	if warning != "" {
+		s.Warnings = append(s.Warnings, warning)
+	}
+}
+
 // Up counts the services that are up.
-func (s ClusterStatus) Up() int {
-	up := 0
+func (s ClusterStatus) Up() (up int) {
 	for _, svc := range s.Services {
 		if svc.State == Up {
 			up++
@@ -115,17 +121,12 @@ func (m *Manager) Status(ctx context.Context, c *cluster.Cluster) (ClusterStatus
 		if services == nil {
 			return status, err
 		}
-		warning := "it keeps the settings of its last start, as the present ones are refused: " + err.Error()
-		status.Warnings = append(status.Warnings, warning)
+		status.Warn("it keeps the settings of its last start, as the present ones are refused: " + err.Error())
 	}
 	if c.Has(cluster.OwnHosts) && len(c.Members) == 0 {
-		warning := fmt.Sprintf("its creation has not finished; run `helio %s new %s` again", c.Role.Command(), c.Name)
-		status.Warnings = append(status.Warnings, warning)
+		status.Warn(fmt.Sprintf("its creation has not finished; run `helio %s new %s` again", c.Role.Command(), c.Name))
 	}
-	warning := unfinishedRestart(m.Home, c)
-	if warning != "" {
-		status.Warnings = append(status.Warnings, warning)
-	}
+	status.Warn(unfinishedRestart(m.Home, c))
 	status.Services = make([]ServiceStatus, len(services))
 	for _, svc := range services {
 		status.Warnings = append(status.Warnings, svc.Warnings...)

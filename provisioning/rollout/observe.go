@@ -6,10 +6,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"helioscope/platform/cluster"
+	"helioscope/platform/parallel"
 	"helioscope/platform/service"
 	"helioscope/platform/solrapi"
 )
@@ -32,19 +32,16 @@ func NewEnsembleGroup(_ *cluster.Cluster, servers []service.Service) Group {
 // Observe asks each server for its mode, by way of its readiness check.
 func (g ensembleGroup) Observe(ctx context.Context) State {
 	modes := make([]Mode, len(g))
-	var asking sync.WaitGroup
-	for i, server := range g {
-		asking.Go(func() {
-			leads := server.Ready
-			leads.Expect += "leader"
-			if leads.Run(ctx) == nil {
-				modes[i] = Leader
-			} else if server.Ready.Run(ctx) == nil {
-				modes[i] = Follower
-			}
-		})
-	}
-	asking.Wait()
+	_ = parallel.Each(g, func(i int, server service.Service) error {
+		leads := server.Ready
+		leads.Expect += "leader"
+		if leads.Run(ctx) == nil {
+			modes[i] = Leader
+		} else if server.Ready.Run(ctx) == nil {
+			modes[i] = Follower
+		}
+		return nil
+	})
 	ensemble := Ensemble{}
 	for i, server := range g {
 		ensemble[server.Site.Name] = modes[i]

@@ -27,19 +27,12 @@ type defineFunc func(context.Context, *lifecycle.Manager, cluster.Cluster) (*clu
 
 // newCommand is the "new" of one role. Its flags fill in wanted.
 func newCommand(role cluster.Role, short, example string, wanted *cluster.Cluster, define defineFunc) *cobra.Command {
-	var fillLaunchSpec func(*cluster.Cluster) error
 	command := &cobra.Command{
 		Use:     "new NAME",
 		Short:   short,
 		Long:    short + ".\n\nIt returns when every service is ready. Running it again finishes or confirms the work.",
 		Example: example,
 		Args:    cli.ClusterNames(1, 1),
-		PreRunE: func(command *cobra.Command, _ []string) error {
-			if err := checkCreateFlags(command, wanted); err != nil {
-				return err
-			}
-			return fillLaunchSpec(wanted)
-		},
 		RunE: cli.Changing(func(ctx context.Context, m *lifecycle.Manager, args []string) error {
 			wanted.Name = args[0]
 			c, err := define(ctx, m, *wanted)
@@ -54,11 +47,11 @@ func newCommand(role cluster.Role, short, example string, wanted *cluster.Cluste
 				return err
 			}
 			// The problems are left out, so that a cluster that has started does not fail for a fault of its meta node.
-			statuses, err := readStatuses(ctx, m, args, false)
+			status, err := m.Status(ctx, c)
 			if err != nil {
 				return err
 			}
-			return printStatuses(statuses, false)
+			return printStatuses([]lifecycle.ClusterStatus{status}, false)
 		}),
 	}
 	command.Flags().StringVar(&wanted.Provider, "provider", "",
@@ -66,7 +59,13 @@ func newCommand(role cluster.Role, short, example string, wanted *cluster.Cluste
 	command.Flags().StringVar(&wanted.Inventory, "inventory", "",
 		"the `FILE` that lists its hosts for --provider ssh (default: inventory.yaml beside helio.yaml)")
 	command.Flags().Bool("dry-run", false, "show the plan, and change nothing")
-	fillLaunchSpec = addEC2Flags(command, role)
+	fillLaunchSpec := addEC2Flags(command, role)
+	command.PreRunE = func(command *cobra.Command, _ []string) error {
+		if err := checkCreateFlags(command, wanted); err != nil {
+			return err
+		}
+		return fillLaunchSpec(wanted)
+	}
 	cli.AddSetFlag(command)
 	return AddForceFlag(command)
 }

@@ -23,12 +23,9 @@ func onSelected(use, short string, change func(*lifecycle.Manager, context.Conte
 			if all && len(names) > 0 {
 				return cli.Usagef("give names or --all, not both")
 			}
-			clusters, err := m.Home.Select(names...)
+			clusters, err := selectClusters(m, names)
 			if err != nil {
 				return err
-			}
-			if len(clusters) == 0 {
-				noteEmptyHome(m)
 			}
 			return m.Audit.RecordEach(ctx, clusters, audit.Action{Name: use}, func() error { return change(m, ctx, clusters...) })
 		}),

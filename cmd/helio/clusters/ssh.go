@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"helioscope/cmd/helio/cli"
-	"helioscope/platform/cluster"
 	"helioscope/platform/remote"
 	"helioscope/provisioning/audit"
 	"helioscope/provisioning/hostexec"
@@ -24,10 +23,7 @@ func beforeDashes(command *cobra.Command, args []string, maxBefore int) (before,
 	if command.ArgsLenAtDash() >= 0 {
 		before, after = args[:command.ArgsLenAtDash()], args[command.ArgsLenAtDash():]
 	}
-	if err := cli.Arguments(1, maxBefore)(command, before); err != nil {
-		return nil, nil, cli.Usage(err)
-	}
-	if err := cluster.CheckName(before[0]); err != nil {
+	if err := clusterFirst(1, maxBefore)(command, before); err != nil {
 		return nil, nil, cli.Usage(err)
 	}
 	return before, after, nil

@@ -9,6 +9,7 @@ import (
 
 	"helioscope/cmd/helio/cli"
 	metanode "helioscope/meta-node"
+	"helioscope/platform/cluster"
 	"helioscope/provisioning/lifecycle"
 )
 
@@ -16,25 +17,13 @@ func noteEmptyHome(m *lifecycle.Manager) {
 	cli.Note("There are no clusters in %s. `helio demo` creates some.", m.Home.Dir)
 }
 
-func readStatuses(ctx context.Context, m *lifecycle.Manager, names []string, withProblems bool) ([]lifecycle.ClusterStatus, error) {
+// selectClusters returns the named clusters, or all of them, and tells the user if there are none.
+func selectClusters(m *lifecycle.Manager, names []string) ([]*cluster.Cluster, error) {
 	clusters, err := m.Home.Select(names...)
-	if err != nil {
-		return nil, err
-	}
-	if len(clusters) == 0 {
+	if err == nil && len(clusters) == 0 {
 		noteEmptyHome(m)
 	}
-	statuses := make([]lifecycle.ClusterStatus, len(clusters))
-	for i, c := range clusters {
-		statuses[i], err = m.Status(ctx, c)
-		if err != nil {
-			return nil, err
-		}
-		if withProblems {
-			metanode.AddProblems(ctx, m, c, &statuses[i])
-		}
-	}
-	return statuses, nil
+	return clusters, err
 }
 
 // printStatuses returns cli.ErrUnhealthy unless every cluster is healthy.
@@ -86,9 +75,17 @@ func StatusCommand() *cobra.Command {
 		Args:              cli.ClusterNames(0, -1),
 		ValidArgsFunction: cli.CompleteClusters,
 		RunE: cli.Reading(func(ctx context.Context, m *lifecycle.Manager, names []string) error {
-			statuses, err := readStatuses(ctx, m, names, true)
+			clusters, err := selectClusters(m, names)
 			if err != nil {
 				return err
+			}
+			statuses := make([]lifecycle.ClusterStatus, len(clusters))
+			for i, c := range clusters {
+				statuses[i], err = m.Status(ctx, c)
+				if err != nil {
+					return err
+				}
+				metanode.AddProblems(ctx, m, c, &statuses[i])
 			}
 			return printStatuses(statuses, asJSON)
 		}),

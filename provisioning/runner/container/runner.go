@@ -5,7 +5,6 @@ package container
 import (
 	"context"
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"net"
 	"os"
@@ -35,17 +34,11 @@ const (
 // Runner writes the services of one cluster into their volumes. It is no service.Supervisor.
 type Runner struct {
 	// The container that runs helio's commands mounts every member's volume.
-	service.LocalShell
+	service.LocalFolders
 	cluster *cluster.Cluster
 	cache   component.Cache
 	report  *progress.Reporter
 }
-
-var _ interface {
-	service.Writer
-	service.Observer
-	service.Shell
-} = (*Runner)(nil)
 
 // NewRunner returns the runner of a cluster.
 func NewRunner(home cluster.Home, c *cluster.Cluster, report *progress.Reporter) *Runner {
@@ -127,11 +120,6 @@ func (r *Runner) writeChecker(svc service.Service) error {
 	return disk.Write(svc.Site.Path("helio"), program, 0o755)
 }
 
-// WriteFiles implements service.Writer.
-func (r *Runner) WriteFiles(_ context.Context, site service.Site, files []service.File) error {
-	return site.Write(files)
-}
-
 // Process implements service.Observer. The engine's DNS resolves a container's name only while the container runs.
 func (r *Runner) Process(ctx context.Context, member cluster.Member) (service.Process, error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
@@ -144,12 +132,8 @@ func (r *Runner) Process(ctx context.Context, member cluster.Member) (service.Pr
 
 // Check runs the readiness check of the service whose folder is dir.
 func Check(ctx context.Context, dir string) error {
-	content, err := os.ReadFile(filepath.Join(dir, checkFile))
-	if err != nil {
-		return err
-	}
 	var check service.Check
-	if err := json.Unmarshal(content, &check); err != nil {
+	if err := service.ReadJSON(filepath.Join(dir, checkFile), &check); err != nil {
 		return err
 	}
 	return check.Run(ctx)

@@ -2,6 +2,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -28,7 +29,7 @@ const (
 
 // Runner runs one cluster on this machine.
 type Runner struct {
-	service.LocalShell
+	service.LocalFolders
 	home string
 	// dir holds supervisord's files and one folder for each member.
 	dir        string
@@ -36,13 +37,6 @@ type Runner struct {
 	report     *progress.Reporter
 	supervisor *supervisor
 }
-
-var _ interface {
-	service.Writer
-	service.Observer
-	service.Supervisor
-	service.SharedPorts
-} = (*Runner)(nil)
 
 // MemberDir is the folder of a local cluster's member.
 func MemberDir(home cluster.Home, clusterName, member string) string {
@@ -111,11 +105,6 @@ func (r *Runner) Write(_ context.Context, svc service.Service) error {
 	return svc.Site.Write(append(own, svc.Files...), svc.Dirs...)
 }
 
-// WriteFiles implements service.Writer.
-func (r *Runner) WriteFiles(_ context.Context, site service.Site, files []service.File) error {
-	return site.Write(files)
-}
-
 // Start implements service.Supervisor.
 func (r *Runner) Start(ctx context.Context, svc service.Service) error {
 	if err := disk.Write(svc.Site.Path(fingerprintFile), []byte(svc.Fingerprint()), 0o600); err != nil {
@@ -158,7 +147,7 @@ func (r *Runner) Process(ctx context.Context, member cluster.Member) (service.Pr
 // `helio start` restarts it under a new one.
 func (r *Runner) orphan(member cluster.Member) (service.Process, error) {
 	pid, err := mainProcess(r.dirOf(member.Name))
-	if err != nil || pid == 0 {
+	if pid == 0 {
 		return service.Process{}, err
 	}
 	return service.Process{Started: true, PID: pid, Fingerprint: "unsupervised", Unsupervised: true}, nil
@@ -178,10 +167,7 @@ func (r *Runner) LogTail(_ context.Context, svc service.Service) string {
 			tails = append(tails, fmt.Sprintf("The end of %s:\n%s", svc.Site.Path(name), tail))
 		}
 	}
-	if tails == nil {
-		return "It wrote nothing to " + svc.Site.Path(service.OutputFile)
-	}
-	return strings.Join(tails, "\n")
+	return cmp.Or(strings.Join(tails, "\n"), "It wrote nothing to "+r.Output(svc.Site.Member))
 }
 
 // Shutdown implements service.Supervisor.

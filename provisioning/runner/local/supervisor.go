@@ -92,6 +92,11 @@ func isFault(err error, code int) bool {
 	return ok && fault.Code == code
 }
 
+// isUnknown reports whether a call about a program failed because no supervisord knows it.
+func isUnknown(err error) bool {
+	return errors.Is(err, errNoSupervisor) || isFault(err, faultNoSuchName)
+}
+
 // launch starts supervisord unless it runs, and waits until it answers.
 func (s *supervisor) launch(ctx context.Context) error {
 	if err := s.call(ctx, "getState", nil); !errors.Is(err, errNoSupervisor) {
@@ -154,16 +159,13 @@ func (s *supervisor) start(ctx context.Context, name string) error {
 
 func (s *supervisor) stop(ctx context.Context, name string) error {
 	err := s.call(ctx, "stopProcess", nil, name, false)
-	if errors.Is(err, errNoSupervisor) || isFault(err, faultNoSuchName) {
-		return nil
-	}
-	if err != nil && !isFault(err, faultNotRunning) {
+	if err != nil && !isUnknown(err) && !isFault(err, faultNotRunning) {
 		return err
 	}
 	// supervisord sends SIGKILL after the stop time-out, so this wait needs no limit of its own.
 	return delay.Poll(ctx, pollInterval, delay.NoTimeout, func() error {
-		var info programInfo
-		if err := s.call(ctx, "getProcessInfo", &info, name); err != nil {
+		info, err := s.program(ctx, name)
+		if err != nil {
 			return delay.Permanent(err)
 		}
 		if info.PID != 0 {
@@ -174,21 +176,14 @@ func (s *supervisor) stop(ctx context.Context, name string) error {
 }
 
 type programInfo struct {
-	Name  string `xmlrpc:"name"`
 	State string `xmlrpc:"statename"`
 	PID   int    `xmlrpc:"pid"`
 }
 
 // program returns what supervisord knows of a program. It is the zero value if that is nothing, or no supervisord runs.
-func (s *supervisor) program(ctx context.Context, name string) (programInfo, error) {
-	var programs []programInfo
-	if err := s.call(ctx, "getAllProcessInfo", &programs); err != nil && !errors.Is(err, errNoSupervisor) {
-		return programInfo{}, err
+func (s *supervisor) program(ctx context.Context, name string) (info programInfo, _ error) {
+	if err := s.call(ctx, "getProcessInfo", &info, name); err != nil && !isUnknown(err) {
+		return info, err
 	}
-	for _, program := range programs {
-		if program.Name == name {
-			return program, nil
-		}
-	}
-	return programInfo{}, nil
+	return info, nil
 }

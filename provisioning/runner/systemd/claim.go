@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"helioscope/platform/cluster"
+	"helioscope/platform/delay"
 	"helioscope/platform/parallel"
 	"helioscope/platform/remote"
 )
@@ -67,13 +68,8 @@ func (r *Runner) claimHost(ctx context.Context, host cluster.Host, operator stri
 		_ = heartbeats.Close()
 	}()
 	go func() {
-		for {
-			select {
-			case <-time.After(heartbeatInterval):
-				_, _ = heartbeatWriter.Write([]byte("."))
-			case <-ended:
-				return
-			}
+		for delay.For(holding, heartbeatInterval) {
+			_, _ = heartbeatWriter.Write([]byte("."))
 		}
 	}()
 	release = func() {

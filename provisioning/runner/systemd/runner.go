@@ -31,14 +31,6 @@ type Runner struct {
 	report *progress.Reporter
 }
 
-var _ interface {
-	service.Writer
-	service.Observer
-	service.Supervisor
-	service.Hosted
-	service.Shell
-} = (*Runner)(nil)
-
 // NewRunner returns the runner of a cluster. It connects to nothing yet.
 func NewRunner(pool *remote.Pool, home cluster.Home, c *cluster.Cluster, report *progress.Reporter) *Runner {
 	return &Runner{Layout: NewLayout(home, c), pool: pool, report: report}
@@ -95,20 +87,21 @@ func (r *Runner) Start(ctx context.Context, svc service.Service) error {
 	if err := r.prune(ctx, svc.Site, svc.Files); err != nil {
 		return err
 	}
-	if svc.Site.Foreign != nil {
-		_, err := r.controlForeign(ctx, "start", svc.Site.Member)
-		return err
-	}
-	return r.do(ctx, svc.Site.Host, "start "+svc.Site.Name, script("start.sh", r.Unit(svc.Site.Name)))
+	return r.control(ctx, "start", svc.Site.Member)
 }
 
 // Stop implements service.Supervisor. The service then stays stopped at boot.
 func (r *Runner) Stop(ctx context.Context, member cluster.Member) error {
+	return r.control(ctx, "stop", member)
+}
+
+// control runs start.sh or stop.sh on a member's unit, or foreign.sh for an adopted node.
+func (r *Runner) control(ctx context.Context, verb string, member cluster.Member) error {
 	if member.Foreign != nil {
-		_, err := r.controlForeign(ctx, "stop", member)
+		_, err := r.controlForeign(ctx, verb, member)
 		return err
 	}
-	return r.do(ctx, member.Host, "stop "+member.Name, script("stop.sh", r.Unit(member.Name)))
+	return r.do(ctx, member.Host, verb+" "+member.Name, script(verb+".sh", r.Unit(member.Name)))
 }
 
 // Retire implements service.Hosted.

@@ -18,8 +18,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/google/renameio/v2"
-
+	"helioscope/platform/disk"
 	"helioscope/platform/httpapi"
 	"helioscope/platform/pki"
 	"helioscope/platform/solrapi"
@@ -105,22 +104,17 @@ func Fetch(ctx context.Context, in io.Reader, to string) error {
 	if response.StatusCode != http.StatusOK {
 		return fmt.Errorf("%s answered %s", ticket.Host, response.Status)
 	}
+	// The services' accounts read this folder, and disk.Replace would make it private.
 	if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil {
 		return err
 	}
-	pending, err := renameio.NewPendingFile(to, renameio.WithTempDir(filepath.Dir(to)), renameio.WithStaticPermissions(0o644))
-	if err != nil {
+	return disk.Replace(to, 0o644, func(out io.Writer) error {
+		digest, err := Digest(io.TeeReader(response.Body, out))
+		if err == nil && digest != ticket.Digest {
+			return errors.New("it arrived damaged")
+		}
 		return err
-	}
-	defer func() { _ = pending.Cleanup() }()
-	digest, err := Digest(io.TeeReader(response.Body, pending))
-	if err != nil {
-		return err
-	}
-	if digest != ticket.Digest {
-		return errors.New("it arrived damaged")
-	}
-	return pending.CloseAtomicallyReplace()
+	})
 }
 
 // Digest is the SHA-256 of some content.
