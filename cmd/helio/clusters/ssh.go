@@ -29,8 +29,8 @@ func beforeDashes(command *cobra.Command, args []string, maxBefore int) (before,
 	return before, after, nil
 }
 
-// SshCommand is `helio ssh`.
-func SshCommand() *cobra.Command {
+// SSHCommand is `helio ssh`.
+func SSHCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:               "ssh CLUSTER [HOST|MEMBER|NUMBER] [-- COMMAND...]",
 		Short:             "Log in to one of a cluster's hosts, by default the first",

@@ -9,8 +9,8 @@ import (
 	"helioscope/provisioning/runner/systemd/peercopy"
 )
 
-// SpreadCommand is what helio runs on two hosts to pass a file between them. It is hidden, and not a public name.
-func SpreadCommand() *cobra.Command {
+// PeerCopyCommand is what helio runs on two hosts to pass a file between them. It is hidden, and not a public name.
+func PeerCopyCommand() *cobra.Command {
 	command := cli.Parent("spread", "Pass a file from one host to another",
 		&cobra.Command{Use: "offer", Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error {
 			return peercopy.Offer(command.Context(), os.Stdin, os.Stdout)
