@@ -47,7 +47,7 @@ func (c Change) Growth() float64 { return c.After.MSPerMinute - c.Before.MSPerMi
 
 // loads returns the load of each fingerprint. Where the span is open, it ends with the digest's events.
 func (d *Digest) loads(span timerange.Range) map[string]Load {
-	length := cmp.Or(span.Until, d.until).Sub(cmp.Or(span.Since, d.since))
+	length := cmp.Or(span.Until, d.seen.Until).Sub(cmp.Or(span.Since, d.seen.Since))
 	minutes := max(length, time.Second).Minutes()
 	loads := map[string]Load{}
 	for fingerprint, r := range d.workload().fingerprints.rows {

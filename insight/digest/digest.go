@@ -3,10 +3,9 @@
 package digest
 
 import (
-	"time"
-
 	"helioscope/pipelines/enrich"
 	"helioscope/pipelines/event"
+	"helioscope/platform/timerange"
 )
 
 // Digest adds events up. It is not safe for concurrent use.
@@ -19,8 +18,9 @@ type Digest struct {
 	bodies         bodies
 	failures       failures
 	shardRequests  int64
-	since, until   time.Time
-	notes          []string
+	// seen reaches from the first event to the last.
+	seen  timerange.Range
+	notes []string
 }
 
 // New returns an empty digest.
@@ -43,12 +43,7 @@ func (d *Digest) Add(e *event.Event) {
 	if e.Kind == "" {
 		enrich.Classify(e)
 	}
-	if d.since.IsZero() || e.Time.Before(d.since) {
-		d.since = e.Time
-	}
-	if e.Time.After(d.until) {
-		d.until = e.Time
-	}
+	d.seen.Include(e.Time)
 	switch {
 	case enrich.IsShardQuery(e):
 		d.bodies.addShardLine(e)

@@ -46,7 +46,7 @@ type Totals struct {
 func (d *Digest) Report(limit int) Report {
 	w := d.workload()
 	report := Report{
-		Since: d.since, Until: d.until, Sort: d.Sort,
+		Since: d.seen.Since, Until: d.seen.Until, Sort: d.Sort,
 		Queries: []Query{}, Filters: []Filter{}, Errors: []Failure{},
 		Timeline: w.timeline.summary(),
 		Notes:    d.notesOn(w),
@@ -87,7 +87,7 @@ func (d *Digest) notesOn(w *workload) []string {
 	notes := append([]string{}, d.notes...)
 	note := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
 	switch {
-	case d.since.IsZero():
+	case d.seen.Since.IsZero():
 		note("No query or error was found. Check the cluster's name and the time range, and that Solr logs at INFO.")
 	case w.all.count == 0 && d.shardRequests == 0:
 		note("No query was logged. Solr logs them at INFO, by the logger org.apache.solr.core.SolrCore.Request.")

@@ -56,9 +56,9 @@ func FromStore(ctx context.Context, logs reading.Searcher, scope Scope) (*Digest
 		return d, span, err
 	}
 	if more {
-		span.Since = d.since
+		span.Since = d.seen.Since
 		const note = "These are the newest %d lines, from %s on. `helio digest` reads them all."
-		d.notes = append(d.notes, fmt.Sprintf(note, scope.MostEvents, d.since.Format(timerange.Layout)))
+		d.notes = append(d.notes, fmt.Sprintf(note, scope.MostEvents, timerange.Format(d.seen.Since)))
 	}
 	if inBodies == 0 {
 		d.shardRequests, err = logs.Count(ctx, narrowed(enrich.ShardQuerySearch+" -"+enrich.SlowCopySearch), span)

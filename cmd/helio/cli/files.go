@@ -93,8 +93,3 @@ func (f *LogFiles) Verdict() error {
 	}
 	return nil
 }
-
-// DescribeSummary says what became of a file's lines.
-//
-// Deprecated: use Summary.Describe.
-func DescribeSummary(s parse.Summary) string { return s.Describe() }

@@ -1,0 +1,28 @@
+package enrich_test
+
+import (
+	"testing"
+
+	"helioscope/pipelines/enrich"
+	"helioscope/pipelines/query"
+)
+
+// Callers write ErrorSearch after an OR and put a "-" before SlowCopySearch, so each must be a single term.
+func TestSearchesKeepTheirMeaningAmongOtherTerms(t *testing.T) {
+	for search, spelledOut := range map[string]string{
+		"kind:query OR " + enrich.ErrorSearch: "kind:query OR (level:ERROR OR level:FATAL)",
+		"-" + enrich.SlowCopySearch:           "NOT " + enrich.SlowCopySearch,
+	} {
+		got, err := query.Parse(search)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want, err := query.Parse(spelledOut)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got.Solr() != want.Solr() {
+			t.Errorf("%s: got %s, want %s", search, got.Solr(), want.Solr())
+		}
+	}
+}
