@@ -17,7 +17,8 @@ import (
 )
 
 // AboutFiles is the help for the FILE arguments of every command that reads logs.
-const AboutFiles = `A FILE is a log of Solr 4 to 10, Jetty, ZooKeeper or the JVM, gzipped or not, a folder of them, or "-" for standard input.`
+const AboutFiles = `A FILE is a log of Solr 4 to 10, Jetty, ZooKeeper or the JVM, gzipped or not, ` +
+	`a folder of them, or "-" for standard input.`
 
 // LogFiles are the files that a command reads, with its flags about them and its progress bar.
 type LogFiles struct {
