@@ -65,7 +65,9 @@ func TestBadMessagesLoseOnlyThemselves(t *testing.T) {
 	reasons := []string{"nested more than", "ends before its closing bracket", "unpacks to over 32 MiB", "gzip data is damaged"}
 	for _, reason := range reasons {
 		// Another test may have left a reject with the same reason, from the ingest route.
-		await(t, func() error { return stack.Equal("the way in of "+reason, awaitReject(t, reason).Via, rabbitmq.LogsQueue) })
+		await(t, func() error {
+			return stack.Equal("the way in of "+reason, awaitReject(t, reason).Via, rabbitmq.LogsQueue)
+		})
 	}
 	notJSON := awaitReject(t, `not a JSON array of events: found "not json`)
 	check(t, stack.Equal("the body", demo.Helio(t, "logs", "rejected", notJSON.ID).Stdout, "not json \xff"))
