@@ -85,7 +85,7 @@ func describeGateway(env lifecycle.Environment, site service.Site) (service.Serv
 	for _, listener := range gatewayListeners {
 		port := site.Ports[listener.name]
 		if port != 0 {
-			config.Doors = append(config.Doors, gateway.Listener{
+			config.Listeners = append(config.Listeners, gateway.Listener{
 				Name: listener.name, Listen: hostPort(s.PublicBind, port), Target: meta.Member(listener.member).URL(),
 				Route: listener.route, OwnLogin: listener.ownLogin,
 			})

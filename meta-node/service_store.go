@@ -36,7 +36,7 @@ func describeStore(env lifecycle.Environment, site service.Site) (service.Servic
 		}},
 	}
 	// A Solr that starts on a full disk stays up without its cores.
-	return service.DiskGuard{StartAbove: 64e6}.Cover(node.Describe(site)), nil
+	return service.DiskGuard{StartAbove: 64e6}.Wrap(node.Describe(site)), nil
 }
 
 func storeJavaOptions(heap uint64) []string {

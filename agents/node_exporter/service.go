@@ -41,7 +41,7 @@ func Describe(site service.Site, guard service.Guard) service.Service {
 			{Name: "tls.pem", Content: []byte(guard.TLS.Certificate + guard.TLS.Key), Secret: true},
 		}
 	}
-	return guard.Cover(service.Service{
+	return guard.Wrap(service.Service{
 		Site:         site,
 		Components:   []component.Component{component.NodeExporter},
 		Files:        files,

@@ -46,7 +46,7 @@ $HELIO_CACHE. Exit codes: 0 fine, 1 failed or unhealthy, 2 wrong usage.`,
 		clusters.SSHCommand(),
 		clusters.ExecCommand(),
 		services.AgentCommand(),
-		clusters.Ec2Command(),
+		clusters.EC2Command(),
 	)
 	addGroup(root, "Investigate:",
 		logs.Command(),

@@ -70,7 +70,7 @@ func (b *bench) runImport() error {
 	})
 
 	started := time.Now()
-	d, _, err := digest.FromStore(b.ctx, console, digest.Scope{Query: "cluster:imported", MostEvents: math.MaxInt})
+	d, _, err := digest.FromStore(b.ctx, console, digest.Scope{Query: "cluster:imported", MaxEvents: math.MaxInt})
 	if err != nil || d.Report(0).Totals.Queries != int64(log.queries) {
 		return fmt.Errorf("the store's digest has %d of %d queries (%w)", d.Report(0).Totals.Queries, log.queries, err)
 	}

@@ -51,7 +51,7 @@ func (r Request) ReadFiles(events parse.Events) (Report, error) {
 
 // ReadStore makes the report from all the matching events of the store. Scope describes progress, which is called for each span.
 func (r Request) ReadStore(ctx context.Context, logs reading.Searcher, progress func(total int64) (each func())) (Report, error) {
-	scope := Scope{Query: r.Query, MostEvents: math.MaxInt, Progress: progress}
+	scope := Scope{Query: r.Query, MaxEvents: math.MaxInt, Progress: progress}
 	if r.Cluster != "" {
 		scope.Query = query.Join(scope.Query, "cluster:"+query.Quote(r.Cluster))
 	}

@@ -16,8 +16,8 @@ type Scope struct {
 	// Query narrows them, in the language of searches.
 	Query string
 	Span  timerange.Range
-	// MostEvents bounds the work. With more, the digest is of the newest.
-	MostEvents int
+	// MaxEvents bounds the work. With more, the digest is of the newest.
+	MaxEvents int
 	// Progress, if set, is told how many events there are to read, and then of each.
 	Progress func(total int64) (each func())
 }
@@ -47,7 +47,7 @@ func FromStore(ctx context.Context, logs reading.Searcher, scope Scope) (*Digest
 		}
 		each = scope.Progress(total)
 	}
-	more, err := logs.Search(ctx, narrowed(wanted), span, scope.MostEvents, func(e *event.Event) error {
+	more, err := logs.Search(ctx, narrowed(wanted), span, scope.MaxEvents, func(e *event.Event) error {
 		each()
 		d.Add(e)
 		return nil
@@ -58,7 +58,7 @@ func FromStore(ctx context.Context, logs reading.Searcher, scope Scope) (*Digest
 	if more {
 		span.Since = d.seen.Since
 		const note = "These are the newest %d lines, from %s on. `helio digest` reads them all."
-		d.notes = append(d.notes, fmt.Sprintf(note, scope.MostEvents, timerange.Format(d.seen.Since)))
+		d.notes = append(d.notes, fmt.Sprintf(note, scope.MaxEvents, timerange.Format(d.seen.Since)))
 	}
 	if inBodies == 0 {
 		d.shardRequests, err = logs.Count(ctx, narrowed(enrich.ShardQuerySearch+" -"+enrich.SlowCopySearch), span)

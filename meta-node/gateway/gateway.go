@@ -21,7 +21,7 @@ type Config struct {
 	Listen string   `json:"listen"`
 	TLS    pki.Pair `json:"tls"`
 	Access
-	Doors []Listener `json:"doors"`
+	Listeners []Listener `json:"doors"`
 }
 
 // Listener forwards one port to one service. Each service needs an origin of its own, because Banana runs script that
@@ -43,7 +43,7 @@ func Run(ctx context.Context, config Config) error {
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	for _, listener := range config.Doors {
+	for _, listener := range config.Listeners {
 		handler, err := listener.handler(config.Access)
 		if err != nil {
 			return err

@@ -86,7 +86,7 @@ func Describe(site service.Site, options Options) service.Service {
 	}
 	// After a failed write Prometheus can stay up and store nothing, so it stops before the disk is full. Its limit is the
 	// lowest of the services', as the alerts need it.
-	return service.DiskGuard{StartAbove: 64e6, StopBelow: 8e6}.Cover(svc)
+	return service.DiskGuard{StartAbove: 64e6, StopBelow: 8e6}.Wrap(svc)
 }
 
 var solr10Series = regexp.MustCompile(`\b(solr_core_\w+?)(?:_total)?\b`)

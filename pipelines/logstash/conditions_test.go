@@ -104,7 +104,7 @@ func TestAPipelineThatCrashedIsAFailure(t *testing.T) {
 		site.Ports["http"] = api.Listener.Addr().(*net.TCPAddr).Port
 		err := describe(t, site, options).Ready.Run(t.Context())
 		api.Close()
-		if (err == nil) != c.isUp || errors.Is(err, service.ErrHopeless) != c.isFatal {
+		if (err == nil) != c.isUp || errors.Is(err, service.ErrFatal) != c.isFatal {
 			t.Errorf("%+v: got %v", c, err)
 		}
 	}

@@ -62,7 +62,7 @@ func Describe(site service.Site, options Options) service.Service {
 		"ProducerPassword": secrets[ProducerSecret],
 		"ConsumerPassword": secrets[ConsumerSecret],
 	}
-	return diskGuard.Cover(service.Service{
+	return diskGuard.Wrap(service.Service{
 		Site:       site,
 		Components: []component.Component{component.RabbitMQ},
 		Dirs:       []string{"data", "logs"},

@@ -42,8 +42,8 @@ type Check struct {
 	CheckOwner func() error `json:"-"`
 }
 
-// ErrHopeless says that waiting will not make a service ready.
-var ErrHopeless = errors.New("it has failed to start, though its process lives on")
+// ErrFatal says that waiting will not make a service ready.
+var ErrFatal = errors.New("it has failed to start, though its process lives on")
 
 // Run returns why the service is not ready, or nil.
 func (c Check) Run(ctx context.Context) error {
@@ -66,7 +66,7 @@ func (c Check) probe(ctx context.Context) error {
 		// If this page cannot be had, the check below says why.
 		_, body, _ := c.get(ctx, c.FatalURL)
 		if c.isFatal(body) {
-			return ErrHopeless
+			return ErrFatal
 		}
 	}
 	switch {
@@ -105,7 +105,7 @@ func (c Check) probeURL(ctx context.Context) error {
 	case status == http.StatusOK:
 		return nil
 	case c.isFatal(body):
-		return ErrHopeless
+		return ErrFatal
 	}
 	return fmt.Errorf("%s answers %d: %.200s", c.URL, status, strings.Join(strings.Fields(string(body)), " "))
 }

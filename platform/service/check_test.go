@@ -21,7 +21,7 @@ func TestChecks(t *testing.T) {
 		{}:                       "<nil>",
 		{URL: server.URL}:        "<nil>",
 		{URL: server.URL + "/x"}: "answers 503: still loading",
-		{URL: server.URL + "/x", FatalPattern: "loading"}:   ErrHopeless.Error(),
+		{URL: server.URL + "/x", FatalPattern: "loading"}:   ErrFatal.Error(),
 		{Address: address, Send: request, Expect: "200 OK"}: "<nil>",
 		{Address: address, Send: request, Expect: "Mode: "}: `answers "HTTP/1.0 200`,
 	} {

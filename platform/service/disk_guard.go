@@ -18,8 +18,8 @@ type DiskGuard struct {
 	Hooks []byte
 }
 
-// Cover returns the service with the guard in front of its command. The guard execs it, so the process id stays the same.
-func (g DiskGuard) Cover(svc Service) Service {
+// Wrap returns the service with the guard in front of its command. The guard execs it, so the process id stays the same.
+func (g DiskGuard) Wrap(svc Service) Service {
 	script := File{Name: "guard-disk.sh", Content: guardScript}
 	svc.Files = append(slices.Clip(svc.Files), script)
 	if g.Hooks != nil {

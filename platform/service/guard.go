@@ -17,8 +17,8 @@ type Guard struct {
 // On reports whether the exporter asks for TLS and a login.
 func (g Guard) On() bool { return g.Username != "" }
 
-// Cover returns the service with a URL and a readiness check that use the guard's TLS and login.
-func (g Guard) Cover(svc Service, checkPath string) Service {
+// Wrap returns the service with a URL and a readiness check that use the guard's TLS and login.
+func (g Guard) Wrap(svc Service, checkPath string) Service {
 	svc.URL = svc.Site.URL()
 	if g.On() {
 		svc.URL = "https://" + svc.Site.HostPort("http")

@@ -103,7 +103,7 @@ func (r *Request) reconcile(c *cluster.Cluster) (err error) {
 		r.Access.Username, r.Access.Password = known.Username, known.Password
 	}
 	r.Access.Authority = cmp.Or(r.Access.Authority, known.Authority)
-	fleet.KeepAccess(c, r.Access)
+	fleet.RecordAccess(c, r.Access)
 	c.Inventory = cmp.Or(r.Inventory, c.Inventory)
 	if r.URL == nil {
 		r.URL, err = ParseURL(c.Member("solr-1").URL())

@@ -50,7 +50,7 @@ func describeAgent(env lifecycle.Environment, site service.Site) (service.Servic
 	if ensemble != nil && ensemble.Has(cluster.LocalProcesses) {
 		config.Follow = append(config.Follow, localEnsembleLogs(env.Home, ensemble, logs))
 	}
-	return guard.Cover(service.Helio(site, config), service.HealthPath), nil
+	return guard.Wrap(service.Helio(site, config), service.HealthPath), nil
 }
 
 // localEnsembleLogs has an agent follow the logs of a local ensemble, which has no agent of its own. The agents of all its

@@ -27,8 +27,8 @@ const (
 	adoptedAuthoritySecret = "solr_authority"
 )
 
-// KeepAccess records an adopted cluster's login and authority, which the operator and the monitoring both use.
-func KeepAccess(c *cluster.Cluster, access solrapi.Access) {
+// RecordAccess records an adopted cluster's login and authority, which the operator and the monitoring both use.
+func RecordAccess(c *cluster.Cluster, access solrapi.Access) {
 	if c.Secrets == nil {
 		c.Secrets = map[string]string{}
 	}

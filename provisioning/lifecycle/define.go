@@ -30,7 +30,7 @@ func (m *Manager) Define(ctx context.Context, wanted cluster.Cluster, fillDefaul
 	}
 	c.Meta = cmp.Or(wanted.Meta, c.Meta)
 	c.Inventory = cmp.Or(wanted.Inventory, c.Inventory)
-	machines, takesSpec := m.Machines[c.Provider].(Ordered)
+	machines, takesSpec := m.Machines[c.Provider].(Launchable)
 	if takesSpec {
 		c.LaunchSpec, err = machines.Amend(ctx, c, wanted.LaunchSpec)
 		if err != nil {
@@ -96,7 +96,7 @@ func (m *Manager) completeDraft(ctx context.Context, c *cluster.Cluster, fillDef
 	if machines == nil {
 		return fmt.Errorf("this helio cannot create a cluster with the provider %q", c.Provider)
 	}
-	_, takesSpec := machines.(Ordered)
+	_, takesSpec := machines.(Launchable)
 	if !takesSpec {
 		// These hosts exist already, and their number decides the cluster's default size.
 		c.Inventory = cmp.Or(c.Inventory, m.Home.InventoryPath())

@@ -143,7 +143,7 @@ func (l *launch) converge(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if !process.Running() || errors.Is(l.svc.Ready.Run(ctx), service.ErrHopeless) {
+	if !process.Running() || errors.Is(l.svc.Ready.Run(ctx), service.ErrFatal) {
 		return l.restart(ctx, "")
 	}
 	if l.reason != "" || process.Fingerprint != l.svc.Fingerprint() {
@@ -228,7 +228,7 @@ func (l *launch) awaitReady(ctx context.Context) error {
 		exited := !process.Running() || lastPID != 0 && process.PID != lastPID
 		lastPID = process.PID
 		switch {
-		case exited || errors.Is(notReady, service.ErrHopeless):
+		case exited || errors.Is(notReady, service.ErrFatal):
 			return delay.Permanent(l.giveUp(ctx))
 		case notReady == nil:
 			return nil

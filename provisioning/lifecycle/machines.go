@@ -15,8 +15,8 @@ type Machines interface {
 	Create(ctx context.Context, c *cluster.Cluster) ([]cluster.Host, error)
 }
 
-// Ordered machines are launched as the cluster's LaunchSpec says.
-type Ordered interface {
+// Launchable machines are launched as the cluster's LaunchSpec says.
+type Launchable interface {
 	Machines
 	// Amend returns the cluster's LaunchSpec with a command's changes, or refuses them. It changes nothing.
 	Amend(ctx context.Context, c *cluster.Cluster, changes cluster.LaunchSpec) (cluster.LaunchSpec, error)

@@ -154,7 +154,7 @@ func (d *deployment) predict(ctx context.Context, svc service.Service) (verb, re
 		return "start", "which is stopped"
 	case process.Fingerprint != svc.Fingerprint():
 		return "restart", "as " + changed
-	case errors.Is(svc.Ready.Run(ctx), service.ErrHopeless):
+	case errors.Is(svc.Ready.Run(ctx), service.ErrFatal):
 		return "restart", "which has failed"
 	}
 	return keep, ""

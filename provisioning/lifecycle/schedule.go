@@ -48,7 +48,7 @@ func newSchedule(ctx context.Context, launches []*launch, roll *rollout.Roll, fo
 		}
 		notReady := l.svc.Ready.Run(ctx)
 		switch {
-		case errors.Is(notReady, service.ErrHopeless):
+		case errors.Is(notReady, service.ErrFatal):
 			s.direct = append(s.direct, l)
 		case l.isServer:
 			roll.Add(l.svc.Site.Name, l)

@@ -165,7 +165,7 @@ func statusOf(ctx context.Context, runner service.Runner, svc applied) (ServiceS
 		entry.State, entry.Detail = Failing, "it has exited; see "+runner.(service.Observer).Output(svc.Member)
 	default:
 		notReady := svc.Ready.Run(ctx)
-		if errors.Is(notReady, service.ErrHopeless) {
+		if errors.Is(notReady, service.ErrFatal) {
 			entry.State, entry.Detail = Failing, notReady.Error()+"; `helio start` restarts it"
 		} else if notReady != nil {
 			entry.State, entry.Detail = Starting, notReady.Error()

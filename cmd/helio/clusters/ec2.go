@@ -12,8 +12,8 @@ import (
 	"helioscope/provisioning/lifecycle"
 )
 
-// Ec2Command is `helio ec2`.
-func Ec2Command() *cobra.Command {
+// EC2Command is `helio ec2`.
+func EC2Command() *cobra.Command {
 	var region string
 	var yes bool
 	destroy := &cobra.Command{

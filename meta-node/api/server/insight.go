@@ -24,7 +24,7 @@ func (s *server) digest(r *http.Request, search reading.Search) (none digest.Rep
 	if err != nil {
 		return none, badRequest{err}
 	}
-	scope := digest.Scope{Query: queryText(r.Form), Span: timerange.Range{Since: since, Until: until}, MostEvents: maxDigested}
+	scope := digest.Scope{Query: queryText(r.Form), Span: timerange.Range{Since: since, Until: until}, MaxEvents: maxDigested}
 	current, currentSpan, err := digest.FromStore(r.Context(), s.logs.Searcher(), scope)
 	if err != nil {
 		return none, err

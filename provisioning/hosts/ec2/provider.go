@@ -37,7 +37,7 @@ type Provider struct {
 }
 
 var _ interface {
-	lifecycle.Ordered
+	lifecycle.Launchable
 	lifecycle.Disposable
 	lifecycle.Firewall
 	lifecycle.WithRoles
