@@ -42,9 +42,6 @@ type ClusterStatus struct {
 	Problems []string `json:"problems,omitempty"`
 }
 
-// hiddenPID is what the status shows as the id of a process that helio cannot see, because 0 tells scripts that there is none.
-const hiddenPID = 1
-
 // ServiceStatus is one member of a cluster.
 type ServiceStatus struct {
 	Name     string `json:"name"`
@@ -153,9 +150,6 @@ func statusOf(ctx context.Context, runner service.Runner, svc applied) (ServiceS
 		Name: svc.Member.Service, Instance: svc.Member.Name, Host: svc.Member.Host, URL: svc.URL, Dir: svc.Dir, Login: svc.Login,
 		State: Up, PID: process.PID, Unsupervised: process.Unsupervised,
 		Outdated: process.Fingerprint != "" && svc.Fingerprint != "" && process.Fingerprint != svc.Fingerprint,
-	}
-	if process.Hidden {
-		entry.PID = hiddenPID
 	}
 	switch {
 	case !process.Started:

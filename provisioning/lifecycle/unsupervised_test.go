@@ -30,7 +30,7 @@ func TestTheSiteRunsTheServicesOfABundle(t *testing.T) {
 		c := m.defineOn(cluster.ByBundle, func(r memoryRunner) service.Runner { return laidOut{r} })
 		m.expect(m.Start(t.Context(), c), "", "")
 		status, err := m.Status(t.Context(), c)
-		if err != nil || !status.Healthy() || status.Services[0].PID != hiddenPID {
+		if err != nil || !status.Healthy() || status.Services[0].PID != 0 {
 			t.Errorf("got %+v, %v", status, err)
 		}
 		m.expect(m.Restart(t.Context(), c), "restart it with the site's own tools", "")
