@@ -55,7 +55,8 @@ func TestComposeFileHasAServiceForEachDescriptionAndEveryFileThatItMounts(t *tes
 	services := resolve(t, project(t))
 	folders, err := compose.MetaFolders()
 	check(t, err)
-	for _, folder := range append(folders, demo.ContainerFolders()...) {
+	folders = append(folders, demo.ContainerFolders()...)
+	for _, folder := range folders {
 		name := filepath.Base(folder)
 		if name != "data" && services[name].WorkingDir != folder {
 			t.Errorf("no service runs in %s", folder)
