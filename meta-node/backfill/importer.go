@@ -1,7 +1,6 @@
 package backfill
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,8 +63,8 @@ func (im *Importer) Finish(ctx context.Context, logs []parse.Set) error {
 		path := parse.Unrotated(files[0].Path)
 		recogniser := im.recogniserOf(path)
 		for _, writer := range recogniser.Writers {
-			node := cmp.Or(writer.Node, writer.Host)
-			im.Note("%s", render.OneLine(path+" has the lines of "+node+" of "+writer.Cluster+", so what that has shipped was skipped."))
+			node := writer.Name() + " of " + writer.Cluster
+			im.Note("%s", render.OneLine(path+" has the lines of "+node+", so what that has shipped was skipped."))
 		}
 		if !recogniser.NeedsSecondPass() {
 			continue

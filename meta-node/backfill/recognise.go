@@ -31,7 +31,7 @@ type Recogniser struct {
 	// Writers are the nodes that have been recognised.
 	Writers []Writer
 	// latest is the writer of the last line that was found in the store, by the host that the file names for it.
-	latest map[string]Writer
+	latest map[string]ledger.Producer
 	// unlabelled counts the events that were passed on with no node known for them.
 	unlabelled int
 }
@@ -59,7 +59,7 @@ func (r *Recogniser) Filter(ctx context.Context, events []event.Event) ([]event.
 	if err := r.recognise(ctx, events, stored); err != nil {
 		return nil, err
 	}
-	stored = slices.DeleteFunc(stored, func(e event.Event) bool { return r.writerOf(ledger.ProducerOf(&e)) == nil })
+	stored = slices.DeleteFunc(stored, func(e event.Event) bool { return !r.isWriter(ledger.ProducerOf(&e)) })
 	// A layout can spoil a message, and masking can change. So lines are paired by their messages first, and then without them.
 	copies := make([]*event.Event, len(events))
 	unused := byMoment(stored)
@@ -67,26 +67,26 @@ func (r *Recogniser) Filter(ctx context.Context, events []event.Event) ([]event.
 	unused.match(events, copies, func(_, _ string) bool { return true })
 
 	if r.latest == nil {
-		r.latest = map[string]Writer{}
+		r.latest = map[string]ledger.Producer{}
 	}
 	// Lines before the first that was found go with that one.
 	for i, shipped := range copies {
 		_, known := r.latest[events[i].Host]
 		if !known && shipped != nil {
-			r.latest[events[i].Host] = *r.writerOf(ledger.ProducerOf(shipped))
+			r.latest[events[i].Host] = ledger.ProducerOf(shipped)
 		}
 	}
 	var wanted []event.Event
 	for i, e := range events {
 		if copies[i] != nil {
-			r.latest[e.Host] = *r.writerOf(ledger.ProducerOf(copies[i]))
+			r.latest[e.Host] = ledger.ProducerOf(copies[i])
 			continue
 		}
 		writer, known := r.latest[e.Host]
 		switch {
 		case !known:
 			r.unlabelled++
-		case len(r.Writers) == 1 && writer.inFlight.has(&e):
+		case len(r.Writers) == 1 && r.Writers[0].inFlight.has(&e):
 			continue
 		default:
 			e.Cluster, e.Host, e.Node = writer.Cluster, writer.Host, writer.Node
@@ -96,12 +96,8 @@ func (r *Recogniser) Filter(ctx context.Context, events []event.Event) ([]event.
 	return wanted, nil
 }
 
-func (r *Recogniser) writerOf(producer ledger.Producer) *Writer {
-	at := slices.IndexFunc(r.Writers, func(w Writer) bool { return w.Producer == producer })
-	if at < 0 {
-		return nil
-	}
-	return &r.Writers[at]
+func (r *Recogniser) isWriter(producer ledger.Producer) bool {
+	return slices.ContainsFunc(r.Writers, func(w Writer) bool { return w.Producer == producer })
 }
 
 // recognise adds the nodes that have written these events. Two nodes of a cluster can log the same line in the same
@@ -110,7 +106,7 @@ func (r *Recogniser) recognise(ctx context.Context, events, stored []event.Event
 	byNode := map[ledger.Producer][]event.Event{}
 	for _, e := range stored {
 		producer := ledger.ProducerOf(&e)
-		if r.writerOf(producer) == nil {
+		if !r.isWriter(producer) {
 			byNode[producer] = append(byNode[producer], e)
 		}
 	}

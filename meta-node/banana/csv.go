@@ -1,9 +1,9 @@
 package banana
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
 	"net/http"
 	"net/url"
@@ -25,17 +25,13 @@ func (p proxy) exportCSV(w http.ResponseWriter, r *http.Request, family store.Fa
 		failSearch(w, err)
 		return
 	}
-	var sheet bytes.Buffer
-	if err := writeSheet(&sheet, params.Get("fl"), reply.Response.Docs); err != nil {
-		fail(w, http.StatusInternalServerError, err)
-		return
-	}
+
 	w.Header().Set("Content-Type", "text/csv; charset=utf-8")
-	_, _ = sheet.WriteTo(w) // It fails only if the client has left.
+	_ = writeSheet(w, params.Get("fl"), reply.Response.Docs) // It fails only if the client has left.
 }
 
 // writeSheet has a column for each field of the list or, with none, for each that a document has.
-func writeSheet(out *bytes.Buffer, fieldList string, documents []map[string]any) error {
+func writeSheet(out io.Writer, fieldList string, documents []map[string]any) error {
 	columns := strings.Fields(strings.ReplaceAll(fieldList, ",", " "))
 	if len(columns) == 0 {
 		columns = fieldsOf(documents)
@@ -53,11 +49,9 @@ func writeSheet(out *bytes.Buffer, fieldList string, documents []map[string]any)
 
 // fieldsOf has the time first, and then the others by name.
 func fieldsOf(documents []map[string]any) []string {
-	present := map[string]bool{}
+	present := map[string]any{}
 	for _, document := range documents {
-		for name := range document {
-			present[name] = true
-		}
+		maps.Copy(present, document)
 	}
 	others := slices.DeleteFunc(slices.Sorted(maps.Keys(present)), func(name string) bool {
 		return name == event.TimeField || slices.Contains(store.InternalFields, name)

@@ -44,12 +44,10 @@ func pageFiles() (fs.FS, error) {
 		}
 		files[file.Name] = &fstest.MapFile{Data: content}
 	}
+	// Reading embedded files cannot fail.
 	ours, _ := fs.Glob(dashboards.Files, "*.json")
 	for _, name := range ours {
-		content, err := fs.ReadFile(dashboards.Files, name)
-		if err != nil {
-			return nil, err
-		}
+		content, _ := fs.ReadFile(dashboards.Files, name)
 		files[dashboardDir+name] = &fstest.MapFile{Data: content}
 	}
 	files[dashboardDir+"default.json"] = files[dashboardDir+"logs.json"]

@@ -49,10 +49,6 @@ type EnsembleHealth struct {
 	Servers []NodeHealth   `json:"servers"`
 }
 
-func sortedNames[Value any](byName map[string]Value) []string {
-	return slices.Sorted(maps.Keys(byName))
-}
-
 func (e *exporter) serveOverview(w http.ResponseWriter, r *http.Request) {
 	fleet, err := readFleet(e.FleetFile)
 	if err != nil {
@@ -62,12 +58,12 @@ func (e *exporter) serveOverview(w http.ResponseWriter, r *http.Request) {
 	ctx := r.Context()
 	all := Overview{make([]ClusterHealth, len(fleet.Solr)), make([]EnsembleHealth, len(fleet.ZooKeeper))}
 	var asking sync.WaitGroup
-	for i, name := range sortedNames(fleet.Solr) {
+	for i, name := range slices.Sorted(maps.Keys(fleet.Solr)) {
 		asking.Go(func() {
 			all.Clusters[i] = clusterHealth(name, fleet.Solr[name], e.solr.survey(ctx, name, fleet.Solr[name], overviewTimeout))
 		})
 	}
-	for i, name := range sortedNames(fleet.ZooKeeper) {
+	for i, name := range slices.Sorted(maps.Keys(fleet.ZooKeeper)) {
 		asking.Go(func() { all.Ensembles[i] = ensembleHealth(ctx, name, fleet) })
 	}
 	asking.Wait()
@@ -94,7 +90,7 @@ func clusterHealth(name string, cluster SolrCluster, survey solrapi.Survey) Clus
 	if len(survey.Answered) == 0 {
 		c.Health = solrapi.Down
 	}
-	for _, name := range sortedNames(survey.Collections) {
+	for _, name := range slices.Sorted(maps.Keys(survey.Collections)) {
 		c.Collections = append(c.Collections, survey.Report(name, nil))
 		c.Health = solrapi.Worse(c.Health, survey.Health(name))
 	}

@@ -2,7 +2,6 @@ package clusterexporter
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -26,14 +25,16 @@ var (
 
 // solrWatcher remembers each cluster's last survey, so that its shards do not vanish when all its nodes do.
 type solrWatcher struct {
-	mu   sync.Mutex
-	last map[string]solrapi.Survey
+	// last maps a cluster's name to its solrapi.Survey.
+	last sync.Map
 }
 
 func (w *solrWatcher) forgetAllBut(attached map[string]SolrCluster) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	maps.DeleteFunc(w.last, func(name string, _ solrapi.Survey) bool { return attached[name].Nodes == nil })
+	for name := range w.last.Range {
+		if attached[name.(string)].Nodes == nil {
+			w.last.Delete(name)
+		}
+	}
 }
 
 func (w *solrWatcher) survey(ctx context.Context, name string, cluster SolrCluster, timeout time.Duration) solrapi.Survey {
@@ -44,13 +45,10 @@ func (w *solrWatcher) survey(ctx context.Context, name string, cluster SolrClust
 	client := cluster.Access.Client(addresses...)
 	defer client.Transport.CloseIdleConnections()
 
-	w.mu.Lock()
-	earlier := w.last[name]
-	w.mu.Unlock()
+	remembered, _ := w.last.Load(name)
+	earlier, _ := remembered.(solrapi.Survey)
 	survey := client.Survey(ctx, timeout, earlier)
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.last[name] = survey
+	w.last.Store(name, survey)
 	return survey
 }
 

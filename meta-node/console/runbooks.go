@@ -35,10 +35,7 @@ func (b runbooks) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		name, status, source = "No such runbook", http.StatusNotFound, b.index()
 	}
 	var body bytes.Buffer
-	if err := markdown.Convert(source, &body); err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-		return
-	}
+	_ = markdown.Convert(source, &body) // It fails only if the writer does, and a buffer does not.
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)
 	// It fails only if the client has left.

@@ -28,17 +28,8 @@ func (c Client) Damaged(ctx context.Context) ([]store.Damaged, error) {
 	return reply.Parts, err
 }
 
-// SetAside takes a part of the store out of use, and keeps its files.
-func (c Client) SetAside(ctx context.Context, part string) error {
-	return c.Post(ctx, damagedPath+"/"+url.PathEscape(part)+"/set-aside", nil, nil)
-}
-
-// PutBack undoes SetAside.
-func (c Client) PutBack(ctx context.Context, part string) error {
-	return c.Post(ctx, damagedPath+"/"+url.PathEscape(part)+"/put-back", nil, nil)
-}
-
-// DeleteSetAside deletes a part that has been set aside.
-func (c Client) DeleteSetAside(ctx context.Context, part string) error {
-	return c.Post(ctx, damagedPath+"/"+url.PathEscape(part)+"/delete", nil, nil)
+// ChangePart acts on a part of the store. The action "set-aside" takes it out of use and keeps its files, "put-back"
+// undoes that, and "delete" deletes a part that has been set aside.
+func (c Client) ChangePart(ctx context.Context, part, action string) error {
+	return c.Post(ctx, damagedPath+"/"+url.PathEscape(part)+"/"+action, nil, nil)
 }

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"helioscope/pipelines/rabbitmq"
 	"helioscope/pipelines/store"
 	"helioscope/pipelines/store/reading"
@@ -41,7 +43,7 @@ type Indexer struct {
 	metrics *metrics
 	health  health
 	// ingesting has a slot for each request that is being read, which bounds memory.
-	ingesting chan struct{}
+	ingesting *semaphore.Weighted
 }
 
 // Run runs an indexer until the context ends.
@@ -52,18 +54,18 @@ func Run(ctx context.Context, config Config) error {
 	}
 	ix := &Indexer{
 		config: config, writer: writer, reader: &reading.Reader{Store: writer.Store},
-		metrics: newMetrics(), ingesting: make(chan struct{}, 2),
+		metrics: newMetrics(), ingesting: semaphore.NewWeighted(2),
 	}
-	ix.health.problems = map[string]error{"store": errStarting}
-	queues := []*queueReader{ix.newQueueReader(rabbitmq.LogsQueue), ix.newQueueReader(rabbitmq.MetricsQueue)}
+	ix.health.problems = map[string]error{"store": errStarting, rabbitmq.LogsQueue: errStarting, rabbitmq.MetricsQueue: errStarting}
 
 	var jobs sync.WaitGroup
 	defer jobs.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	jobs.Go(func() { ix.repeat(ctx, "store", prepareInterval, writer.Prepare) })
-	for _, queue := range queues {
-		jobs.Go(func() { ix.repeat(ctx, queue.name, retryInterval, queue.session) })
+	for _, queue := range rabbitmq.Queues {
+		reader := &queueReader{Indexer: ix, name: queue.Name}
+		jobs.Go(func() { ix.repeat(ctx, queue.Name, retryInterval, reader.session) })
 	}
 	if config.Housekeeping {
 		keeper := &housekeeper{writer: writer}

@@ -37,11 +37,6 @@ type queueReader struct {
 	sharedAt atomic.Int64
 }
 
-func (ix *Indexer) newQueueReader(name string) *queueReader {
-	ix.health.problems[name] = errStarting
-	return &queueReader{Indexer: ix, name: name}
-}
-
 // session lasts as long as one connection. When it ends, the broker takes back what was not acknowledged.
 func (q *queueReader) session(ctx context.Context) error {
 	defer q.metrics.queueDepth.DeleteLabelValues(q.name)

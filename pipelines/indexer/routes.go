@@ -51,14 +51,14 @@ func (ix *Indexer) authorized(next http.HandlerFunc) http.Handler {
 			httpapi.Fail(w, http.StatusUnauthorized, errUnauthorized)
 			return
 		}
-		select {
-		case ix.ingesting <- struct{}{}:
-			defer func() { <-ix.ingesting }()
-			// A client that stalls must not keep its slot.
-			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(ingestTimeout))
-			next(w, r)
-		case <-r.Context().Done():
+		if ix.ingesting.Acquire(r.Context(), 1) != nil {
+			return
 		}
+		defer ix.ingesting.Release(1)
+		// A client that stalls must not keep its slot.
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(ingestTimeout))
+		next(w, r)
+
 	})
 }
 

@@ -119,12 +119,8 @@ func addHole(holes []hole, next hole) []hole {
 		}
 		holes = holes[:len(holes)-1]
 		next.numbers.First = last.numbers.First
-		if last.Since.Before(next.Since) {
-			next.Since = last.Since
-		}
-		if last.Until.After(next.Until) {
-			next.Until = last.Until
-		}
+		next.Include(last.Since)
+		next.Include(last.Until)
 	}
 	return append(holes, next)
 }

@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 )
@@ -11,9 +10,6 @@ const LossLogger = "helio.rotation"
 
 // IsHealthy tells whether no event is missing or stored twice, and no node is silent.
 func (r Report) IsHealthy() bool { return r.Missing == 0 && r.Duplicates == 0 && r.Silent == 0 }
-
-// Name is what operators call the node. A producer that names no node goes by its host.
-func (n Node) Name() string { return cmp.Or(n.Node, n.Host) }
 
 // Findings says in sentences what an operator should know about a node's logs. It writes times with showTime.
 func (n Node) Findings(showTime func(time.Time) string) (findings []string) {

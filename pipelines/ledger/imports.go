@@ -83,7 +83,7 @@ func (i *imports) countIn(ctx context.Context, holes []hole) (counts []store.Tal
 		for _, h := range some {
 			facets = append(facets, store.Matching(store.During(h.Range)))
 		}
-		found, err := store.FacetList[store.Tally[string]](ctx, i.view, i.filter, "span", facets)
+		found, err := store.FacetList[store.Tally[string]](ctx, i.view, i.filter, facets)
 		if err != nil {
 			return nil, fmt.Errorf("count the imported events: %w", err)
 		}

@@ -3,6 +3,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"strconv"
@@ -21,6 +22,9 @@ type Producer struct {
 
 // ProducerOf returns the producer that an event names.
 func ProducerOf(e *event.Event) Producer { return Producer{e.Cluster, e.Host, e.Node} }
+
+// Name is what operators call the node. A producer that names no node goes by its host.
+func (p Producer) Name() string { return cmp.Or(p.Node, p.Host) }
 
 // IsAgent tells a `helio agent` from a Solr node.
 func (p Producer) IsAgent() bool { return strings.HasSuffix(p.Node, event.AgentSuffix) }

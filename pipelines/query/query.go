@@ -2,6 +2,7 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -51,12 +52,7 @@ func selectsRequests(terms []term) bool {
 }
 
 // Solr is the query in the syntax of Solr's standard parser.
-func (q Query) Solr() string {
-	if q.solr == "" {
-		return matchAll
-	}
-	return q.solr
-}
+func (q Query) Solr() string { return cmp.Or(q.solr, matchAll) }
 
 // separator stands between the queries of a Join. It is the ASCII record separator, which no keyboard has.
 const separator = "\x1e"

@@ -7,6 +7,8 @@ import (
 
 	amqp "github.com/rabbitmq/amqp091-go"
 
+	"golang.org/x/sync/semaphore"
+
 	"helioscope/platform/cluster"
 )
 
@@ -23,25 +25,23 @@ const emptyBatch = "[]"
 type Probe struct {
 	producer, consumer Account
 	dial               cluster.Dial
-	// lock guards publisher. It is a channel so that a context can end the wait for it.
-	lock chan struct{}
+	// lock guards publisher. It is a semaphore so that a context can end the wait for it.
+	lock *semaphore.Weighted
 	// publisher stays connected between checks, as a blocked broker never notices that a connection has closed.
 	publisher *Publisher
 }
 
 // NewProbe returns a probe. It does not connect.
 func NewProbe(producer, consumer Account, dial cluster.Dial) *Probe {
-	return &Probe{producer: producer, consumer: consumer, dial: dial, lock: make(chan struct{}, 1)}
+	return &Probe{producer: producer, consumer: consumer, dial: dial, lock: semaphore.NewWeighted(1)}
 }
 
 // Check returns nil if the queue takes a message. Its error is one of this package's, or else the network's.
 func (p *Probe) Check(ctx context.Context, queue Queue) error {
-	select {
-	case p.lock <- struct{}{}:
-		defer func() { <-p.lock }()
-	case <-ctx.Done():
+	if p.lock.Acquire(ctx, 1) != nil {
 		return ErrNoAnswer
 	}
+	defer p.lock.Release(1)
 	err := p.publish(ctx, queue)
 	if errors.Is(err, ErrRejected) {
 		return p.explainRejection(ctx, queue)

@@ -23,11 +23,10 @@ var (
 
 // Publisher publishes one message at a time, and waits for the broker to confirm it.
 type Publisher struct {
-	socket     net.Conn
-	connection *amqp.Connection
-	channel    *amqp.Channel
-	returned   chan amqp.Return
-	blocked    atomic.Bool
+	socket   net.Conn
+	channel  *amqp.Channel
+	returned chan amqp.Return
+	blocked  atomic.Bool
 	// unconfirmed is a message that an earlier call gave up waiting for.
 	unconfirmed *amqp.DeferredConfirmation
 }
@@ -50,21 +49,21 @@ func NewPublisher(ctx context.Context, account Account, dial cluster.Dial) (*Pub
 	return p, nil
 }
 
-func (p *Publisher) open(account Account) (err error) {
-	p.connection, err = amqp.DialConfig(account.URL(), amqp.Config{
+func (p *Publisher) open(account Account) error {
+	connection, err := amqp.DialConfig(account.URL(), amqp.Config{
 		Heartbeat: 10 * time.Second,
 		Dial:      func(string, string) (net.Conn, error) { return p.socket, nil },
 	})
 	if err != nil {
 		return err
 	}
-	changes := p.connection.NotifyBlocked(make(chan amqp.Blocking, 1))
+	changes := connection.NotifyBlocked(make(chan amqp.Blocking, 1))
 	go func() {
 		for change := range changes {
 			p.blocked.Store(change.Active)
 		}
 	}()
-	p.channel, err = p.connection.Channel()
+	p.channel, err = connection.Channel()
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"helioscope/platform/solrapi"
 	"helioscope/platform/timerange"
 )
@@ -20,8 +22,8 @@ type Client struct {
 	Limits Limits
 
 	solr *solrapi.Client
-	// running has one element for each query under way, if there are limits.
-	running chan struct{}
+	// running bounds the number of queries under way, if there are limits.
+	running *semaphore.Weighted
 
 	mu         sync.Mutex
 	layout     Layout
@@ -34,7 +36,7 @@ func NewClient(config Config, limits Limits) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("store.password_file or store.ca_file: %w", err)
 	}
-	running := make(chan struct{}, limits.QueriesPerNode*max(1, len(config.URLs)))
+	running := semaphore.NewWeighted(int64(limits.QueriesPerNode * max(1, len(config.URLs))))
 	return &Client{Config: config, Limits: limits, solr: access.Client(config.URLs...), running: running}, nil
 }
 

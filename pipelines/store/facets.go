@@ -81,10 +81,10 @@ func (f RawFacets) Read(name string, value any) error {
 }
 
 // FacetList runs a list of facets in one query, under numbered names, and returns their replies in the same order.
-func FacetList[Reply any](ctx context.Context, view View, q, name string, list []Object) ([]Reply, error) {
+func FacetList[Reply any](ctx context.Context, view View, q string, list []Object) ([]Reply, error) {
 	facets := Object{}
 	for i, facet := range list {
-		facets[name+strconv.Itoa(i)] = facet
+		facets["facet"+strconv.Itoa(i)] = facet
 	}
 	var found RawFacets
 	if err := view.Facet(ctx, q, facets, &found); err != nil {
@@ -92,7 +92,7 @@ func FacetList[Reply any](ctx context.Context, view View, q, name string, list [
 	}
 	replies := make([]Reply, len(list))
 	for i := range replies {
-		if err := found.Read(name+strconv.Itoa(i), &replies[i]); err != nil {
+		if err := found.Read("facet"+strconv.Itoa(i), &replies[i]); err != nil {
 			return nil, err
 		}
 	}

@@ -38,12 +38,10 @@ func (c *Client) WithinLimits(ctx context.Context, collections []string, params 
 	// Solr should stop the query before we do, and it looks at its clock only now and then.
 	ctx, cancel := context.WithTimeoutCause(ctx, c.Limits.Timeout+5*time.Second, c.Limits.TooSlow())
 	defer cancel()
-	select {
-	case c.running <- struct{}{}:
-		defer func() { <-c.running }()
-	case <-ctx.Done():
+	if c.running.Acquire(ctx, 1) != nil {
 		return fmt.Errorf("%w: it is busy with other searches; try again shortly", ErrUnavailable)
 	}
+	defer c.running.Release(1)
 	id := rand.Text()
 	params.Set("timeAllowed", strconv.FormatInt(c.Limits.Timeout.Milliseconds(), 10))
 	params.Set("canCancel", "true")

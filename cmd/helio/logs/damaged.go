@@ -35,12 +35,12 @@ and each answer that needs it says that it lacks it. The list exits 1 until ever
 		client := metanode.Indexer(meta)
 		switch {
 		case setAside && !putBack && !remove:
-			return changeParts(ctx, parts, client.SetAside, "is set aside, and its files are kept. `helio logs verify` names the events "+
-				"that are now missing, and `helio logs import` brings them back from the nodes' files.")
+			return changeParts(ctx, client, parts, "set-aside", "is set aside, and its files are kept. `helio logs verify` names the "+
+				"events that are now missing, and `helio logs import` brings them back from the nodes' files.")
 		case putBack && !setAside && !remove:
-			return changeParts(ctx, parts, client.PutBack, "is in use again.")
+			return changeParts(ctx, client, parts, "put-back", "is in use again.")
 		case remove && !setAside && !putBack:
-			return changeParts(ctx, parts, client.DeleteSetAside, "is deleted.")
+			return changeParts(ctx, client, parts, "delete", "is deleted.")
 		case setAside, putBack, len(parts) > 0:
 			return cli.Usagef("give one of --set-aside, --put-back and --delete")
 		}
@@ -48,12 +48,12 @@ and each answer that needs it says that it lacks it. The list exits 1 until ever
 	})
 }
 
-func changeParts(ctx context.Context, parts []string, change func(context.Context, string) error, outcome string) error {
+func changeParts(ctx context.Context, client indexer.Client, parts []string, action, outcome string) error {
 	if len(parts) == 0 {
 		return cli.Usagef("name the parts; `helio logs damaged` lists them")
 	}
 	for _, part := range parts {
-		if err := change(ctx, part); err != nil {
+		if err := client.ChangePart(ctx, part, action); err != nil {
 			return err
 		}
 		cli.Note("%s %s", part, outcome)

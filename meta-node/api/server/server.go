@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"helioscope/meta-node/api"
 	"helioscope/meta-node/saved"
 	"helioscope/pipelines/store"
@@ -34,8 +36,8 @@ type server struct {
 	logs     *reading.Reader
 	metrics  promapi.Client
 	searches saved.Folder
-	// tails is a semaphore that limits the number of open tails.
-	tails chan struct{}
+	// tails limits the number of open tails.
+	tails *semaphore.Weighted
 }
 
 // New returns the handler of everything under /api/. It connects to nothing yet, and asks for no login.
@@ -48,7 +50,7 @@ func New(config Config) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &server{config, logs, metrics, saved.Folder{Dir: config.SavedDir}, make(chan struct{}, maxTails)}
+	s := &server{config, logs, metrics, saved.Folder{Dir: config.SavedDir}, semaphore.NewWeighted(maxTails)}
 	mux := http.NewServeMux()
 	mux.Handle("/", handler(func(http.ResponseWriter, *http.Request) error { return errNoSuchRoute }))
 	for pattern, route := range s.routes() {

@@ -22,12 +22,10 @@ const (
 )
 
 func (s *server) tail(w http.ResponseWriter, r *http.Request) error {
-	select {
-	case s.tails <- struct{}{}:
-		defer func() { <-s.tails }()
-	default:
+	if !s.tails.TryAcquire(1) {
 		return fmt.Errorf("%d tails are open already; close one", maxTails)
 	}
+	defer s.tails.Release(1)
 	maxPerPoll, err := readNumber(r, "most", 0, 1, math.MaxInt32)
 	if err != nil {
 		return err

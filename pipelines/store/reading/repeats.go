@@ -190,7 +190,7 @@ func (f *repeatFinder) countCandidates(ctx context.Context, nodes []slowLines) (
 		quickest = min(quickest, slow.Quickest)
 	}
 	q := fmt.Sprintf("%s +qtime:[%d TO *]", f.lines, quickest-enrich.MaxUpdateDriftMS)
-	return store.FacetList[requestTotals](ctx, f.View, q, "node", facets)
+	return store.FacetList[requestTotals](ctx, f.View, q, facets)
 }
 
 // pair reads a node's slow lines, and the request lines that they could repeat.

@@ -45,15 +45,12 @@ func (s *sender) postImport(ctx context.Context, today store.Partition, entries 
 
 // moveFromOverflow marks for deletion any earlier copy in the overflow of entries that have now gone to their own day.
 func (s *sender) moveFromOverflow(ctx context.Context, written store.Partition, entries []entry) error {
-	w := s.writer
 	if written.IsOverflow() {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		clear(w.overflowChecks)
+		s.writer.overflowChecks.Clear()
 		return nil
 	}
 	for _, overflow := range s.layout.Sound(written.Family).Where(store.Partition.IsOverflow) {
-		held, err := w.holdsDayOf(ctx, s.layout, overflow, written)
+		held, err := s.writer.holdsDayOf(ctx, s.layout, overflow, written)
 		if err != nil {
 			return err
 		}
@@ -74,9 +71,8 @@ const overflowCheckMaxAge = 10 * time.Second
 // holdsDayOf tells whether an overflow has events of a dated partition's day.
 func (w *Writer) holdsDayOf(ctx context.Context, l store.Layout, overflow, dated store.Partition) (bool, error) {
 	pair := [2]store.Partition{overflow, dated}
-	w.mu.Lock()
-	check := w.overflowChecks[pair]
-	w.mu.Unlock()
+	remembered, _ := w.overflowChecks.Load(pair)
+	check, _ := remembered.(overflowCheck)
 	if time.Since(check.at) <= overflowCheckMaxAge {
 		return check.held, nil
 	}
@@ -91,8 +87,6 @@ func (w *Writer) holdsDayOf(ctx context.Context, l store.Layout, overflow, dated
 	if err != nil {
 		return false, err
 	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.overflowChecks[pair] = overflowCheck{at: time.Now(), held: count > 0}
+	w.overflowChecks.Store(pair, overflowCheck{at: time.Now(), held: count > 0})
 	return count > 0, nil
 }

@@ -19,8 +19,10 @@ type Writer struct {
 
 	mu   sync.Mutex
 	room room
+
 	// overflowChecks remembers for a while whether an overflow has events of a dated partition's day.
-	overflowChecks map[[2]store.Partition]overflowCheck
+	// It maps the pair of partitions to an overflowCheck.
+	overflowChecks sync.Map
 }
 
 // NewWriter returns a writer. It does not connect.
@@ -29,7 +31,7 @@ func NewWriter(config store.Config) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Writer{Store: client, Catalog: store.NewCatalog(client), overflowChecks: map[[2]store.Partition]overflowCheck{}}, nil
+	return &Writer{Store: client, Catalog: store.NewCatalog(client)}, nil
 }
 
 // Prepare makes the store ready for today's writes and reads, and mends the aliases. It can be called at any time.
