@@ -111,12 +111,14 @@ func (s sweep) expireByArrival(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// A collection that cannot serve must not keep the old documents of the others from going.
+	var failures error
 	for _, p := range l.Sized().Where(func(p store.Partition) bool { return p.Day.IsZero() }) {
 		if err := s.expireOldArrivals(ctx, p); err != nil {
-			return fmt.Errorf("expire from %s: %w", p.Name(), err)
+			failures = errors.Join(failures, fmt.Errorf("expire from %s: %w", p.Name(), err))
 		}
 	}
-	return nil
+	return failures
 }
 
 func (s sweep) expireOldArrivals(ctx context.Context, p store.Partition) error {
