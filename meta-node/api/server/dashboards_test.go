@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"helioscope/dashboards/grafana"
 )
@@ -57,9 +58,12 @@ func TestABoardRunsOnlyItsOwnQueries(t *testing.T) {
 	}
 	const loadTests = `helio_bench_running{cluster=~"a\"\\} or up\\{b=\""}`
 	want := []string{"max by (run) (" + loadTests + " or max_over_time(" + loadTests + "[15s]))"}
-	for _, query := range grafana.Queries(cluster) {
-		if query.Board == "helio-caches" && !strings.HasPrefix(query.Panel, "$") {
-			want = append(want, query.Expr)
+	end := time.Unix(0, 0)
+	fill := grafana.Interpolator(grafana.Selection{"cluster": {cluster}}, grafana.NewWindow(end.Add(-30*time.Minute), end, 15*time.Second))
+	board, _ := grafana.Find("helio-caches")
+	for _, panel := range board.Panels {
+		for _, target := range panel.Targets {
+			want = append(want, fill(target.Expr))
 		}
 	}
 	slices.Sort(want)
