@@ -90,8 +90,7 @@ func (im *Importer) Finish(ctx context.Context, logs []parse.Set) error {
 
 func (im *Importer) recogniserOf(path string) *Recogniser {
 	if im.recognisers[path] == nil {
-		logs := Logs{Searcher: im.API, Shipped: im.Indexer.Shipped, Ledger: im.readLedger}
-		im.recognisers[path] = &Recogniser{Logs: logs, Cluster: im.Options.Cluster}
+		im.recognisers[path] = &Recogniser{Logs: im.API, Shipped: im.Indexer.Shipped, Ledger: im.readLedger, Cluster: im.Options.Cluster}
 	}
 	return im.recognisers[path]
 }

@@ -12,19 +12,14 @@ import (
 	"helioscope/pipelines/store/reading"
 )
 
-// Logs is what a Recogniser asks of a meta node.
-type Logs struct {
-	reading.Searcher
-	// Shipped returns the stored events, other than imports, that could be copies of these.
-	Shipped func(context.Context, []event.Event) ([]event.Event, error)
-	Ledger  func(context.Context) (ledger.Report, error)
-}
-
 // Recogniser filters the import of one log, with its rotated files, whose node nobody has named. It finds the node by
 // the lines that the store has already. Unlike a Backfill, it does not skip the times that the ledger shows complete:
 // if it took one node for another, that would lose lines.
 type Recogniser struct {
-	Logs Logs
+	Logs reading.Searcher
+	// Shipped returns the stored events, other than imports, that could be copies of these.
+	Shipped func(context.Context, []event.Event) ([]event.Event, error)
+	Ledger  func(context.Context) (ledger.Report, error)
 	// Cluster, if set, is the only one whose nodes are considered.
 	Cluster string
 
@@ -51,7 +46,7 @@ func (r *Recogniser) NeedsSecondPass() bool {
 
 // Filter drops the events that their node has shipped or is about to, and labels the rest as that node's.
 func (r *Recogniser) Filter(ctx context.Context, events []event.Event) ([]event.Event, error) {
-	stored, err := r.Logs.Shipped(ctx, events)
+	stored, err := r.Shipped(ctx, events)
 	if err != nil {
 		return nil, fmt.Errorf("look for the lines that are stored already: %w", err)
 	}
@@ -144,7 +139,7 @@ func (r *Recogniser) countLogged(ctx context.Context, producer ledger.Producer, 
 }
 
 func (r *Recogniser) addWriter(ctx context.Context, producer ledger.Producer) error {
-	report, err := r.Logs.Ledger(ctx)
+	report, err := r.Ledger(ctx)
 	if err != nil {
 		return err
 	}

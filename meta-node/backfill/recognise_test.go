@@ -51,8 +51,9 @@ func TestWhatARecogniserPassesOn(t *testing.T) {
 		"said to be another cluster's":   {cluster: "blog", want: "100 of "},
 	} {
 		stream := ledger.Stream{Range: timerange.Range{Since: start, Until: at(79)}, Counts: ledger.Counts{Pending: c.pending}}
-		r := Recogniser{Cluster: c.cluster, Logs: Logs{
-			Searcher: shippedLines{events: shipped},
+		r := Recogniser{
+			Cluster: c.cluster,
+			Logs:    shippedLines{events: shipped},
 			Shipped: func(context.Context, []event.Event) ([]event.Event, error) {
 				return append([]event.Event{}, shipped...), nil
 			},
@@ -60,7 +61,7 @@ func TestWhatARecogniserPassesOn(t *testing.T) {
 				known := ledger.Node{Producer: node, State: c.state, LastHeard: at(90), Streams: []ledger.Stream{stream}}
 				return ledger.Report{Nodes: []ledger.Node{known}}, nil
 			},
-		}}
+		}
 		wanted, err := r.Filter(t.Context(), file)
 		got := fmt.Sprint(len(wanted))
 		if len(wanted) > 0 {

@@ -88,7 +88,7 @@ func (p proxy) search(ctx context.Context, family store.Family, params url.Value
 	}
 	var reply solrReply
 	err = p.store.WithinLimits(ctx, partitions.Names(), params, func(ctx context.Context) error {
-		answer, err := p.store.Solr().Open(ctx, solrapi.Request{Path: string(family) + "/select", Params: params})
+		answer, err := p.store.Solr.Open(ctx, solrapi.Request{Path: string(family) + "/select", Params: params})
 		if err != nil {
 			return err
 		}
@@ -150,7 +150,7 @@ func failSearch(w http.ResponseWriter, err error) {
 // listFields answers from the schema. Solr's own answer has only the fields that one day's index happens to hold.
 func (p proxy) listFields(w http.ResponseWriter, r *http.Request, family store.Family) {
 	var schema struct{ Fields []struct{ Name, Type string } }
-	if err := p.store.Solr().Do(r.Context(), solrapi.Request{Path: string(family) + "/schema/fields"}, &schema); err != nil {
+	if err := p.store.Solr.Do(r.Context(), solrapi.Request{Path: string(family) + "/schema/fields"}, &schema); err != nil {
 		fail(w, http.StatusServiceUnavailable, err)
 		return
 	}

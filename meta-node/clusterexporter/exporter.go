@@ -70,7 +70,7 @@ func newHandler(config Config) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &exporter{Config: config, store: client.Solr(), broker: newBrokerWatcher(config)}
+	e := &exporter{Config: config, store: client.Solr, broker: newBrokerWatcher(config)}
 
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET "+httpapi.HealthPath, httpapi.Healthy)

@@ -4,6 +4,7 @@ import (
 	"crypto/x509"
 	"fmt"
 	"net/http"
+	"sync"
 	"time"
 
 	"helioscope/pipelines/rabbitmq"
@@ -28,22 +29,24 @@ func (e *exporter) collectMetaNode(r *http.Request, timeout time.Duration, out *
 	out.add(diskFloor, float64(space.floor))
 
 	ctx := r.Context()
-	refusals := make(chan []error, 1)
-	go func() { refusals <- e.broker.check(ctx, timeout) }()
-	served := make(chan []*x509.Certificate, 1)
-	go func() { served <- e.storeCertificates(ctx, timeout) }()
+	var refusals []error
+	var served []*x509.Certificate
+	var asking sync.WaitGroup
+	asking.Go(func() { refusals = e.broker.check(ctx, timeout) })
+	asking.Go(func() { served = e.storeCertificates(ctx, timeout) })
 	survey := e.store.Survey(ctx, timeout, solrapi.Survey{})
+	asking.Wait()
 	out.flag(storeUp, storeServes(survey))
 	for name, collection := range survey.Collections {
 		if store.IsDamaged(collection) {
 			out.flag(storeDamaged, true, name)
 		}
 	}
-	for i, refusal := range <-refusals {
+	for i, refusal := range refusals {
 		out.flag(brokerAccepting, refusal == nil, rabbitmq.Queues[i].Name)
 		out.flag(queueDead, rabbitmq.NeedsRepair(refusal), rabbitmq.Queues[i].Name)
 	}
-	addExpiries("store.urls", <-served, out)
+	addExpiries("store.urls", served, out)
 	for source, path := range e.Certificates {
 		content, err := textfile.Read(path)
 		if err != nil {

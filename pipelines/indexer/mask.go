@@ -21,7 +21,11 @@ import (
 // reject sets a body aside. Whatever it is, it is kept without the secrets that an event would lose.
 func (c *collector) reject(reason string, body []byte) {
 	const rejectBytes = 1000
-	kept, isWhole := maskRejected(body)
+	mask := maskUnpacked
+	if isGzip(body) {
+		mask = maskGzip
+	}
+	kept, isWhole := mask(body)
 	reason = maskReason(reason, body, kept)
 	if !isWhole {
 		reason += "; what could not be unpacked is left out, as it cannot be masked"
@@ -71,20 +75,13 @@ func maskReason(reason string, body, kept []byte) string {
 	return enrich.Mask(reason)
 }
 
-// maskRejected returns a body as it came if it has no secret. Packed bytes that cannot be read are left out.
-func maskRejected(body []byte) (kept []byte, isWhole bool) {
-	if isGzip(body) {
-		return maskGzip(body)
-	}
-	return maskUnpacked(body)
-}
-
 // packedStarts are the first bytes of gzip, zlib, zstd, zip, bzip2, xz, LZ4 and Snappy.
 var packedStarts = []string{
 	"\x1f\x8b", "\x78\x01", "\x78\x9c", "\x78\xda", "\x28\xb5\x2f\xfd", "PK\x03\x04",
 	"BZh", "\xfd7zXZ", "\x04\x22\x4d\x18", "\xff\x06\x00\x00sNaPpY",
 }
 
+// maskUnpacked returns a body as it came if it has no secret. Packed bytes in it are left out, as they cannot be read.
 func maskUnpacked(body []byte) (kept []byte, isWhole bool) {
 	if slices.ContainsFunc(packedStarts, func(start string) bool { return bytes.HasPrefix(body, []byte(start)) }) {
 		return leftOut(body), false

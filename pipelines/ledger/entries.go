@@ -137,7 +137,7 @@ func (a absentNumbers) all() event.Ranges {
 // absences returns the numbers within a range of a stream that the ledger accounts for.
 func (l Ledger) absences(ctx context.Context, stream string, within event.Range) (absentNumbers, error) {
 	q := fmt.Sprintf("+stream:%s +first_seq:[* TO %d] +last_seq:[%d TO *]", query.Quote(stream), within.Last, within.First)
-	entries, err := l.readAll(ctx, url.Values{"q": {q}, "fl": {"record,ranges"}, "sort": {"first_seq asc, last_seq asc"}}, 10_000)
+	entries, err := l.readAll(ctx, url.Values{"q": {q}, "fl": {"record,ranges"}, "sort": {"first_seq asc, last_seq asc"}})
 	if err != nil {
 		return nil, err
 	}

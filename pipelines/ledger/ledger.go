@@ -38,7 +38,8 @@ type Ledger struct {
 func New(client *store.Client) Ledger { return Ledger{client} }
 
 // readAll returns all entries that a sorted query finds, a page at a time.
-func (l Ledger) readAll(ctx context.Context, params url.Values, pageSize int) (all []entry, _ error) {
+func (l Ledger) readAll(ctx context.Context, params url.Values) (all []entry, _ error) {
+	const pageSize = 10_000
 	params.Set("rows", strconv.Itoa(pageSize))
 	for {
 		view, err := l.store.Serving(ctx, store.LedgerCollection)

@@ -47,7 +47,7 @@ func RetirementsAmong(events []event.Event) []Absence {
 // One with neither host nor node is of a whole cluster.
 func (l Ledger) retirements(ctx context.Context) ([]entry, error) {
 	params := url.Values{"q": {isRetirement}, "fl": {"cluster,host,node,event_timestamp"}, "sort": {"received asc, stream asc"}}
-	entries, err := l.readAll(ctx, params, 1000)
+	entries, err := l.readAll(ctx, params)
 	if err != nil {
 		return nil, fmt.Errorf("read the retired nodes: %w", err)
 	}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -73,7 +74,7 @@ func (c *Catalog) ensureCollection(ctx context.Context, p Partition, shards int)
 	case l.Health(name) != solrapi.Down:
 		return nil
 	case c.isAbandoned(l, name, p.Family):
-		err = c.client.solr.DeleteCollection(ctx, name)
+		err = c.client.Solr.DeleteCollection(ctx, name)
 	}
 	if err != nil {
 		return fmt.Errorf("create %s: %w", name, Unavailable(err))
@@ -96,12 +97,12 @@ func (c *Catalog) create(ctx context.Context, l Layout, p Partition, shards int)
 	usesIt := func(collection solrapi.Collection) bool { return collection.ConfigName == configSet }
 	// An upload reloads the collections that use the configset, and one that none uses may be half uploaded.
 	if !slices.ContainsFunc(slices.Collect(maps.Values(l.Collections)), usesIt) {
-		if err := c.client.solr.UploadConfigSet(ctx, configSet, p.Family.configFiles()); err != nil {
+		if err := c.client.Solr.UploadConfigSet(ctx, configSet, p.Family.configFiles()); err != nil {
 			return err
 		}
 	}
 	spec := solrapi.CollectionSpec{Name: p.Name(), ConfigSet: configSet, Shards: shards, Replicas: c.client.Config.Replicas}
-	if err := c.client.solr.CreateCollection(ctx, spec); !solrapi.IsAlreadyExists(err) {
+	if err := c.client.Solr.CreateCollection(ctx, spec); !solrapi.IsAlreadyExists(err) {
 		return err
 	}
 	return nil
@@ -123,12 +124,8 @@ func (c *Catalog) isAbandoned(l Layout, name string, family Family) bool {
 			}
 		}
 	}
-	since, seen := c.emptySince[name]
-	if !seen {
-		c.emptySince[name] = time.Now()
-		return false
-	}
-	if time.Since(since) <= abandonedAfter {
+	c.emptySince[name] = cmp.Or(c.emptySince[name], time.Now())
+	if time.Since(c.emptySince[name]) <= abandonedAfter {
 		return false
 	}
 	delete(c.emptySince, name)
@@ -152,7 +149,7 @@ func (c *Catalog) Delete(ctx context.Context, p Partition, beforeDeleting func()
 	}
 	time.Sleep(2 * LayoutMaxAge)
 	beforeDeleting()
-	return Unavailable(c.client.solr.DeleteCollection(ctx, p.Name()))
+	return Unavailable(c.client.Solr.DeleteCollection(ctx, p.Name()))
 }
 
 func (c *Catalog) setAlias(ctx context.Context, family Family, without string) error {
@@ -179,7 +176,7 @@ func (c *Catalog) setAlias(ctx context.Context, family Family, without string) e
 	if len(names) == 0 || slices.Equal(names, l.inAlias(family)) {
 		return nil
 	}
-	if err := c.client.solr.SetAlias(ctx, string(family), names); err != nil {
+	if err := c.client.Solr.SetAlias(ctx, string(family), names); err != nil {
 		return Unavailable(err)
 	}
 	_, err = c.client.ReadLayout(ctx)
@@ -198,7 +195,7 @@ func (c *Catalog) RetryDamaged(ctx context.Context, l Layout) (Layout, error) {
 	for name, collection := range l.Collections {
 		if IsDamaged(collection) && time.Since(c.loadTried[name]) >= loadRetryInterval {
 			// Whether it worked shows in the layout.
-			_ = c.client.solr.LoadAgain(ctx, collection)
+			_ = c.client.Solr.LoadAgain(ctx, collection)
 			c.loadTried[name] = time.Now()
 			tried = true
 		}
@@ -214,6 +211,6 @@ func (c *Catalog) Size(ctx context.Context, l Layout, p Partition) (uint64, erro
 	if l.Health(p.Name()) == solrapi.Down {
 		return 0, nil
 	}
-	size, err := c.client.solr.IndexSize(ctx, p.Name())
+	size, err := c.client.Solr.IndexSize(ctx, p.Name())
 	return size, Unavailable(err)
 }

@@ -20,8 +20,9 @@ const LayoutMaxAge = time.Second
 type Client struct {
 	Config Config
 	Limits Limits
+	// Solr is the plain client underneath, which knows nothing of partitions or limits.
+	Solr *solrapi.Client
 
-	solr *solrapi.Client
 	// running bounds the number of queries under way, if there are limits.
 	running *semaphore.Weighted
 
@@ -37,11 +38,8 @@ func NewClient(config Config, limits Limits) (*Client, error) {
 		return nil, fmt.Errorf("store.password_file or store.ca_file: %w", err)
 	}
 	running := semaphore.NewWeighted(int64(limits.QueriesPerNode * max(1, len(config.URLs))))
-	return &Client{Config: config, Limits: limits, solr: access.Client(config.URLs...), running: running}, nil
+	return &Client{Config: config, Limits: limits, Solr: access.Client(config.URLs...), running: running}, nil
 }
-
-// Solr is the plain client underneath, which knows nothing of partitions or limits.
-func (c *Client) Solr() *solrapi.Client { return c.solr }
 
 // Layout returns a layout that is at most LayoutMaxAge old.
 func (c *Client) Layout(ctx context.Context) (Layout, error) {
@@ -66,7 +64,7 @@ func (c *Client) ReadLayout(ctx context.Context) (Layout, error) {
 	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
 	defer cancel()
 	asked := time.Now()
-	state, err := c.solr.ProbedState(ctx)
+	state, err := c.Solr.ProbedState(ctx)
 	if err != nil {
 		return Layout{}, Unavailable(err)
 	}

@@ -18,7 +18,7 @@ func (c *Client) Commit(ctx context.Context, collection string, ids []string) er
 	}
 	slices.Sort(ids)
 	ids = slices.Compact(ids)
-	found, err := c.solr.CommitAndCount(ctx, l.Collections[collection], ids)
+	found, err := c.Solr.CommitAndCount(ctx, l.Collections[collection], ids)
 	if err != nil {
 		return Unavailable(err)
 	}
@@ -36,7 +36,7 @@ func (c *Client) Put(ctx context.Context, collection string, documents any, ids 
 		return err
 	}
 	collection = l.resolve(collection)
-	if err := c.solr.Update(ctx, collection, nil, documents); err != nil {
+	if err := c.Solr.Update(ctx, collection, nil, documents); err != nil {
 		return Unavailable(err)
 	}
 	return c.Commit(ctx, collection, ids)

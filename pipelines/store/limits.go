@@ -62,6 +62,6 @@ func (c *Client) cancelQuery(ctx context.Context, collections []string, id strin
 	defer cancel()
 	// It fails for a query that has just ended, and the time limit covers any other failure.
 	_ = c.View(collections...).Each(func(i int, _ View) error {
-		return c.solr.Do(ctx, solrapi.Request{Path: collections[i] + "/tasks/cancel", Params: url.Values{"queryUUID": {id}}}, nil)
+		return c.Solr.Do(ctx, solrapi.Request{Path: collections[i] + "/tasks/cancel", Params: url.Values{"queryUUID": {id}}}, nil)
 	})
 }

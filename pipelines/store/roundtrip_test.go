@@ -42,8 +42,15 @@ func imported(events []event.Event) []event.Event {
 
 func write(t *testing.T, writer *writing.Writer, events ...[]event.Event) writing.Written {
 	t.Helper()
-	written, err := writer.Write(t.Context(), &writing.Batch{Via: "test", Events: slices.Concat(events...)}, time.Now())
+	return writeAt(t, writer, &writing.Batch{Via: "test", Events: slices.Concat(events...)}, time.Now())
+}
+
+func writeAt(t *testing.T, writer *writing.Writer, batch *writing.Batch, now time.Time) writing.Written {
+	t.Helper()
+	tx := writer.Begin()
+	written, err := tx.Add(t.Context(), batch, now)
 	check(t, err)
+	check(t, tx.Commit(t.Context()))
 	return written
 }
 
@@ -260,8 +267,8 @@ func TestAnEventThatChangesItsPartitionLeavesNoCopy(t *testing.T) {
 	batch := &writing.Batch{Events: slices.Concat(
 		numbered("moved", 1, 2, midnight.Add(store.Day)), imported(numbered("moved", 3, 5, midnight)),
 	)}
-	expect(t, "yesterday", must(writer.Write(t.Context(), batch, midnight.Add(-time.Second))), writing.Written{Accepted: 5})
-	expect(t, "today", must(writer.Write(t.Context(), batch, midnight)), writing.Written{Accepted: 5, Known: 3})
+	expect(t, "yesterday", writeAt(t, writer, batch, midnight.Add(-time.Second)), writing.Written{Accepted: 5})
+	expect(t, "today", writeAt(t, writer, batch, midnight), writing.Written{Accepted: 5, Known: 3})
 	expect(t, "the count", must(reader.Count(t.Context(), search("cluster:moved", 0))), 5)
 }
 

@@ -62,7 +62,7 @@ func (v View) send(ctx context.Context, params url.Values, reply *selectReply) e
 	}
 	c := v.client
 	ask := func(ctx context.Context) error {
-		return Unavailable(c.solr.Select(ctx, v.Collections[len(v.Collections)-1], params, reply))
+		return Unavailable(c.Solr.Select(ctx, v.Collections[len(v.Collections)-1], params, reply))
 	}
 	if c.Limits == (Limits{}) {
 		return ask(ctx)
@@ -139,7 +139,7 @@ func (v View) Delete(ctx context.Context, which any) error {
 
 func (v View) update(ctx context.Context, params url.Values, body any) error {
 	for _, name := range v.Collections {
-		if err := v.client.solr.Update(ctx, name, params, body); err != nil {
+		if err := v.client.Solr.Update(ctx, name, params, body); err != nil {
 			return Unavailable(err)
 		}
 	}

@@ -60,7 +60,12 @@ func asJSON[Reply any](answer jsonHandler[Reply]) http.Handler { return answer }
 // withSearch is asJSON for a route that takes the parameters of a search.
 func withSearch[Reply any](answer func(*http.Request, reading.Search) (Reply, error)) http.Handler {
 	return asJSON(func(r *http.Request) (none Reply, _ error) {
-		search, err := readSearch(r)
+		search, err := readScope(r)
+		if err != nil {
+			return none, err
+		}
+		search.Cursor = r.FormValue("cursor")
+		search.Limit, err = readLimit(r)
 		if err != nil {
 			return none, err
 		}

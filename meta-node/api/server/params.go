@@ -52,14 +52,3 @@ func readScope(r *http.Request) (search reading.Search, err error) {
 	search.Span, err = readRange(r)
 	return search, err
 }
-
-// readSearch reads the scope, the cursor and the limit.
-func readSearch(r *http.Request) (reading.Search, error) {
-	search, err := readScope(r)
-	if err != nil {
-		return search, err
-	}
-	search.Cursor = r.FormValue("cursor")
-	search.Limit, err = readLimit(r)
-	return search, err
-}

@@ -44,7 +44,7 @@ func (q Quarantine) SetAside(ctx context.Context, name string) error {
 	if !store.Owns(l.Collections[name]) {
 		return fmt.Errorf("the store has no part named %.100q; %w", name, ErrNotDamaged)
 	}
-	if err := q.Store.Solr().MarkCollection(ctx, name, store.SetAsideMark); err != nil {
+	if err := q.Store.Solr.MarkCollection(ctx, name, store.SetAsideMark); err != nil {
 		return store.Unavailable(err)
 	}
 	// Prepare makes the next generation, but leaves the aliases alone while there is no room.
@@ -62,10 +62,10 @@ func (q Quarantine) PutBack(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	if err := q.Store.Solr().LoadAgain(ctx, collection); err != nil {
+	if err := q.Store.Solr.LoadAgain(ctx, collection); err != nil {
 		return fmt.Errorf("%s still does not open, so it stays aside: %w", name, err)
 	}
-	if err := q.Store.Solr().MarkCollection(ctx, name, ""); err != nil {
+	if err := q.Store.Solr.MarkCollection(ctx, name, ""); err != nil {
 		return store.Unavailable(err)
 	}
 	// Only a collection that can serve joins its alias. One that is still replaying its log joins at a later Prepare.
@@ -80,7 +80,7 @@ func (q Quarantine) Delete(ctx context.Context, name string) error {
 	if _, err := q.findSetAside(ctx, name); err != nil {
 		return err
 	}
-	if err := q.Store.Solr().DeleteCollection(ctx, name); err != nil {
+	if err := q.Store.Solr.DeleteCollection(ctx, name); err != nil {
 		return store.Unavailable(err)
 	}
 	if _, err := q.Store.ReadLayout(ctx); err != nil {

@@ -57,7 +57,7 @@ func (w *Writer) checkRoom(ctx context.Context) error {
 	if !w.Store.Config.OwnDisk || time.Since(known.measured) < store.LayoutMaxAge {
 		return known.check(w.Store.Config)
 	}
-	total, free, err := w.Store.Solr().DiskSpace(ctx)
+	total, free, err := w.Store.Solr.DiskSpace(ctx)
 	if err != nil {
 		return store.Unavailable(err)
 	}

@@ -68,7 +68,7 @@ func (s *sender) post(ctx context.Context, partition store.Partition, entries []
 	name := partition.Name()
 	body := bodies.Get().(*jx.Writer)
 	encode(body, partition, entries)
-	err := s.client.Solr().Do(ctx, solrapi.Request{Path: name + "/update", Body: body.Buf}, nil)
+	err := s.client.Solr.Do(ctx, solrapi.Request{Path: name + "/update", Body: body.Buf}, nil)
 	if err == nil {
 		// The buffer is reused only now, because after an error the transport may still be reading it.
 		bodies.Put(body)
@@ -81,7 +81,7 @@ func (s *sender) post(ctx context.Context, partition store.Partition, entries []
 	}
 	if len(entries) == 1 {
 		// If an empty update fails too, the fault is not the document's.
-		if err := s.client.Solr().Update(ctx, name, nil, []any{}); err != nil {
+		if err := s.client.Solr.Update(ctx, name, nil, []any{}); err != nil {
 			return store.Unavailable(err)
 		}
 		s.reject(entries[0], err)

@@ -102,8 +102,9 @@ func route(l store.Layout, batch *Batch, now time.Time, retentionDays int) map[s
 	return routed
 }
 
-// Commit returns nil only when all that was added is in a commit on the store's disk, and can be searched. After an
-// error, all of it must be added again. Either way the transaction is empty afterwards, and can be used again.
+// Commit returns nil only when all that was added is in a commit on the store's disk, as a document or as a reject, and
+// can be searched. After an error, all of it must be added again, which is safe. Either way the transaction is empty
+// afterwards, and can be used again.
 func (tx *Transaction) Commit(ctx context.Context) error {
 	pending, client := *tx, tx.writer.Store
 	*tx = *tx.writer.Begin()
