@@ -108,7 +108,7 @@ func (l legacy) provokeErrors(t *testing.T, cluster, word string) {
 func TestAdopt(t *testing.T) {
 	debian(t)
 	fetch(t, component.JDK, component.Solr(component.SolrVersions[0]), component.RabbitMQ)
-	n := newNetwork(t, "old1", "old2", "watch")
+	n := newNetwork(t, "old1", "old2", metaHost)
 	n.appendLine(t, "inventory.yaml", "clusters:\n  meta: [watch]\n  legacy: [old1, old2]")
 	n.appendLine(t, "password", "open-sesame")
 	// The meta node needs nothing of the site's Solr, and much of making either keeps only one core busy.

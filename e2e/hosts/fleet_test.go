@@ -43,7 +43,7 @@ func TestFleet(t *testing.T) {
 	solr := component.Solr(component.SolrVersions[0])
 	fetch(t, component.JDK, solr, component.RabbitMQ)
 	check(t, cache(t).Install(t.Context(), solr, progress.New(io.Discard)))
-	n := newNetwork(t, "h1", "h2", "h3", "watch")
+	n := newNetwork(t, "h1", "h2", "h3", metaHost)
 	n.appendLine(t, "inventory.yaml", inventory)
 	for _, line := range createFleet {
 		n.helio(t, line)
@@ -87,7 +87,7 @@ func (n *network) record(t *testing.T, name string) *cluster.Cluster {
 
 // onMeta calls a service on the meta node's loopback.
 func (n *network) onMeta(t *testing.T, member, path string) string {
-	return n.hosts["watch"].namespace.call(nil, http.MethodGet, n.record(t, "meta").Member(member).URL()+path)
+	return n.hosts[metaHost].namespace.call(nil, http.MethodGet, n.record(t, "meta").Member(member).URL()+path)
 }
 
 func (n *network) awaitLog(t *testing.T, query string, substrings ...string) {
@@ -160,7 +160,7 @@ func (n *network) snapshot(t *testing.T) (all string) {
 	for _, c := range status.Clusters {
 		all += fmt.Sprintln(c, n.record(t, c.Name).Revision)
 	}
-	for _, name := range []string{"h1", "h2", "h3", "watch"} {
+	for _, name := range []string{"h1", "h2", "h3", metaHost} {
 		all += n.hosts[name].inside(t, `find /opt/helio/bin /opt/helio/parts/*/.helio-complete /etc/systemd/system /srv/helio \
 			-maxdepth 3 -type f ! -name output.log -printf '%p %T@\n' | sort`)
 	}
@@ -205,7 +205,7 @@ func comeBackAfterReboot(t, whole *testing.T, n *network) {
 func doctorFindsFaults(t *testing.T, n *network) {
 	n.hosts["h1"].inside(t, `cd /srv/helio/shop/solr-1; mv lib/helio-log4j-appender.jar /tmp/; : >.java.policy
 		systemctl stop helio-shop.node_exporter-1`)
-	n.hosts["watch"].inside(t, "systemctl stop helio-meta.rabbitmq")
+	n.hosts[metaHost].inside(t, "systemctl stop helio-meta.rabbitmq")
 	await(t, func() error {
 		return stack.Contains(n.onMeta(t, "prometheus", "/api/v1/query?query=up%7Bjob=%22node%22%7D==0"), `"host":"h1"`)
 	})
@@ -284,7 +284,7 @@ func leaveNothing(t *testing.T, n *network) {
 	n.helio(t, "status shop meta")
 	n.helio(t, "destroy --all --yes --force")
 	check(t, stack.Equal("the list", n.helio(t, "list"), ""))
-	for _, name := range []string{"h1", "h2", "watch"} {
+	for _, name := range []string{"h1", "h2", metaHost} {
 		left := n.hosts[name].inside(t, `find /srv/helio /opt/helio/bin -mindepth 1; find /etc/systemd/system -name 'helio*'
 			ps -eo user:30= | grep helio || true`)
 		check(t, stack.Equal("what is left on "+name, left, ""))

@@ -34,6 +34,9 @@ type host struct {
 
 const operatorAddress = "10.77.0.1"
 
+// metaHost is the name of the host that a test puts its meta node on.
+const metaHost = "watch"
+
 func cache(t *testing.T) component.Cache {
 	home, err := cluster.FindHome()
 	check(t, err)
@@ -99,6 +102,11 @@ func (n *network) addHost(t *testing.T, name string) *host {
 	address := fmt.Sprint("10.77.0.", number)
 	h := &host{machine: newMachineOn(t, "host-with-packages"), name: name, address: address, namespace: newNamespace(t)}
 	h.flags = []string{"--network-namespace-path", string(h.namespace), "--bind", n.shared + ":/shared"}
+	if name == metaHost {
+		// A meta node's size limits follow its disk's free space, and a new limit restarts services. On this machine's
+		// disk, that space would change with whatever the other hosts and tests write.
+		h.flags = append(h.flags, "--tmpfs", "/srv:size=8G,mode=755")
+	}
 	n.hosts[name] = h
 	const plugIn = "ip link add host%[1]d type veth peer name eth0 netns %[2]s; ip link set host%[1]d master lan up"
 	n.namespace.configure(t, plugIn, number, h.namespace)
