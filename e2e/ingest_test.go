@@ -103,7 +103,7 @@ func TestDocumentThatSolrRejectsLosesOnlyItselfAndCanBeReplayed(t *testing.T) {
 	needsOnlyTheMetaNode(t)
 	events := stack.Numbered("refused", 1, 100, time.Now())
 	events[36].Thread = strings.Repeat("t", 40_000)
-	written, err := demo.NewWriter(t).Write(t.Context(), &writing.Batch{Via: "test", Events: events}, time.Now())
+	written, err := stack.Write(t.Context(), demo.NewWriter(t), &writing.Batch{Via: "test", Events: events}, time.Now())
 	check(t, err)
 	check(t, stack.Equal("written", written, writing.Written{Accepted: 99, Rejected: 1}))
 	demo.AwaitLedger(t, "refused", ledger.Counts{Produced: 100, Indexed: 99, Rejected: 1})

@@ -76,7 +76,7 @@ func TestRedeliveryAcrossMidnightLeavesOneCopy(t *testing.T) {
 		imported,
 	)}
 	for _, clock := range []time.Time{midnight.Add(-time.Second), midnight.Add(time.Second)} {
-		_, err := demo.NewWriter(t).Write(t.Context(), batch, clock)
+		_, err := stack.Write(t.Context(), demo.NewWriter(t), batch, clock)
 		check(t, err)
 	}
 	name := func(prefix string, at time.Time) string { return prefix + at.Format("20060102") }

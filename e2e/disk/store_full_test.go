@@ -106,7 +106,7 @@ func TestWritesWaitWhileTodayFillsTheStoresShare(t *testing.T) {
 		writer, err := writing.NewWriter(config)
 		check(t, err)
 		check(t, writer.Prepare(t.Context()))
-		_, err = writer.Write(t.Context(), &writing.Batch{Events: eventsAt("share", 1, 10, time.Now())}, time.Now())
+		_, err = stack.Write(t.Context(), writer, &writing.Batch{Events: eventsAt("share", 1, 10, time.Now())}, time.Now())
 		if !errors.Is(err, want) {
 			t.Errorf("with a share of %d bytes: got %v", maxSize, err)
 		}

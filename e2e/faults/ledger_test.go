@@ -62,7 +62,7 @@ func TestVerifySeesEventsThatWereRemoved(t *testing.T) {
 func TestANodeThatIsGoneCanBeRetired(t *testing.T) {
 	name, at := stack.FreshName("gone"), time.Now().Add(-2*time.Hour)
 	writer := demo.NewWriter(t)
-	_, err := writer.Write(t.Context(), &writing.Batch{Events: stack.Numbered(name, 1, 10, at)}, at)
+	_, err := stack.Write(t.Context(), writer, &writing.Batch{Events: stack.Numbered(name, 1, 10, at)}, at)
 	check(t, err)
 	heartbeats := []event.Heartbeat{
 		{Stream: name, Time: at.Add(time.Second), Cluster: name, Node: name, State: event.Running, LastSeq: 15, SentSeq: 10},

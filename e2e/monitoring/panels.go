@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"helioscope/dashboards/grafana"
 	"helioscope/e2e/stack"
@@ -14,14 +15,14 @@ import (
 // CheckEveryPanel runs each panel's query, which must give a number. Call CheckKnownWork first, as some panels show only what that
 // provokes. Queries with filters, and updates, must be going on in the cluster.
 func (s Subject) CheckEveryPanel(t *testing.T) {
-	queries := grafana.Queries(s.Cluster.Name)
+	queries := panelQueries(s.Cluster.Name)
 	t.Logf("%d queries", len(queries))
 	if s.Demo.HasNumber(t, `helio_solr_requests_total{cluster="no such"}`) == nil || len(queries) < 100 {
 		t.Fatal("this check cannot fail")
 	}
 	stack.Await(t, func() error {
 		var failures []error
-		queries = slices.DeleteFunc(queries, func(query grafana.Query) bool {
+		queries = slices.DeleteFunc(queries, func(query panelQuery) bool {
 			if strings.Contains(query.Expr, `"culprit"`) {
 				query.Expr = "last_over_time((" + query.Expr + ")[30m:15s])"
 			}
@@ -33,4 +34,38 @@ func (s Subject) CheckEveryPanel(t *testing.T) {
 		})
 		return errors.Join(failures...)
 	})
+}
+
+// panelQuery is PromQL that is ready to run.
+type panelQuery struct {
+	// Board is a uid.
+	Board string
+	// Panel is a panel's title and the query's letter, or a variable's name after a $.
+	Panel string
+	Expr  string
+}
+
+// panelQueries lists what every panel and variable asks about one cluster over the last half hour, with 15 s between scrapes.
+// Each returns numbers as an instant query, if the cluster has taken queries and updates in the last minute.
+// The exception is a query for the worst series of the half hour, as those may be gone by its end.
+func panelQueries(cluster string) []panelQuery {
+	end := time.Unix(0, 0)
+	fill := grafana.Interpolator(grafana.Selection{"cluster": {cluster}}, grafana.NewWindow(end.Add(-30*time.Minute), end, 15*time.Second))
+	var queries []panelQuery
+	for _, board := range grafana.Boards() {
+		for _, variable := range board.Templating.List {
+			selector, label, found := variable.Source()
+			if found {
+				// Series that lack the label offer no choice, so their group is dropped.
+				expr := fmt.Sprintf(`count by (%s) (%s) unless on (%[1]s) vector(0)`, label, fill(selector))
+				queries = append(queries, panelQuery{board.UID, "$" + variable.Name, expr})
+			}
+		}
+		for _, panel := range board.Panels {
+			for _, target := range panel.Targets {
+				queries = append(queries, panelQuery{board.UID, fmt.Sprintf("%s (%s)", panel.Title, target.RefID), fill(target.Expr)})
+			}
+		}
+	}
+	return queries
 }

@@ -2,6 +2,7 @@ package stack
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -9,6 +10,7 @@ import (
 	"net/url"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/prometheus/common/model"
 
@@ -43,6 +45,16 @@ func (m *MetaNode) NewWriter(t *testing.T) *writing.Writer {
 	writer, err := writing.NewWriter(m.StoreConfig())
 	Check(t, err)
 	return writer
+}
+
+// Write adds a batch to the store and commits it. now chooses the days that the store takes events for.
+func Write(ctx context.Context, writer *writing.Writer, batch *writing.Batch, now time.Time) (writing.Written, error) {
+	tx := writer.Begin()
+	written, err := tx.Add(ctx, batch, now)
+	if err != nil {
+		return writing.Written{}, err
+	}
+	return written, tx.Commit(ctx)
 }
 
 // Publish sends messages to the broker, and returns when it has confirmed them.
