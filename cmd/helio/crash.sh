@@ -1,6 +1,8 @@
 #!/bin/sh
 # Usage: crash.sh VERSION FOLDER...
 # Waits for a crash report on standard input, and saves it in the first folder that takes it. With no input it does nothing.
+# It runs in the background, where a terminal that is set to "tostop" would stop it at its first message.
+trap '' TTOU
 IFS= read -r first || exit 0
 report=$(printf '%s%s\n' "$1" "$first" && cat)
 shift

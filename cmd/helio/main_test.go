@@ -2,11 +2,13 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -72,5 +74,26 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 		if strings.Contains(ts.ReadFile("stdout")+ts.ReadFile("stderr"), never) {
 			ts.Fatalf("the output has %q", never)
 		}
+	}
+}
+
+// After `stty tostop`, a terminal sends SIGTTOU to a background process that writes to it, which the crash script is.
+func TestTheTerminalCannotStopTheCrashScript(t *testing.T) {
+	t.Setenv("HELIO_HOME", t.TempDir())
+	var crashes crashLog
+	crashes.open()
+	defer crashes.close()
+	// This is more than a pipe holds, so the script is running when the write returns.
+	if _, err := crashes.pipe.WriteString(strings.Repeat("stack\n", 200_000)); err != nil {
+		t.Fatal(err)
+	}
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", crashes.script.Process.Pid))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, mask, _ := strings.Cut(string(status), "SigIgn:")
+	var ignored uint64
+	if _, err := fmt.Sscanf(mask, "%x", &ignored); err != nil || ignored>>(syscall.SIGTTOU-1)&1 == 0 {
+		t.Errorf("it ignores the signals %b (%v), so helio could wait for it for ever", ignored, err)
 	}
 }
