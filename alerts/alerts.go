@@ -39,16 +39,10 @@ func RuleFiles(siteThresholdsPath string) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	names, err := fs.Glob(embeddedRules, "rules/*.yml")
-	if err != nil {
-		return nil, err
-	}
+	names, _ := fs.Glob(embeddedRules, "rules/*.yml") // Embedded files can always be listed and read.
 	files := map[string][]byte{}
 	for _, name := range names {
-		files[name], err = embeddedRules.ReadFile(name)
-		if err != nil {
-			return nil, err
-		}
+		files[name], _ = embeddedRules.ReadFile(name)
 	}
 	slow := thresholds.find("query_p99").Value
 	files[thresholdRulesFile] = service.Render(thresholdRulesTemplate, map[string]any{

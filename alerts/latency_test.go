@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
+	"time"
 
 	"go.yaml.in/yaml/v3"
 
@@ -77,13 +77,14 @@ func (s *scenario) expect(expr string, value float64) {
 }
 
 func (s *scenario) expectPercentile(t *testing.T, cluster, panel string, lowMillis, highMillis float64) {
-	queries := grafana.Queries(cluster)
-	at := slices.IndexFunc(queries, func(q grafana.Query) bool { return q.Board == "helio-queries" && q.Panel == panel+" (A)" })
+	board, _ := grafana.Find("helio-queries")
+	at := slices.IndexFunc(board.Panels, func(p grafana.Panel) bool { return p.Title == panel })
 	if at < 0 {
 		t.Fatalf("there is no panel %s", panel)
 	}
 	// The scenario has a sample a minute, which is too few for the board's own window.
-	expr := strings.ReplaceAll(queries[at].Expr, "[1m]", "[5m]")
+	fill := grafana.Interpolator(grafana.Selection{"cluster": {cluster}}, grafana.Window{RateInterval: 5 * time.Minute})
+	expr := fill(board.Panels[at].Targets[0].Expr)
 	s.expect(fmt.Sprintf("count(1000 * (%s) >= %g <= %g)", expr, lowMillis, highMillis), 1)
 }
 

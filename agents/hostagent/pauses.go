@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"io"
+	"math"
 	"os"
 	"slices"
 	"sync"
@@ -95,7 +96,7 @@ func (l *gcLog) readLongest(since time.Time) (float64, error) {
 		l.offset = 0
 	}
 	// What was written before a rotation is still in the open file.
-	longest := l.readUpTo(opened.Size(), since)
+	longest := l.readToEnd(since)
 	if os.SameFile(current, opened) {
 		return longest, nil
 	}
@@ -109,23 +110,19 @@ func (l *gcLog) open(offset int64, since time.Time) (longest float64, err error)
 	if err != nil {
 		return 0, err
 	}
-	info, err := l.file.Stat()
-	if err != nil {
-		return 0, err
-	}
 	l.offset = offset
-	return l.readUpTo(info.Size(), since), nil
+	return l.readToEnd(since), nil
 }
 
-// readUpTo reads the complete lines up to an offset. A line that the JVM is still writing waits for the next call.
-func (l *gcLog) readUpTo(end int64, since time.Time) (longest float64) {
+// readToEnd reads the complete lines that are new. A line that the JVM is still writing waits for the next call.
+func (l *gcLog) readToEnd(since time.Time) (longest float64) {
 	pauses := parse.NewLiveReader(parse.Options{}, false, func(e *event.Event) error {
 		if e.PauseMS.Valid && !e.Time.Before(since) {
 			longest = max(longest, e.PauseMS.Value/1000)
 		}
 		return nil
 	})
-	lines := bufio.NewReader(io.NewSectionReader(l.file, l.offset, end-l.offset))
+	lines := bufio.NewReader(io.NewSectionReader(l.file, l.offset, math.MaxInt64))
 	for {
 		line, err := lines.ReadBytes('\n')
 		if err != nil {

@@ -9,6 +9,8 @@ import (
 	"runtime/debug"
 	"syscall"
 
+	"helioscope/platform/render"
+
 	"helioscope/cmd/helio/cli"
 	"helioscope/pipelines/enrich"
 	"helioscope/platform/cluster"
@@ -52,7 +54,7 @@ func (c *crashLog) open() {
 
 // report is for a panic that was recovered. It must be called from the deferred function, while the stack is still there.
 func (c *crashLog) report(value any) {
-	message := cli.Printable(enrich.Mask(fmt.Sprint(value)))
+	message := render.Printable(enrich.Mask(fmt.Sprint(value)))
 	cli.Note("helio: this is a bug in helio, please report it with the command that you ran: %s", message)
 	out := os.Stderr
 	if c.pipe != nil {

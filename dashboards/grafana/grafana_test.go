@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 )
@@ -27,19 +28,30 @@ func TestFilesLinkToTheGivenConsole(t *testing.T) {
 
 func TestQueriesAreFilledIn(t *testing.T) {
 	unfilled := regexp.MustCompile(`\$|CLUSTERS|SHARDS|HOSTS|JVMS|CORES|RATE|%!`)
-	narrowed := map[string][]string{}
-	for _, query := range Queries("shop.eu") {
-		if unfilled.MatchString(query.Expr) {
-			t.Errorf("%+v", query)
+	end := time.Unix(0, 0)
+	fill := Interpolator(Selection{"cluster": {"shop.eu"}}, NewWindow(end.Add(-30*time.Minute), end, 15*time.Second))
+	for _, board := range Boards() {
+		var narrowed []string
+		check := func(name, expr string) {
+			expr = fill(expr)
+			if unfilled.MatchString(expr) {
+				t.Errorf("%s, %s: %s", board.UID, name, expr)
+			}
+			if strings.Contains(expr, `cluster=~"shop\\.eu"`) {
+				narrowed = append(narrowed, name)
+			}
 		}
-		if strings.Contains(query.Expr, `cluster=~"shop\\.eu"`) {
-			narrowed[query.Board] = append(narrowed[query.Board], query.Panel)
+		for _, variable := range board.Templating.List {
+			selector, _, _ := variable.Source()
+			check("$"+variable.Name, selector)
 		}
-	}
-	for _, uid := range UIDs {
-		panels := narrowed[uid]
-		if len(panels) < 5 || panels[0] != "$host" || panels[1] != "$collection" {
-			t.Errorf("%s narrows only %q", uid, panels)
+		for _, panel := range board.Panels {
+			for _, target := range panel.Targets {
+				check(panel.Title, target.Expr)
+			}
+		}
+		if len(narrowed) < 5 || narrowed[0] != "$host" || narrowed[1] != "$collection" {
+			t.Errorf("%s narrows only %q", board.UID, narrowed)
 		}
 	}
 }

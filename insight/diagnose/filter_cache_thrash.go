@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -91,11 +92,7 @@ func worstFilter(queries lines) digest.Filter {
 		asClients.IsShard = false
 		d.Add(&asClients)
 	}
-	filters := d.Report(1).Filters
-	if len(filters) == 0 {
-		return digest.Filter{}
-	}
-	return filters[0]
+	return cmp.Or(d.Report(1).Filters...)
 }
 
 func hasFilter(l *line, fingerprint string) bool {

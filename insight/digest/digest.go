@@ -25,7 +25,8 @@ type Digest struct {
 
 // New returns an empty digest.
 func New() *Digest {
-	d := &Digest{ordinary: newWorkload(), slow: newWorkload(), failures: newFailures()}
+	d := &Digest{ordinary: newWorkload(), slow: newWorkload()}
+	d.failures = failures{newTable[Failure](MaxCauses), map[string]int64{}, map[string]loggedError{}}
 	d.bodies.resolved = d.addQuery
 	return d
 }

@@ -31,10 +31,6 @@ type failures struct {
 	lastOfThread map[string]loggedError
 }
 
-func newFailures() failures {
-	return failures{newTable[Failure](MaxCauses), map[string]int64{}, map[string]loggedError{}}
-}
-
 type loggedError struct {
 	cause, logger string
 	at            time.Time

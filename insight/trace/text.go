@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"bufio"
 	"cmp"
 	"fmt"
 	"io"
@@ -13,21 +14,21 @@ import (
 
 // WriteText writes the report for a terminal, with its times in a zone.
 func (r Report) WriteText(out io.Writer, zone *time.Location) error {
+	// A bufio.Writer keeps its first error, so only Flush needs to be checked.
+	text := bufio.NewWriter(out)
 	if len(r.Requests) > 1 {
-		fmt.Fprintf(out, "%d requests had this id. --since and --until choose one.\n\n", len(r.Requests))
+		fmt.Fprintf(text, "%d requests had this id. --since and --until choose one.\n\n", len(r.Requests))
 	}
 	for i, request := range r.Requests {
 		if i > 0 {
-			fmt.Fprintln(out)
+			fmt.Fprintln(text)
 		}
-		if err := request.writeText(out, zone); err != nil {
-			return err
-		}
+		request.writeText(text, zone)
 	}
-	return nil
+	return text.Flush()
 }
 
-func (r Request) writeText(out io.Writer, zone *time.Location) error {
+func (r Request) writeText(out *bufio.Writer, zone *time.Location) {
 	title := strings.Fields(render.Timestamp(r.Start, zone) + " " + r.Collection + " " + r.Fingerprint)
 	fmt.Fprintln(out, render.OneLine(strings.Join(title, " ")))
 	var rows [][]any
@@ -38,9 +39,7 @@ func (r Request) writeText(out io.Writer, zone *time.Location) error {
 		rows = append(rows, r.row(step.Phase, step))
 	}
 	if rows != nil {
-		if err := render.WriteTable(out, "PHASE SHARD NODE START MS HITS STATUS TIMELINE", rows); err != nil {
-			return err
-		}
+		_ = render.WriteTable(out, "PHASE SHARD NODE START MS HITS STATUS TIMELINE", rows)
 	}
 	for _, e := range r.Events {
 		exception, _, _ := strings.Cut(e.Stack, "\n")
@@ -48,7 +47,6 @@ func (r Request) writeText(out io.Writer, zone *time.Location) error {
 		fmt.Fprintln(out, render.OneLine(event.Cut(line, 400)))
 	}
 	fmt.Fprintln(out, render.OneLine(r.Verdict))
-	return nil
 }
 
 // row ends with a bar that shows when the step ran within the request.

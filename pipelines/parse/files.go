@@ -33,15 +33,12 @@ type Set []File
 // Progress is told how many bytes were read from disk. Several goroutines can call it at once.
 type Progress func(bytes int)
 
-type countedReader struct {
-	io.Reader
-	progress Progress
-}
-
-func (r countedReader) Read(into []byte) (int, error) {
-	n, err := r.Reader.Read(into)
-	r.progress(n)
-	return n, err
+// Write counts the bytes, if there is a Progress.
+func (p Progress) Write(bytes []byte) (int, error) {
+	if p != nil {
+		p(len(bytes))
+	}
+	return len(bytes), nil
 }
 
 func (f File) read(options Options, progress Progress, emit Emit) (Summary, error) {
@@ -63,13 +60,10 @@ func (f File) read(options Options, progress Progress, emit Emit) (Summary, erro
 	info, err := opened.Stat()
 	if err == nil && info.Mode().IsRegular() {
 		options.Modified = info.ModTime()
-		options.Reopen = func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(opened, 0, info.Size())), nil }
+		options.Reopen = func() io.Reader { return io.NewSectionReader(opened, 0, info.Size()) }
 	}
 	options.File = f.Name
-	if progress == nil {
-		return Read(opened, options, emit)
-	}
-	return Read(countedReader{opened, progress}, options, emit)
+	return Read(io.TeeReader(opened, progress), options, emit)
 }
 
 // Source reads one file.

@@ -31,7 +31,7 @@ func beginJetty(line string, d *draft) lineRole {
 	if err != nil {
 		return unknown
 	}
-	d.at, d.written, d.layoutName = exactStamp(at), start[2], "Jetty requests"
+	d.at, d.written, d.layoutName = stamp{exact, at.UnixMilli()}, start[2], "Jetty requests"
 	d.Source, d.Level, d.Kind, d.Message = "jetty", "INFO", "http", line[len(start[0]):]
 	d.Extra = []event.Field{event.TextField("client", start[1])}
 	request := jettyRequest.FindStringSubmatch(d.Message)

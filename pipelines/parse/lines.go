@@ -20,14 +20,16 @@ import (
 // maxLineBytes bounds memory on a file that has no line ends.
 const maxLineBytes = 64 << 20
 
-// scanLines reads a file as UTF-8 lines, whatever its compression, encoding and line ends are.
+// Lines reads a file as UTF-8 lines, whatever its compression, encoding and line ends are. It fails if a gzip header is damaged.
+func Lines(file io.Reader) (*bufio.Scanner, error) { return scanLines(file, new(lineSplitter)) }
+
 func scanLines(file io.Reader, splitter *lineSplitter) (*bufio.Scanner, error) {
 	in := bufio.NewReader(file)
 	head, _ := in.Peek(2)
 	if bytes.Equal(head, []byte{0x1f, 0x8b}) {
 		unpacked, err := gzip.NewReader(in)
 		if err != nil {
-			return nil, fmt.Errorf("its gzip header is damaged: %w", err)
+			return nil, err
 		}
 		in = bufio.NewReader(unpacked)
 	}

@@ -28,7 +28,7 @@ func (r *Reader) Add(line []byte, position int64, modified time.Time) error {
 }
 
 // Open reports whether an event may still go on, and at which position it starts. A new reader that begins there misses and
-// repeats nothing. endWillShow is true if the event's last line can be recognised, so that a Flush now would cut it short.
-func (r *Reader) Open() (position int64, open, endWillShow bool) {
+// repeats nothing. hasEndMarker is true if the event's last line can be recognised, so that a Flush now would cut it short.
+func (r *Reader) Open() (position int64, open, hasEndMarker bool) {
 	return r.live.openSince, r.current.lines > 0, r.current.awaitsEnd
 }

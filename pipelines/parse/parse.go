@@ -2,6 +2,7 @@
 package parse
 
 import (
+	"fmt"
 	"io"
 	"time"
 
@@ -20,7 +21,7 @@ type Options struct {
 	Start time.Time
 	// Without Start, such a log gets its times from Modified and a second reading through Reopen. A pipe has neither.
 	Modified time.Time
-	Reopen   func() (io.ReadCloser, error)
+	Reopen   func() io.Reader
 	// WithoutIDs saves the work of giving the events ids.
 	WithoutIDs bool
 
@@ -42,7 +43,7 @@ func (r *Reader) readAll(file io.Reader) error {
 	var splitter lineSplitter
 	lines, err := scanLines(file, &splitter)
 	if err != nil {
-		return err
+		return fmt.Errorf("its gzip header is damaged: %w", err)
 	}
 	var preamble []byte
 	for len(preamble) <= maxPreambleBytes && lines.Scan() {

@@ -2,6 +2,7 @@ package parse
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -241,19 +242,15 @@ func (r *Reader) finish(w *writer) error {
 
 // Flush ends the events that are open.
 func (r *Reader) Flush() error {
-	var open []*writer
-	for _, w := range r.writers {
-		if w.lines > 0 {
-			open = append(open, w)
-		}
+	writers := slices.SortedFunc(maps.Values(r.writers), func(a, b *writer) int { return a.firstNumber - b.firstNumber })
+	for _, w := range writers {
 		if len(w.partial) > 0 {
 			r.summary.Joined--
 			r.skip(r.summary.Lines, 1)
 			w.partial = nil
 		}
 	}
-	slices.SortFunc(open, func(a, b *writer) int { return a.firstNumber - b.firstNumber })
-	for _, w := range open {
+	for _, w := range writers {
 		if err := r.finish(w); err != nil {
 			return err
 		}

@@ -22,8 +22,6 @@ const (
 	uptime
 )
 
-func exactStamp(at time.Time) stamp { return stamp{exact, at.UnixMilli()} }
-
 // isOutOfRange reports whether a date is outside the years 2 to 9998. In 1 and 9999, a zone could push it out of an event's range.
 func (s stamp) isOutOfRange() bool {
 	const year2, year9999 = -62_104_060_800_000, 253_370_764_800_000

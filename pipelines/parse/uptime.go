@@ -75,11 +75,6 @@ func (r *Reader) survey() {
 	if r.options.Reopen == nil {
 		return
 	}
-	file, err := r.options.Reopen()
-	if err != nil {
-		return
-	}
-	defer file.Close()
 	logged := 0
 	var firstPass *Reader
 	firstPass = newReader(Options{WithoutIDs: true}, func(e *event.Event) error {
@@ -96,7 +91,7 @@ func (r *Reader) survey() {
 		return nil
 	})
 	firstPass.uptimes.surveying = true
-	_ = firstPass.readAll(file) // The second pass meets the same fault, and reports it.
+	_ = firstPass.readAll(r.options.Reopen()) // The second pass meets the same fault, and reports it.
 	// A run with no logged start is taken to end when the next one starts, and the last when the file last changed.
 	runs, end := firstPass.uptimes.runs, r.options.Modified
 	for i, jvmRun := range slices.Backward(runs) {

@@ -2,6 +2,7 @@
 package shape
 
 import (
+	"encoding/hex"
 	"iter"
 	"strings"
 )
@@ -45,25 +46,16 @@ func Decode(text string) string {
 	plain := make([]byte, 0, len(text))
 	for i := 0; i < len(text); i++ {
 		c := text[i]
-		switch {
-		case c == '+':
-			plain = append(plain, ' ')
-		case c == '%' && i+2 < len(text) && hexValue(text[i+1]) >= 0 && hexValue(text[i+2]) >= 0:
-			plain = append(plain, byte(hexValue(text[i+1])<<4|hexValue(text[i+2])))
-			i += 2
-		default:
-			plain = append(plain, c)
+		if c == '+' {
+			c = ' '
+		} else if c == '%' && i+2 < len(text) {
+			var escaped [1]byte
+			if _, err := hex.Decode(escaped[:], []byte(text[i+1:i+3])); err == nil {
+				c = escaped[0]
+				i += 2
+			}
 		}
+		plain = append(plain, c)
 	}
 	return strings.ToValidUTF8(string(plain), "\ufffd")
-}
-
-func hexValue(c byte) int {
-	switch {
-	case isDigit(c):
-		return int(c - '0')
-	case 'a' <= c|0x20 && c|0x20 <= 'f':
-		return int(c|0x20-'a') + 10
-	}
-	return -1
 }

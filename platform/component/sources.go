@@ -3,8 +3,8 @@ package component
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -114,6 +114,5 @@ var locateSelf = sync.OnceValue(func() Location {
 	// This path stays valid when a new build replaces the file.
 	const program = "/proc/self/exe"
 	content, _ := os.ReadFile(program)
-	digest := sha256.Sum256(content)
-	return Location{Program: program, Digest: hex.EncodeToString(digest[:])}
+	return Location{Program: program, Digest: fmt.Sprintf("%x", sha256.Sum256(content))}
 })

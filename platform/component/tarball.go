@@ -4,7 +4,6 @@ import (
 	"archive/tar"
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -70,27 +69,24 @@ func InspectSolr(path string) (version, digest string, err error) {
 	}
 	var found []string
 	archive := tar.NewReader(content)
-	for {
-		header, err := archive.Next()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if err != nil {
-			return refuse(fmt.Errorf("it is damaged or cut short: %w", err))
-		}
+	header, err := archive.Next()
+	for ; err == nil; header, err = archive.Next() {
 		match := coreJar.FindStringSubmatch(header.Name)
 		if match != nil {
 			found = match
 		}
 	}
-	if _, err := io.Copy(io.Discard, content); err != nil {
-		return refuse(fmt.Errorf("it is damaged or cut short: %w", err))
+	if errors.Is(err, io.EOF) {
+		// The digest and gzip's checksum need the bytes after the last file too.
+		_, err = io.Copy(io.Discard, content)
 	}
 	switch {
+	case err != nil:
+		return refuse(fmt.Errorf("it is damaged or cut short: %w", err))
 	case found == nil:
 		return refuse("its top folder has no server/solr-webapp with a solr-core jar")
 	case found[2] != "9" && found[2] != "10":
 		return refuse("it has Solr " + found[1])
 	}
-	return found[1], hex.EncodeToString(hash.Sum(nil))[:16], nil
+	return found[1], fmt.Sprintf("%.8x", hash.Sum(nil)), nil
 }

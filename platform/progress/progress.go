@@ -2,30 +2,24 @@
 package progress
 
 import (
-	"fmt"
 	"io"
-	"sync"
+	"log"
 	"time"
 )
 
 const reminderInterval = 15 * time.Second
 
 // Reporter writes one line for each step. It is safe for concurrent use.
-type Reporter struct {
-	mu  sync.Mutex
-	out io.Writer
-}
+type Reporter struct{ out *log.Logger }
 
 // New returns a Reporter that writes to out, which is normally standard error.
 func New(out io.Writer) *Reporter {
-	return &Reporter{out: out}
+	return &Reporter{log.New(out, "", 0)}
 }
 
 // Say writes one line.
 func (r *Reporter) Say(format string, args ...any) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	_, _ = fmt.Fprintf(r.out, format+"\n", args...)
+	r.out.Printf(format+"\n", args...)
 }
 
 // During announces a step, runs it, and prints a reminder every 15 s while it lasts.
@@ -34,11 +28,10 @@ func (r *Reporter) During(title string, step func() error) error {
 	started := time.Now()
 	result := make(chan error, 1)
 	go func() { result <- step() }()
-	reminder := time.NewTicker(reminderInterval)
-	defer reminder.Stop()
+	reminders := time.Tick(reminderInterval)
 	for {
 		select {
-		case <-reminder.C:
+		case <-reminders:
 			r.Say("%s ... %.0fs so far", title, time.Since(started).Seconds())
 		case err := <-result:
 			if err == nil {

@@ -47,7 +47,7 @@ func (s Sheet) Err() error { return s.writer.Error() }
 // Close writes what is buffered, and returns the first failure to write.
 func (s Sheet) Close() error {
 	s.writer.Flush()
-	return s.writer.Error()
+	return s.Err()
 }
 
 // safeCell replaces control characters, and puts an apostrophe before text that a spreadsheet would take for a formula.

@@ -29,10 +29,11 @@ func (a Alerting) SendsAnything() bool {
 }
 
 func (a *Alerting) parsers() map[string]parser {
+	const keyAdvice = "give the 32 letters and digits of an Events API v2 integration key"
 	return map[string]parser{
 		"alerting.webhook_url":     webAddress(&a.WebhookURL),
 		"alerting.slack_url":       webAddress(&a.SlackURL),
-		"alerting.pagerduty_key":   pagerDutyKey(&a.PagerDutyKey),
+		"alerting.pagerduty_key":   optional(&a.PagerDutyKey, integrationKey.MatchString, keyAdvice),
 		"alerting.pagerduty_url":   webAddress(&a.PagerDutyURL),
 		"alerting.email_to":        mailboxes(&a.EmailTo, 100),
 		"alerting.email_from":      mailboxes(&a.EmailFrom, 1),
@@ -83,10 +84,6 @@ func webAddress(target *string) parser {
 }
 
 var integrationKey = regexp.MustCompile(`^[0-9A-Za-z]{32}$`)
-
-func pagerDutyKey(target *string) parser {
-	return optional(target, integrationKey.MatchString, "give the 32 letters and digits of an Events API v2 integration key")
-}
 
 func mailboxes(target *string, maxCount int) parser {
 	return func(value string) error {

@@ -59,7 +59,7 @@ func (s *Settings) parsers() map[string]parser {
 		"solr.heap":                   sizeOrAuto(&s.SolrHeap, 128e6),
 		"solr.java_options":           text(&s.SolrJavaOptions),
 		"solr.slow_query":             duration(&s.SolrSlowQuery, time.Millisecond),
-		"solr.restart_pause":          durationOrAuto(&s.SolrRestartPause),
+		"solr.restart_pause":          orAuto(&s.SolrRestartPause, -1, duration(&s.SolrRestartPause, 0)),
 		"store.heap":                  size(&s.StoreHeap, 128e6),
 		"store.retention_days":        count(&s.StoreRetentionDays, 3650),
 		"store.max_size":              sizeOrAuto(&s.StoreMaxSize, 1e3),

@@ -35,15 +35,19 @@ func oneOf(target *string, choices ...string) parser {
 	}
 }
 
-// sizeOrAuto stores "auto" as 0.
-func sizeOrAuto(target *uint64, minBytes uint64) parser {
+// orAuto stores auto for the word "auto", and leaves any other value to parse.
+func orAuto[T any](target *T, auto T, parse parser) parser {
 	return func(value string) error {
 		if strings.EqualFold(value, "auto") {
-			*target = 0
+			*target = auto
 			return nil
 		}
-		return size(target, minBytes)(value)
+		return parse(value)
 	}
+}
+
+func sizeOrAuto(target *uint64, minBytes uint64) parser {
+	return orAuto(target, 0, size(target, minBytes))
 }
 
 // validated stores a value that passes a test, and else returns the advice.
@@ -149,17 +153,6 @@ func inRange[T cmp.Ordered](target *T, parse func(string) (T, error), lowest, hi
 func duration(target *time.Duration, shortest time.Duration) parser {
 	advice := fmt.Sprintf("give a duration of at least %s, such as 30s or 5m", shortest)
 	return inRange(target, timerange.ParseDuration, shortest, math.MaxInt64, advice)
-}
-
-// durationOrAuto stores "auto" as -1.
-func durationOrAuto(target *time.Duration) parser {
-	return func(value string) error {
-		if strings.EqualFold(value, "auto") {
-			*target = -1
-			return nil
-		}
-		return duration(target, 0)(value)
-	}
 }
 
 func scrapeInterval(target *time.Duration) parser {

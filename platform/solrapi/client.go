@@ -3,6 +3,7 @@ package solrapi
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -145,10 +146,8 @@ func (c *Client) send(ctx context.Context, node string, request Request) (*http.
 	if err != nil {
 		return nil, fmt.Errorf("make the request: %w", err)
 	}
-	if request.ContentType != "" {
-		outgoing.Header.Set("Content-Type", request.ContentType)
-	} else if request.Body != nil {
-		outgoing.Header.Set("Content-Type", "application/json")
+	if request.Body != nil {
+		outgoing.Header.Set("Content-Type", cmp.Or(request.ContentType, "application/json"))
 	}
 	if request.Accept != "" {
 		outgoing.Header.Set("Accept", request.Accept)

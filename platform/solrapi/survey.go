@@ -65,7 +65,8 @@ func newSurvey(published State, fresh bool, known []string, nodes map[string]pro
 		suspects = published.suspects(nodes)
 	}
 	for name, collection := range published.Collections {
-		corrected := Collection{ConfigName: collection.ConfigName, Mark: collection.Mark, Shards: map[string]Shard{}}
+		corrected := collection
+		corrected.Shards = map[string]Shard{}
 		for shardName, shard := range collection.Shards {
 			corrected.Shards[shardName] = Shard{State: shard.State, Replicas: map[string]Replica{}}
 			for replicaName, replica := range shard.Replicas {

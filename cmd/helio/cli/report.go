@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"helioscope/platform/render"
 )
 
 // CheckReportPath refuses to overwrite a file that is not named like a report. A user who forgets the flag's value would
@@ -27,7 +29,7 @@ func WriteReport(path string, write func(io.Writer) error) error {
 		return err
 	}
 	if path == "-" {
-		_, err := fmt.Print(Printable(report.String()))
+		_, err := fmt.Print(render.Printable(report.String()))
 		return err
 	}
 	if err := os.WriteFile(path, report.Bytes(), 0o644); err != nil {

@@ -10,7 +10,6 @@ import (
 	"helioscope/cmd/helio/cli"
 	"helioscope/lab/loadtest"
 	"helioscope/platform/cluster"
-	"helioscope/platform/render"
 )
 
 func benchListCommand() *cobra.Command {
@@ -36,7 +35,7 @@ func benchListCommand() *cobra.Command {
 			for _, run := range runs {
 				rows = append(rows, []any{run.ID, run.Cluster, run.Ended.Sub(run.Started).Round(time.Second), run.Headline(), run.Stopped})
 			}
-			return render.WriteTable(os.Stdout, "RUN CLUSTER TOOK BEST STOPPED", rows)
+			return cli.PrintTable("RUN CLUSTER TOOK BEST STOPPED", rows)
 		},
 	}
 	cli.AddJSONFlag(command, &asJSON)

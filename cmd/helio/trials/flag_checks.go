@@ -2,6 +2,7 @@ package trials
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
 
@@ -53,9 +54,7 @@ func parseSizes(flag string, texts []string, minSize uint64, sizes *[]uint64) er
 		}
 		*sizes = append(*sizes, size)
 	}
-	slices.Sort(*sizes)
-	*sizes = slices.Compact(*sizes)
-	return nil
+	return listInRange(flag, sizes, minSize, math.MaxUint64)
 }
 
 // fewCombinations checks the size of a matrix, given the lengths of its lists.

@@ -53,8 +53,8 @@ func caches() board {
 			eachCache("", func(name string, c cache) panel {
 				return chart(name+": lookups and evictions", perSecond,
 					"All selected cores together. A ratio matters only where lookups are many.",
-					plot("lookups", sumRate("", c.metric("lookups_total"))), plot("inserts", sumRate("", c.metric("inserts_total"))),
-					plot("evictions", sumRate("", c.metric("evictions_total"))).in("orange"))
+					totalRate("lookups", c.metric("lookups_total")), totalRate("inserts", c.metric("inserts_total")),
+					totalRate("evictions", c.metric("evictions_total")).in("orange"))
 			}),
 			eachCache("Are they too small, or filled with one-off entries?", func(name string, c cache) panel {
 				return chart(name+": evictions per insert", ratio,

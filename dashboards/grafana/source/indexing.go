@@ -37,7 +37,7 @@ func indexing() board {
 				latencyChart("Update latency", "update"),
 				chart("Update requests and errors", requests,
 					"Clients' update requests, and those that failed. A version conflict (409) is a client error.",
-					plot("requests", sumRate("", `helio_solr_request_duration_seconds_count{CORES, kind="update"}`)),
+					totalRate("requests", `helio_solr_request_duration_seconds_count{CORES, kind="update"}`),
 					plot("server errors", errorRate("update", "server", "")).in("red"),
 					plot("client errors", errorRate("update", "client", "")).in("orange"))),
 			section("Are there too many commits?",

@@ -2,7 +2,7 @@
 package main
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"log"
@@ -29,17 +29,12 @@ func main() {
 func render() (map[string][]byte, error) {
 	files := map[string][]byte{}
 	for _, b := range []board{overview(), queries(), caches(), jvm(), hosts(), indexing(), cluster(), pipeline()} {
-		built, err := b.builder().Build()
-		if err != nil {
+		built, buildErr := b.builder().Build()
+		content, encodeErr := json.MarshalIndent(built, "", "  ")
+		if err := cmp.Or(buildErr, encodeErr); err != nil {
 			return nil, fmt.Errorf("%s: %w", b.uid, err)
 		}
-		var content bytes.Buffer
-		encoder := json.NewEncoder(&content)
-		encoder.SetIndent("", "  ")
-		if err := encoder.Encode(built); err != nil {
-			return nil, fmt.Errorf("%s: %w", b.uid, err)
-		}
-		files[b.uid+".json"] = content.Bytes()
+		files[b.uid+".json"] = append(content, '\n')
 	}
 	return files, nil
 }

@@ -4,6 +4,8 @@ import "fmt"
 
 func fate(name string) string { return fmt.Sprintf(`sum(helio_ledger_events{HOSTS, fate=%q})`, name) }
 
+func fateLine(name string) series { return plot(name, fate(name)) }
+
 func lag(quantile float64) string {
 	return fmt.Sprintf("histogram_quantile(%g, %s)", quantile, sumRate("le", `helio_indexer_lag_seconds_bucket`))
 }
@@ -30,9 +32,9 @@ func pipeline() board {
 		rows: []row{
 			section("Do events leave the nodes?",
 				chart("Appenders", perSecond, "Events that Solr logged, that the broker confirmed, and that were given up.",
-					plot("produced", sumRate("", `helio_appender_events_produced_total{HOSTS}`)),
-					plot("sent", sumRate("", `helio_appender_events_sent_total{HOSTS}`)),
-					plot("shed", sumRate("", `helio_appender_events_shed_total{HOSTS}`)).in("red")),
+					totalRate("produced", `helio_appender_events_produced_total{HOSTS}`),
+					totalRate("sent", `helio_appender_events_sent_total{HOSTS}`),
+					totalRate("shed", `helio_appender_events_shed_total{HOSTS}`).in("red")),
 				chart("Spool used", ratio,
 					"What waits on the disks of the fullest nodes, as a share of their limit. A full spool sheds events.",
 					top(nodeLegend,
@@ -49,11 +51,11 @@ func pipeline() board {
 			section("Is anything lost?",
 				chart("Events not indexed", count,
 					"The ledger of the hour before each time. Pending events are on their way, and filtered ones were dropped on purpose.",
-					plot("pending", fate("pending")), plot("filtered", fate("filtered")), plot("rejected", fate("rejected")).in("purple"),
-					plot("shed", fate("shed")).in("orange"), plot("missing", fate("missing")).in("red")),
+					fateLine("pending"), fateLine("filtered"), fateLine("rejected").in("purple"),
+					fateLine("shed").in("orange"), fateLine("missing").in("red")),
 				chart("Rejects and failed writes", perSecond, "`helio logs rejected` lists the rejects. A failed write is tried again.",
-					plot("rejects", sumRate("", `helio_indexer_rejected_total`)).in("purple"),
-					plot("failed writes", sumRate("", `helio_indexer_write_failures_total`)).in("red")),
+					totalRate("rejects", `helio_indexer_rejected_total`).in("purple"),
+					totalRate("failed writes", `helio_indexer_write_failures_total`).in("red")),
 				chart("Scrapes failing", count,
 					"Targets that Prometheus cannot read, by cluster and job. Their series are missing from every board.",
 					culprits("cluster, job", `sum by (cluster, job) (1 - up)`))),

@@ -44,6 +44,9 @@ func culprits(labels, expr string) series {
 
 func sumRate(by, counter string) string { return sum(by, "rate("+counter+"[RATE])") }
 
+// totalRate plots the rate of a counter, summed over all its series.
+func totalRate(legend, counter string) series { return plot(legend, sumRate("", counter)) }
+
 // sum adds up the series that share the labels in by, or all series if by is "".
 func sum(by, expr string) string {
 	if by == "" {

@@ -202,7 +202,7 @@ func TestEachDocumentGoesOnceToItsLeader(t *testing.T) {
 				}
 				for _, doc := range documents {
 					_, again := seen.LoadOrStore(doc.ID, true)
-					if !again && request.URL.Path == "/"+router[router.Place(doc.ID)].Name+"/update" {
+					if !again && request.URL.Path == "/"+router[router.Place(doc.ID)].Leader.Core+"/update" {
 						arrived.Add(1)
 					}
 				}

@@ -9,10 +9,9 @@ import (
 	"os"
 	"unicode/utf8"
 
-	"github.com/go-faster/jx"
-	"github.com/klauspost/compress/gzip"
+	"helioscope/pipelines/parse"
 
-	"helioscope/platform/textfile"
+	"github.com/go-faster/jx"
 )
 
 const (
@@ -48,19 +47,11 @@ func ReadFile(in *os.File, name, idField string) (*File, error) {
 
 // ReadNDJSON reads one JSON document from each line of text, which may be gzipped.
 func ReadNDJSON(in io.Reader, name, idField string) (*File, error) {
-	buffered := bufio.NewReader(in)
-	in = buffered
-	head, _ := buffered.Peek(2)
-	if bytes.Equal(head, []byte{0x1f, 0x8b}) {
-		unpacked, err := gzip.NewReader(in)
-		if err != nil {
-			return nil, fmt.Errorf("its gzip data is damaged: %w", err)
-		}
-		in = unpacked
+	lines, err := parse.Lines(in)
+	if err != nil {
+		return nil, fmt.Errorf("its gzip data is damaged: %w", err)
 	}
-	lines := bufio.NewScanner(textfile.NewReader(in))
 	lines.Buffer(nil, maxLineBytes)
-	lines.Split(anyLines)
 	file := &File{name: name}
 	indexOfID := map[string]int{}
 	var number, size int
@@ -88,7 +79,7 @@ func ReadNDJSON(in io.Reader, name, idField string) (*File, error) {
 			file.documents = append(file.documents, doc)
 		}
 	}
-	err := lines.Err()
+	err = lines.Err()
 	switch {
 	case errors.Is(err, bufio.ErrTooLong):
 		return nil, fmt.Errorf("line %d is over %d MiB; put one document on each line", number+1, maxLineBytes>>20)
@@ -98,16 +89,6 @@ func ReadNDJSON(in io.Reader, name, idField string) (*File, error) {
 		return nil, errors.New("it has no documents; put one JSON object on each line")
 	}
 	return file, nil
-}
-
-// anyLines splits at LF, CRLF and a lone CR.
-func anyLines(data []byte, atEOF bool) (int, []byte, error) {
-	end := bytes.IndexAny(data, "\r\n")
-	loneCR := end >= 0 && data[end] == '\r' && end+1 < len(data) && data[end+1] != '\n'
-	if loneCR {
-		return end + 1, data[:end], nil
-	}
-	return bufio.ScanLines(data, atEOF)
 }
 
 // readDocument finds the id and the children of a line's document. Its errors continue the sentence "line N ...".

@@ -14,7 +14,6 @@ import (
 
 // Shard is one shard of a collection, with its range of hashes.
 type Shard struct {
-	Name   string
 	Leader solrapi.Replica
 	// Replicas includes the leader.
 	Replicas []solrapi.Replica
@@ -33,7 +32,7 @@ func NewRouter(collection solrapi.Collection) (router Router, _ error) {
 		if _, err := fmt.Sscanf(state.Range, "%x-%x", &low, &high); err != nil {
 			return nil, fmt.Errorf("%s has the hash range %q: %w", name, state.Range, err)
 		}
-		shard := Shard{Name: name, minHash: int32(low), maxHash: int32(high), Replicas: slices.Collect(maps.Values(state.Replicas))}
+		shard := Shard{minHash: int32(low), maxHash: int32(high), Replicas: slices.Collect(maps.Values(state.Replicas))}
 		leader := slices.IndexFunc(shard.Replicas, func(replica solrapi.Replica) bool { return replica.Leader == "true" })
 		if leader < 0 {
 			return nil, fmt.Errorf("%s has no leader; `helio status` shows whether a node is down", name)
