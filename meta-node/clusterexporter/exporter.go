@@ -71,7 +71,6 @@ func newHandler(config Config) (http.Handler, error) {
 		return nil, err
 	}
 	e := &exporter{Config: config, store: client.Solr, broker: newBrokerWatcher(config)}
-
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET "+httpapi.HealthPath, httpapi.Healthy)
 	mux.Handle("GET /metrics", scrape(e.collectMetaNode))

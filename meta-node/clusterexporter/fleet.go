@@ -1,11 +1,10 @@
 package clusterexporter
 
 import (
-	"encoding/json"
 	"fmt"
-	"os"
 
 	"helioscope/platform/pki"
+	"helioscope/platform/service"
 	"helioscope/platform/solrapi"
 )
 
@@ -33,13 +32,8 @@ type Server struct {
 }
 
 func readFleet(path string) (fleet Fleet, _ error) {
-	const failure = "cannot read %s (%w); `helio start` writes it again"
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return fleet, fmt.Errorf(failure, path, err)
-	}
-	if err := json.Unmarshal(content, &fleet); err != nil {
-		return fleet, fmt.Errorf(failure, path, err)
+	if err := service.ReadJSON(path, &fleet); err != nil {
+		return fleet, fmt.Errorf("cannot read %s (%w); `helio start` writes it again", path, err)
 	}
 	return fleet, nil
 }

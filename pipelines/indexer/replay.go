@@ -33,8 +33,7 @@ func (ix *Indexer) serveReplay(w http.ResponseWriter, r *http.Request) {
 	respond(w, replayed, err)
 }
 
-func (ix *Indexer) replay(ctx context.Context, id string, mended io.Reader) (Replayed, error) {
-	var replayed Replayed
+func (ix *Indexer) replay(ctx context.Context, id string, mended io.Reader) (replayed Replayed, _ error) {
 	reject, err := ix.reader.Reject(ctx, id)
 	if err != nil {
 		return replayed, err

@@ -33,7 +33,7 @@ func (ix *Indexer) routes() http.Handler {
 	mux.Handle("GET /metrics", promhttp.HandlerFor(ix.metrics.registry, promhttp.HandlerOpts{}))
 	mux.HandleFunc("GET "+httpapi.HealthPath, func(w http.ResponseWriter, r *http.Request) {
 		if err := ix.health.all(); err != nil {
-			httpapi.Fail(w, http.StatusServiceUnavailable, err)
+			respond(w, nil, err)
 			return
 		}
 		httpapi.Healthy(w, r)
@@ -44,8 +44,8 @@ func (ix *Indexer) routes() http.Handler {
 var errUnauthorized = errors.New(`send "Authorization: Bearer TOKEN", with the ingest_token in the meta node's secrets.json`)
 
 // authorized lets through the requests that have the token, a few at a time.
-func (ix *Indexer) authorized(next http.HandlerFunc) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+func (ix *Indexer) authorized(next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
 		given, wanted := r.Header.Get("Authorization"), "Bearer "+ix.config.Token
 		if ix.config.Token == "" || subtle.ConstantTimeCompare([]byte(given), []byte(wanted)) != 1 {
 			httpapi.Fail(w, http.StatusUnauthorized, errUnauthorized)
@@ -58,8 +58,7 @@ func (ix *Indexer) authorized(next http.HandlerFunc) http.Handler {
 		// A client that stalls must not keep its slot.
 		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(ingestTimeout))
 		next(w, r)
-
-	})
+	}
 }
 
 // respond answers with the reply or, if there is an error, with the status that fits it.

@@ -8,7 +8,6 @@ import (
 
 	"helioscope/cmd/helio/cli"
 	metanode "helioscope/meta-node"
-	"helioscope/pipelines/ledger"
 	"helioscope/platform/cluster"
 	"helioscope/platform/render"
 	"helioscope/platform/timerange"
@@ -50,16 +49,12 @@ A NODE is named as "helio logs verify" names it. With --cluster alone, every sil
 			return err
 		}
 		for _, node := range nodes {
-			printRetired(node)
+			text := fmt.Sprintf("%s of %s: retired", node.Name(), node.Cluster)
+			if node.Pending > 0 {
+				text += fmt.Sprintf("; the %d events that it had not sent count as shed", node.Pending)
+			}
+			fmt.Println(render.OneLine(text))
 		}
 		return nil
 	})
-}
-
-func printRetired(node ledger.Node) {
-	text := fmt.Sprintf("%s of %s: retired", node.Name(), node.Cluster)
-	if node.Pending > 0 {
-		text += fmt.Sprintf("; the %d events that it had not sent count as shed", node.Pending)
-	}
-	fmt.Println(render.OneLine(text))
 }
