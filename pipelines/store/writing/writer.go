@@ -71,18 +71,6 @@ func (w *Writer) Prepare(ctx context.Context) error {
 	return nil
 }
 
-// Write returns nil only when everything in the batch is in a commit on the store's disk, as a document or as a reject,
-// and can be searched. After an error the same batch can be written again. The batch is not changed.
-// now is as for Transaction.Add.
-func (w *Writer) Write(ctx context.Context, batch *Batch, now time.Time) (Written, error) {
-	tx := w.Begin()
-	written, err := tx.Add(ctx, batch, now)
-	if err != nil {
-		return Written{}, err
-	}
-	return written, tx.Commit(ctx)
-}
-
 // LogNotice stores an event about one of the store's own collections. It does not wait for room on the disk.
 func (w *Writer) LogNotice(ctx context.Context, level, collection, message string) error {
 	l, err := w.Store.Layout(ctx)
