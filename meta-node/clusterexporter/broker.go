@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"sync"
-	"time"
 
 	"helioscope/pipelines/rabbitmq"
 	"helioscope/platform/cluster"
@@ -26,9 +25,7 @@ func newBrokerWatcher(config Config) (watcher brokerWatcher) {
 	return watcher
 }
 
-func (w brokerWatcher) check(ctx context.Context, timeout time.Duration) []error {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
+func (w brokerWatcher) check(ctx context.Context) []error {
 	refusals := make([]error, len(w))
 	var checks sync.WaitGroup
 	for i, probe := range w {

@@ -7,7 +7,6 @@ import (
 	"encoding/pem"
 	"errors"
 	"strings"
-	"time"
 
 	"helioscope/platform/solrapi"
 )
@@ -16,9 +15,7 @@ var certificateExpiry = newMetric("helio_certificate_expiry_timestamp_seconds",
 	"When a certificate that the meta node relies on expires.", "source", "subject")
 
 // storeCertificates are those that the nodes of an external store present, whether or not they are still valid.
-func (e *exporter) storeCertificates(ctx context.Context, timeout time.Duration) (found []*x509.Certificate) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
+func (e *exporter) storeCertificates(ctx context.Context) (found []*x509.Certificate) {
 	for _, address := range e.Store.URLs {
 		if !strings.HasPrefix(address, "https://") {
 			continue

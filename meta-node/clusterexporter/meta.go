@@ -1,6 +1,7 @@
 package clusterexporter
 
 import (
+	"context"
 	"crypto/x509"
 	"fmt"
 	"net/http"
@@ -28,13 +29,15 @@ func (e *exporter) collectMetaNode(r *http.Request, timeout time.Duration, out *
 	out.add(diskUsed, float64(space.used))
 	out.add(diskFloor, float64(space.floor))
 
-	ctx := r.Context()
+	ctx, cancel := context.WithTimeout(r.Context(), timeout)
+	defer cancel()
 	var refusals []error
 	var served []*x509.Certificate
 	var asking sync.WaitGroup
-	asking.Go(func() { refusals = e.broker.check(ctx, timeout) })
-	asking.Go(func() { served = e.storeCertificates(ctx, timeout) })
-	survey := e.store.Survey(ctx, timeout, solrapi.Survey{})
+	asking.Go(func() { refusals = e.broker.check(ctx) })
+	asking.Go(func() { served = e.storeCertificates(ctx) })
+	// A survey applies the timeout itself, and may wait for it twice.
+	survey := e.store.Survey(r.Context(), timeout, solrapi.Survey{})
 	asking.Wait()
 	out.flag(storeUp, storeServes(survey))
 	for name, collection := range survey.Collections {

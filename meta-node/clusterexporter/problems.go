@@ -1,6 +1,7 @@
 package clusterexporter
 
 import (
+	"context"
 	"net/http"
 	"slices"
 	"time"
@@ -30,7 +31,9 @@ func (e *exporter) serveProblems(w http.ResponseWriter, r *http.Request) {
 	if space.isFull() {
 		problems.Disk = append(problems.Disk, space.explain(e.Meta))
 	}
-	for i, refusal := range e.broker.check(r.Context(), probeTimeout) {
+	ctx, cancel := context.WithTimeout(r.Context(), probeTimeout)
+	defer cancel()
+	for i, refusal := range e.broker.check(ctx) {
 		if refusal != nil {
 			problems.Broker = append(problems.Broker, explainRefusal(e.Meta, rabbitmq.Queues[i].Name, refusal))
 		}
