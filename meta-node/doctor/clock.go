@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"helioscope/platform/cluster"
+	"helioscope/platform/parallel"
 )
 
 const (
@@ -36,7 +37,7 @@ func checkClocks(ctx context.Context, e *exam) []Finding {
 			return []Finding{unchecked(referenceName, err)}
 		}
 	}
-	return each(e.reachableHosts(), func(member cluster.Member) Finding {
+	return parallel.Map(e.reachableHosts(), func(member cluster.Member) Finding {
 		own, err := e.readClock(ctx, member)
 		if err != nil {
 			return unchecked(member.Host, err)

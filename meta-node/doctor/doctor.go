@@ -6,7 +6,6 @@ import (
 	"embed"
 	"os/exec"
 	"slices"
-	"sync"
 
 	"helioscope/platform/cluster"
 	"helioscope/platform/remote"
@@ -86,17 +85,6 @@ func (e *exam) load(ctx context.Context) (err error) {
 	}
 	e.status, err = m.Status(ctx, e.Cluster)
 	return err
-}
-
-// each checks all the items at once, and returns the results in the items' order.
-func each[Item, Outcome any](items []Item, check func(Item) Outcome) []Outcome {
-	outcomes := make([]Outcome, len(items))
-	var running sync.WaitGroup
-	for i, item := range items {
-		running.Go(func() { outcomes[i] = check(item) })
-	}
-	running.Wait()
-	return outcomes
 }
 
 func (e *exam) statusOf(member string) lifecycle.ServiceStatus {

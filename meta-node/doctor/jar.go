@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"strings"
 
+	"helioscope/platform/parallel"
 	"helioscope/platform/service"
 )
 
 // checkJars compares the agents' jars in each Solr node with those in this binary.
 func checkJars(ctx context.Context, e *exam) []Finding {
-	return each(e.attachedNodes(), func(node service.Service) Finding {
+	return parallel.Map(e.attachedNodes(), func(node service.Service) Finding {
 		name := node.Site.Name
 		wrong, err := e.wrongFiles(ctx, node, ".jar")
 		if err != nil {

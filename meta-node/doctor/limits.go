@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"helioscope/platform/cluster"
+	"helioscope/platform/parallel"
 	"helioscope/platform/service"
 )
 
@@ -26,7 +27,7 @@ func checkLimits(ctx context.Context, e *exam) []Finding {
 	if !e.Has(cluster.ProcessControl) {
 		return nil
 	}
-	return slices.Concat(each(e.services, func(svc service.Service) []Finding {
+	return slices.Concat(parallel.Map(e.services, func(svc service.Service) []Finding {
 		site := svc.Site
 		pid := e.statusOf(site.Name).PID
 		hasIndexes := site.Service == "solr" || site.Service == "store"

@@ -4,12 +4,13 @@ import (
 	"context"
 	"strings"
 
+	"helioscope/platform/parallel"
 	"helioscope/platform/service"
 )
 
 // checkPolicies looks at the grants without which the security manager stops the agents, and at what it has refused.
 func checkPolicies(ctx context.Context, e *exam) []Finding {
-	return each(e.attachedNodes(), func(node service.Service) Finding {
+	return parallel.Map(e.attachedNodes(), func(node service.Service) Finding {
 		name := node.Site.Name
 		wrong, err := e.wrongFiles(ctx, node, ".policy")
 		if err != nil {

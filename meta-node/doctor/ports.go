@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"helioscope/platform/cluster"
+	"helioscope/platform/parallel"
 	"helioscope/provisioning/fleet"
 )
 
@@ -20,9 +21,9 @@ func checkPorts(ctx context.Context, e *exam) []Finding {
 	if e.Role == cluster.Meta {
 		return nil
 	}
-	return slices.Concat(each(e.reachableHosts(), func(from cluster.Member) []Finding {
+	return slices.Concat(parallel.Map(e.reachableHosts(), func(from cluster.Member) []Finding {
 		destinations := e.destinationsOf(from)
-		failures := each(destinations, func(to destination) []Finding {
+		failures := parallel.Map(destinations, func(to destination) []Finding {
 			ctx, cancel := context.WithTimeout(ctx, dialTimeout)
 			defer cancel()
 			conn, err := e.From(from)(ctx, "tcp", to.address)

@@ -15,6 +15,7 @@ import (
 	metanode "helioscope/meta-node"
 	"helioscope/platform/cluster"
 	"helioscope/platform/delay"
+	"helioscope/platform/parallel"
 	"helioscope/platform/solrapi"
 	"helioscope/platform/timerange"
 	"helioscope/provisioning/fleet"
@@ -31,7 +32,7 @@ func checkProbes(ctx context.Context, e *exam) []Finding {
 		return nil
 	}
 	nodes := slices.DeleteFunc(e.MembersOf("solr"), func(node cluster.Member) bool { return e.statusOf(node.Name).State != lifecycle.Up })
-	return each(nodes, func(node cluster.Member) Finding {
+	return parallel.Map(nodes, func(node cluster.Member) Finding {
 		word := "helioprobe" + strings.ToLower(rand.Text())
 		began := time.Now()
 		if err := e.makeNodeLog(ctx, node, word); err != nil {

@@ -17,3 +17,13 @@ func Each[Item any](items []Item, step func(i int, item Item) error) error {
 	running.Wait()
 	return errors.Join(failures...)
 }
+
+// Map runs step for every item at once, and returns the results in the order of the items.
+func Map[Item, Result any](items []Item, step func(Item) Result) []Result {
+	results := make([]Result, len(items))
+	_ = Each(items, func(i int, item Item) error {
+		results[i] = step(item)
+		return nil
+	})
+	return results
+}

@@ -74,12 +74,13 @@ func (h *Host) checkSudo(ctx context.Context, user string) error {
 		h.link.sudoOK.Store(err == nil)
 		return err
 	}
-	const refused = "sudo refused user %s (%s). Put `%[1]s ALL=(ALL) NOPASSWD: ALL` in a file in /etc/sudoers.d there, or log in as root"
-	const missing = "sudo is not installed. Install it and allow user %s to use it without a password, or log in as root"
 	if exit.Code == 127 {
-		return h.named(hostErrorf(ErrSudo, missing, user))
+		return h.named(hostErrorf(ErrSudo,
+			"sudo is not installed. Install it and allow user %s to use it without a password, or log in as root", user))
 	}
-	return h.named(hostErrorf(ErrSudo, refused, user, printable(exit.Stderr)))
+	return h.named(hostErrorf(ErrSudo,
+		"sudo refused user %s (%s). Put `%[1]s ALL=(ALL) NOPASSWD: ALL` in a file in /etc/sudoers.d there, or log in as root",
+		user, printable(exit.Stderr)))
 }
 
 func (h *Host) run(ctx context.Context, line string, c Command) error {

@@ -24,9 +24,10 @@ const (
 
 // Pool keeps one connection for each way of logging in. The zero Pool is ready.
 type Pool struct {
-	mu       sync.Mutex
-	links    map[hop]*link
-	startups map[string]*semaphore.Weighted
+	// links has a *link for each hop.
+	links sync.Map
+	// startups has a *semaphore.Weighted for each server's address.
+	startups sync.Map
 }
 
 // Host returns a handle on a host. Nothing connects until it is used.
@@ -36,36 +37,20 @@ func (p *Pool) Host(h cluster.Host) *Host {
 
 // Close ends every connection. A later call connects anew.
 func (p *Pool) Close() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, l := range p.links {
-		l.close()
+	for _, l := range p.links.Range {
+		l.(*link).close()
 	}
 }
 
 func (p *Pool) link(to hop) *link {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.links == nil {
-		p.links = map[hop]*link{}
-	}
-	if p.links[to] == nil {
-		p.links[to] = &link{pool: p, to: to, sessions: semaphore.NewWeighted(maxSessions)}
-	}
-	return p.links[to]
+	l, _ := p.links.LoadOrStore(to, &link{pool: p, to: to, sessions: semaphore.NewWeighted(maxSessions)})
+	return l.(*link)
 }
 
 // startupsAt returns the semaphore that limits the logins under way at one server.
 func (p *Pool) startupsAt(server string) *semaphore.Weighted {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.startups == nil {
-		p.startups = map[string]*semaphore.Weighted{}
-	}
-	if p.startups[server] == nil {
-		p.startups[server] = semaphore.NewWeighted(maxStartups)
-	}
-	return p.startups[server]
+	startups, _ := p.startups.LoadOrStore(server, semaphore.NewWeighted(maxStartups))
+	return startups.(*semaphore.Weighted)
 }
 
 // Host is safe for concurrent use. It connects when it must, and again after a connection is lost.
@@ -73,9 +58,6 @@ type Host struct {
 	name string
 	link *link
 }
-
-// Name is the host's name in messages.
-func (h *Host) Name() string { return h.name }
 
 // Connect logs in, unless that is done.
 func (h *Host) Connect(ctx context.Context) error {

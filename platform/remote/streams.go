@@ -38,7 +38,7 @@ func (s *streams) writer(to io.Writer) io.Writer {
 }
 
 // feed copies the caller's input to the command. If reading fails, stdin stays open, so that the command does not take
-// cut-off input for all of it. A failed write is no error, as a command may leave its input writeErr.
+// cut-off input for all of it. A failed write is no error, as a command may leave its input unread.
 func (s *streams) feed(stdin io.WriteCloser, from io.Reader) {
 	if from != nil {
 		var writeErr error

@@ -127,7 +127,7 @@ func nodesOf(state solrapi.State, withTLS bool) (nodes []cluster.Member, _ error
 		switch {
 		case !hasSuffix || err != nil || port == 0 || cluster.CheckHostName(host) != nil:
 			return nil, fmt.Errorf("a node is named %.100q, and not HOST:PORT_solr; `helio meta bundle` ships the logs of any Solr", name)
-		case host == "localhost" || net.ParseIP(host).IsLoopback():
+		case !fleet.IsReachable(host):
 			return nil, fmt.Errorf("the node %s goes by a loopback address, at which the meta node cannot reach it; "+
 				"set SOLR_HOST in its solr.in.sh", name)
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
@@ -23,13 +22,9 @@ const (
 func (l Log) spoolDir(name string) string { return filepath.Join(l.Home.ClusterDir(name), "actions") }
 
 // spooled lists the files of a cluster's undelivered events, oldest first.
-func (l Log) spooled(name string) (paths []string) {
-	entries, _ := os.ReadDir(l.spoolDir(name))
-	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), ".json") && !strings.HasPrefix(entry.Name(), ".") {
-			paths = append(paths, filepath.Join(l.spoolDir(name), entry.Name()))
-		}
-	}
+func (l Log) spooled(name string) []string {
+	// A file that is still being written has a name that starts with a dot. A home's path has no wildcards.
+	paths, _ := filepath.Glob(filepath.Join(l.spoolDir(name), "[^.]*.json"))
 	return paths
 }
 

@@ -29,7 +29,7 @@ func (s Store) oneNodePerHost() (sites []service.Site, _ error) {
 		}
 	}
 	if sites == nil {
-		return nil, fmt.Errorf("%s has no nodes yet; run `helio solr new %[1]s` to finish creating it", s.Cluster.Name)
+		return nil, s.Cluster.Unfinished("nodes")
 	}
 	return sites, nil
 }

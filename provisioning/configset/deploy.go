@@ -2,7 +2,6 @@ package configset
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -88,12 +87,9 @@ func (d *Deployment) previousPath() string {
 
 // previous returns the configset to go back to if this deploy fails. That is the live one, unless an earlier deploy was killed.
 func (d *Deployment) previous() (files Files, unfinished bool, _ error) {
-	content, err := os.ReadFile(d.previousPath())
+	err := service.ReadJSON(d.previousPath(), &files)
 	if errors.Is(err, fs.ErrNotExist) {
 		return d.live, false, nil
-	}
-	if err == nil {
-		err = json.Unmarshal(content, &files)
 	}
 	if err != nil {
 		return nil, false, fmt.Errorf("%s, from a deploy that did not end, cannot be read (%w); "+

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 
 	"helioscope/platform/cluster"
@@ -78,8 +77,7 @@ func deleteWithConfigSet(ctx context.Context, solr *solrapi.Client, name string)
 		if configSet != name && configSet != name+".AUTOCREATED" {
 			continue
 		}
-		request := solrapi.Request{Path: "admin/configs", Params: url.Values{"action": {"DELETE"}, "name": {configSet}}}
-		if err := solr.Do(ctx, request, nil); err != nil {
+		if err := solr.DeleteConfigSet(ctx, configSet); err != nil {
 			return err
 		}
 	}

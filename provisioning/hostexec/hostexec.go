@@ -98,26 +98,24 @@ func Shell(ctx context.Context, host *remote.Host, words []string) error {
 
 // Run runs a command on hosts at once. One word is a script for the shell, and several are a program with its arguments.
 func Run(ctx context.Context, pool *remote.Pool, hosts []cluster.Host, words []string, asRoot bool) []Outcome {
-	outcomes := make([]Outcome, len(hosts))
-	_ = parallel.Each(hosts, func(i int, host cluster.Host) error {
+	return parallel.Map(hosts, func(host cluster.Host) Outcome {
 		var stdout, stderr cappedBuffer
 		command := remote.Command{Script: `exec "$@"`, Args: words, Root: asRoot, Stdout: &stdout, Stderr: &stderr}
 		if len(words) == 1 {
 			command.Script, command.Args = words[0], nil
 		}
 		err := pool.Host(host).Run(ctx, command)
-		outcomes[i] = Outcome{
+		outcome := Outcome{
 			Host: host.Name, Stdout: string(stdout.kept), Stderr: string(stderr.kept), Truncated: stdout.truncated || stderr.truncated,
 		}
 		exit, ran := errors.AsType[*remote.ExitError](err)
 		if ran {
-			outcomes[i].ExitCode = exit.Code
+			outcome.ExitCode = exit.Code
 		} else if err != nil {
-			outcomes[i].ExitCode, outcomes[i].Error = -1, err.Error()
+			outcome.ExitCode, outcome.Error = -1, err.Error()
 		}
-		return nil
+		return outcome
 	})
-	return outcomes
 }
 
 // cappedBuffer keeps the first maxOutput bytes, and takes the rest without an error so that the command can finish.

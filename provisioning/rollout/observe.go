@@ -31,16 +31,16 @@ func NewEnsembleGroup(_ *cluster.Cluster, servers []service.Service) Group {
 
 // Observe asks each server for its mode, by way of its readiness check.
 func (g ensembleGroup) Observe(ctx context.Context) State {
-	modes := make([]Mode, len(g))
-	_ = parallel.Each(g, func(i int, server service.Service) error {
+	modes := parallel.Map(g, func(server service.Service) Mode {
 		leads := server.Ready
 		leads.Expect += "leader"
-		if leads.Run(ctx) == nil {
-			modes[i] = Leader
-		} else if server.Ready.Run(ctx) == nil {
-			modes[i] = Follower
+		switch {
+		case leads.Run(ctx) == nil:
+			return Leader
+		case server.Ready.Run(ctx) == nil:
+			return Follower
 		}
-		return nil
+		return Outside
 	})
 	ensemble := Ensemble{}
 	for i, server := range g {

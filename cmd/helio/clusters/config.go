@@ -7,6 +7,7 @@ import (
 
 	"helioscope/cmd/helio/cli"
 	"helioscope/platform/cluster"
+	"helioscope/platform/render"
 	"helioscope/provisioning/audit"
 	"helioscope/provisioning/configset"
 	"helioscope/provisioning/lifecycle"
@@ -71,7 +72,7 @@ func configDownloadCommand() *cobra.Command {
 		if err := deployment.Download(folder); err != nil {
 			return err
 		}
-		cli.Note("Wrote %s", cli.OneLine(folder))
+		cli.Note("Wrote %s", render.OneLine(folder))
 		return nil
 	})
 	return command

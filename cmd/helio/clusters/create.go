@@ -14,6 +14,7 @@ import (
 	metanode "helioscope/meta-node"
 	"helioscope/platform/cluster"
 	"helioscope/platform/component"
+	"helioscope/platform/render"
 	"helioscope/provisioning/audit"
 	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
@@ -100,7 +101,7 @@ func checkCreateFlags(command *cobra.Command, wanted *cluster.Cluster) (err erro
 // printSteps prints a plan, and then returns the error that came with it.
 func printSteps(steps []string, err error) error {
 	for _, step := range steps {
-		fmt.Println(cli.Printable(step))
+		fmt.Println(render.Printable(step))
 	}
 	return err
 }

@@ -21,12 +21,9 @@ clocks and the limits. It then has each Solr node log a line, searches for that,
 		Args:              cli.ClusterNames(0, -1),
 		ValidArgsFunction: cli.CompleteClusters,
 		RunE: cli.Reading(func(ctx context.Context, m *lifecycle.Manager, names []string) error {
-			clusters, err := m.Home.Select(names...)
+			clusters, err := selectClusters(m, names)
 			if err != nil {
 				return err
-			}
-			if len(clusters) == 0 {
-				noteEmptyHome(m)
 			}
 			findings, err := doctor.Examine(ctx, m, clusters)
 			if err != nil {

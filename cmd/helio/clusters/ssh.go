@@ -12,6 +12,7 @@ import (
 
 	"helioscope/cmd/helio/cli"
 	"helioscope/platform/remote"
+	"helioscope/platform/render"
 	"helioscope/provisioning/audit"
 	"helioscope/provisioning/hostexec"
 	"helioscope/provisioning/lifecycle"
@@ -116,6 +117,6 @@ func printOutcomes(outcomes []hostexec.Outcome, asJSON bool) error {
 
 func printWithHost(out *os.File, host, text string) {
 	for line := range strings.Lines(text) {
-		fmt.Fprintf(out, "%s: %s\n", host, cli.Printable(strings.TrimRight(line, "\r\n")))
+		fmt.Fprintf(out, "%s: %s\n", host, render.Printable(strings.TrimRight(line, "\r\n")))
 	}
 }

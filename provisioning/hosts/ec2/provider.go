@@ -19,7 +19,6 @@ import (
 	"helioscope/platform/cluster"
 	"helioscope/platform/progress"
 	"helioscope/platform/remote"
-	"helioscope/provisioning/lifecycle"
 )
 
 // The SDK sends a request this often, and pauses up to this long, when it is throttled or the network fails.
@@ -35,13 +34,6 @@ type Provider struct {
 	// run runs a command on a host, and returns its output.
 	run func(context.Context, cluster.Host, remote.Command) (string, error)
 }
-
-var _ interface {
-	lifecycle.Launchable
-	lifecycle.Disposable
-	lifecycle.Firewall
-	lifecycle.WithRoles
-} = (*Provider)(nil)
 
 // New returns a Provider that takes its credentials from where the AWS CLI does.
 func New(home cluster.Home, ssh *remote.Pool, report *progress.Reporter) *Provider {

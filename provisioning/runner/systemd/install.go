@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -19,17 +18,18 @@ import (
 
 // Install implements service.Writer. A host needs a package repository only if it lacks a system package.
 func (r *Runner) Install(ctx context.Context, services []service.Service) error {
-	neededOn := func(host cluster.Host) []component.Component {
-		elsewhere := func(svc service.Service) bool { return svc.Site.Host != host.Name }
-		return service.ComponentsOf(slices.DeleteFunc(slices.Clone(services), elsewhere))
+	servicesOn := map[string][]service.Service{}
+	for _, svc := range services {
+		servicesOn[svc.Site.Host] = append(servicesOn[svc.Site.Host], svc)
 	}
 	hostsOf := map[string][]cluster.Host{}
 	for _, host := range r.cluster.Hosts {
-		for _, comp := range neededOn(host) {
+		for _, comp := range service.ComponentsOf(servicesOn[host.Name]) {
 			hostsOf[comp.String()] = append(hostsOf[comp.String()], host)
 		}
 	}
-	if err := onEach(r.cluster.Hosts, func(host cluster.Host) error { return r.installPackages(ctx, host, neededOn(host)) }); err != nil {
+	err := onEach(r.cluster.Hosts, func(host cluster.Host) error { return r.installPackages(ctx, host, servicesOn[host.Name]) })
+	if err != nil {
 		return err
 	}
 	if err := onEach(r.cluster.Hosts, func(host cluster.Host) error { return r.installHelio(ctx, host) }); err != nil {
@@ -64,9 +64,9 @@ func (r *Runner) findProgram(ctx context.Context, host string, source component.
 	return strings.TrimSpace(found), err
 }
 
-func (r *Runner) installPackages(ctx context.Context, host cluster.Host, components []component.Component) error {
+func (r *Runner) installPackages(ctx context.Context, host cluster.Host, services []service.Service) error {
 	var packages []string
-	for _, comp := range components {
+	for _, comp := range service.ComponentsOf(services) {
 		source, packaged := comp.Source.(component.Debian)
 		if !packaged {
 			continue

@@ -50,8 +50,7 @@ func (l Layout) Place(member *cluster.Member) error {
 		return nil
 	}
 	member.Address = loopback
-	isNew := l.cluster.Member(member.Name).Name == ""
-	if isNew && len(host.Disks) > 0 {
+	if !l.cluster.HasMember(member.Name) && len(host.Disks) > 0 {
 		member.Disk = host.Disks[0]
 	}
 	return nil
