@@ -43,8 +43,8 @@ func loopbackURL(meta *cluster.Cluster, name string) string {
 	return "http://" + hostPort("127.0.0.1", meta.Member(name).Ports["http"])
 }
 
-// memberClient returns a client of one of a meta node's members. title is what error messages call that member.
-func memberClient(meta *cluster.Cluster, name, title string) httpapi.Client {
+// MemberClient returns a client of one of a meta node's members. title is what error messages call that member.
+func MemberClient(meta *cluster.Cluster, name, title string) httpapi.Client {
 	transport := &http.Transport{DialContext: meta.Dial}
 	return httpapi.Client{Name: "the " + title + " of " + meta.Name, URL: meta.Member(name).URL(), Transport: transport}
 }

@@ -70,7 +70,7 @@ func AddProblems(ctx context.Context, m *lifecycle.Manager, c *cluster.Cluster, 
 }
 
 func (f *problemFinder) askExporter(ctx context.Context) (problems clusterexporter.Problems, err error) {
-	exporter := memberClient(f.meta, "cluster_exporter", "cluster_exporter")
+	exporter := MemberClient(f.meta, "cluster_exporter", "cluster_exporter")
 	if err := exporter.Get(ctx, clusterexporter.ProblemsPath, nil, &problems); err != nil {
 		return problems, fmt.Errorf("%w; after an upgrade of helio, run `helio start %s`", err, f.meta.Name)
 	}
@@ -134,7 +134,7 @@ func (f *problemFinder) disconnectedNodes(ctx context.Context) ([]string, error)
 			Result []struct{ Metric map[string]string }
 		}
 	}
-	prometheus := memberClient(f.meta, "prometheus", "prometheus")
+	prometheus := MemberClient(f.meta, "prometheus", "prometheus")
 	if err := prometheus.Get(ctx, "/api/v1/query", url.Values{"query": {query}}, &reply); err != nil {
 		return nil, err
 	}

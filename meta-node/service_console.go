@@ -37,5 +37,5 @@ func withSavedDir(svc service.Service) service.Service {
 
 // Console is a client of a meta node's console.
 func Console(meta *cluster.Cluster) client.Client {
-	return client.Client{Client: memberClient(meta, "console", "console")}
+	return client.Client{Client: MemberClient(meta, "console", "console")}
 }

@@ -46,7 +46,7 @@ func describeIndexer(env lifecycle.Environment, site service.Site) (service.Serv
 
 // Indexer is a client of a meta node's first indexer.
 func Indexer(meta *cluster.Cluster) indexer.Client {
-	client := memberClient(meta, firstIndexer, "indexer")
+	client := MemberClient(meta, firstIndexer, "indexer")
 	client.Token = meta.Secrets[ingestTokenSecret]
 	return indexer.Client{Client: client}
 }

@@ -69,11 +69,12 @@ func describeLogstash(env lifecycle.Environment, site service.Site) (service.Ser
 // collectdURL is where Logstash takes collectd's network protocol, or "" if it does not.
 func collectdURL(meta *cluster.Cluster, s settings.Settings) string {
 	port := meta.Member("logstash").Ports["collectd"]
-	switch {
-	case port == 0 || s.CollectdAuthFile == "":
+	if port == 0 || s.CollectdAuthFile == "" {
 		return ""
-	case fleet.IsReachable(s.PublicHost):
-		return "udp://" + hostPort(s.PublicHost, port)
 	}
-	return "udp://" + hostPort("127.0.0.1", port)
+	host := "127.0.0.1"
+	if fleet.IsReachable(s.PublicHost) {
+		host = s.PublicHost
+	}
+	return "udp://" + hostPort(host, port)
 }

@@ -7,6 +7,7 @@ import (
 	"helioscope/platform/cluster"
 	"helioscope/platform/service"
 	"helioscope/platform/settings"
+	"helioscope/provisioning/fleet"
 	"helioscope/provisioning/lifecycle"
 )
 
@@ -35,8 +36,7 @@ func describeBroker(env lifecycle.Environment, site service.Site) (service.Servi
 
 // ConsumerAccount is the account that may only read from a meta node's broker.
 func ConsumerAccount(meta *cluster.Cluster) rabbitmq.Account {
-	return rabbitmq.Account{
-		Address: meta.Member("rabbitmq").HostPort("amqp"), Username: rabbitmq.Consumer,
-		Password: meta.Secrets[rabbitmq.ConsumerSecret],
-	}
+	account := fleet.ProducerAccount(meta)
+	account.Username, account.Password = rabbitmq.Consumer, meta.Secrets[rabbitmq.ConsumerSecret]
+	return account
 }

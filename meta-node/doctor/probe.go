@@ -62,8 +62,7 @@ func (e *exam) makeNodeLog(ctx context.Context, node cluster.Member, word string
 	if err != nil {
 		return err
 	}
-	solr := fleet.AdminAccess(e.Cluster).Client(node.URL() + "/solr")
-	solr.Transport.DialContext = e.Dial
+	solr := fleet.Client(e.Cluster).With(node.URL() + "/solr")
 	solr.Transport.DisableKeepAlives = true
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()

@@ -3,13 +3,12 @@ package doctor
 import (
 	"context"
 	"errors"
-	"net/http"
 	"net/url"
 	"slices"
 	"time"
 
+	metanode "helioscope/meta-node"
 	"helioscope/platform/delay"
-	"helioscope/platform/httpapi"
 )
 
 type scrapeTarget struct {
@@ -64,9 +63,7 @@ func (e *exam) askPrometheus(ctx context.Context, path string, params url.Values
 	// A frozen Prometheus takes the connection and never answers.
 	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()
-	return httpapi.Client{
-		Name:      "the Prometheus of " + e.meta.Name,
-		URL:       e.meta.Member("prometheus").URL(),
-		Transport: &http.Transport{DialContext: e.meta.Dial, DisableKeepAlives: true},
-	}.Get(ctx, path, params, reply)
+	prometheus := metanode.MemberClient(e.meta, "prometheus", "Prometheus")
+	defer prometheus.Transport.CloseIdleConnections()
+	return prometheus.Get(ctx, path, params, reply)
 }

@@ -91,8 +91,5 @@ func (h Home) ThresholdsPath() string { return h.SitePath("thresholds.yaml") }
 // InventoryPath is where the hosts of the provider ssh are listed, unless a flag says otherwise.
 func (h Home) InventoryPath() string { return h.SitePath("inventory.yaml") }
 
-// LockPath is the file that a command locks while it changes the home.
-func (h Home) LockPath() string { return filepath.Join(h.Dir, "lock") }
-
 // ClusterDir is the folder of one cluster.
 func (h Home) ClusterDir(name string) string { return filepath.Join(h.Dir, "clusters", name) }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"golang.org/x/crypto/ssh"
+	"golang.org/x/sync/semaphore"
 )
 
 func (p *Pool) connect(ctx context.Context, to hop) (*connection, error) {
@@ -32,7 +33,8 @@ func (p *Pool) connect(ctx context.Context, to hop) (*connection, error) {
 		// All proxy commands share one limit, as they commonly log in to the same bastion.
 		server = "ProxyCommand"
 	}
-	startups := p.startupsAt(server)
+	limit, _ := p.startups.LoadOrStore(server, semaphore.NewWeighted(maxStartups))
+	startups := limit.(*semaphore.Weighted)
 	if err := startups.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
@@ -84,7 +86,7 @@ func tooManyKeys(err error) bool {
 func (p *Pool) dial(ctx context.Context, r *route, proxyStderr io.Writer) (net.Conn, error) {
 	switch {
 	case r.jump != nil:
-		conn, err := p.link(*r.jump).dial(ctx, "tcp", r.address())
+		conn, err := p.link(*r.jump).dial(ctx, r.address())
 		if err != nil {
 			return nil, err
 		}

@@ -123,17 +123,15 @@ func open[T io.Closer](ctx context.Context, l *link, channel func(*connection) (
 	return none, errLost
 }
 
-func (l *link) dial(ctx context.Context, network, address string) (net.Conn, error) {
+// dial opens a TCP connection from the host.
+func (l *link) dial(ctx context.Context, address string) (net.Conn, error) {
 	// A bad address must not pass for a lost connection.
-	if network != "unix" {
-		_, port, err := net.SplitHostPort(address)
-		if err != nil {
-			return nil, err
-		}
-		if _, err := parsePort(port); err != nil {
-			return nil, err
-		}
-		network = "tcp"
+	_, port, err := net.SplitHostPort(address)
+	if err != nil {
+		return nil, err
 	}
-	return open(ctx, l, func(c *connection) (net.Conn, error) { return c.Dial(network, address) })
+	if _, err := parsePort(port); err != nil {
+		return nil, err
+	}
+	return open(ctx, l, func(c *connection) (net.Conn, error) { return c.Dial("tcp", address) })
 }

@@ -26,7 +26,7 @@ const (
 type Pool struct {
 	// links has a *link for each hop.
 	links sync.Map
-	// startups has a *semaphore.Weighted for each server's address.
+	// startups has a *semaphore.Weighted for each server, which limits the logins under way there.
 	startups sync.Map
 }
 
@@ -47,12 +47,6 @@ func (p *Pool) link(to hop) *link {
 	return l.(*link)
 }
 
-// startupsAt returns the semaphore that limits the logins under way at one server.
-func (p *Pool) startupsAt(server string) *semaphore.Weighted {
-	startups, _ := p.startups.LoadOrStore(server, semaphore.NewWeighted(maxStartups))
-	return startups.(*semaphore.Weighted)
-}
-
 // Host is safe for concurrent use. It connects when it must, and again after a connection is lost.
 type Host struct {
 	name string
@@ -65,9 +59,9 @@ func (h *Host) Connect(ctx context.Context) error {
 	return h.named(err)
 }
 
-// Dial opens a connection from the host to an address, as the host resolves it.
+// Dial opens a TCP connection from the host to an address, as the host resolves it.
 func (h *Host) Dial(ctx context.Context, network, address string) (net.Conn, error) {
-	conn, err := h.link.dial(ctx, network, address)
+	conn, err := h.link.dial(ctx, address)
 	refusal, refused := errors.AsType[*ssh.OpenChannelError](err)
 	switch {
 	case refused && refusal.Reason == ssh.Prohibited:

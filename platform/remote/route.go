@@ -85,10 +85,8 @@ func resolve(ctx context.Context, to hop, jumps int) (*route, error) {
 		return nil, err
 	}
 	// Resolving the jump host now finds a circle, which would otherwise deadlock the connection.
-	if _, err := resolve(ctx, *r.jump, jumps+1); err != nil {
-		return nil, err
-	}
-	return r, nil
+	_, err = resolve(ctx, *r.jump, jumps+1)
+	return r, err
 }
 
 // lastJump returns the hop just before a host. It inherits the host's files but not AcceptNewKey, which is for that host alone.

@@ -139,6 +139,9 @@ func (s Service) Script() []byte {
 	return []byte(script.String())
 }
 
+// ScriptFile is Script as the file run.sh, which is secret because the environment may hold a password.
+func (s Service) ScriptFile() File { return File{Name: "run.sh", Content: s.Script(), Secret: true} }
+
 // Fingerprint changes exactly when a running instance would have to restart to match the description.
 func (s Service) Fingerprint() string {
 	hash := sha256.New()

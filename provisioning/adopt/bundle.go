@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"time"
 
 	"helioscope/platform/cluster"
 	"helioscope/platform/component"
@@ -65,20 +64,8 @@ type bundleWriter struct {
 }
 
 func (w *bundleWriter) add(name string, mode fs.FileMode, content []byte) {
-	header := &tar.Header{
-		Name:    path.Join(w.top, name),
-		Mode:    int64(mode.Perm()),
-		Size:    int64(len(content)),
-		ModTime: time.Now().Truncate(time.Second),
-	}
-	if mode.IsDir() {
-		header.Typeflag = tar.TypeDir
-	}
 	if w.err == nil {
-		w.err = w.WriteHeader(header)
-	}
-	if w.err == nil {
-		_, w.err = w.Write(content)
+		w.err = service.AddToTar(w.Writer, path.Join(w.top, name), mode, content)
 	}
 }
 

@@ -41,8 +41,8 @@ func (s Store) try(ctx context.Context, site service.Site, step, folder string) 
 		return err
 	}
 	shell, hasShell := runner.(service.Shell)
-	if !hasShell {
-		return nil // Only Solr can find out, when it uses the folder.
+	if !hasShell || s.Location.onS3() {
+		return nil // Only Solr can find out, when it uses the location.
 	}
 	return shell.RunScript(ctx, site.Member, io.Discard, sharedScript, site.User, step, folder)
 }
@@ -52,9 +52,6 @@ func (s Store) checkWritable(ctx context.Context) error {
 	sites, err := s.oneNodePerHost()
 	if err != nil {
 		return err
-	}
-	if s.Location.onS3() {
-		return nil
 	}
 	first := sites[0]
 	probe := path.Join(s.Location.Path, ".helio-"+rand.Text())
@@ -83,9 +80,6 @@ func (s Store) checkReadable(ctx context.Context, collection string) error {
 	sites, err := s.oneNodePerHost()
 	if err != nil {
 		return err
-	}
-	if s.Location.onS3() {
-		return nil
 	}
 	for _, site := range sites {
 		if err := s.try(ctx, site, "read", path.Join(s.Location.Path, collection)); err != nil {

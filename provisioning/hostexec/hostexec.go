@@ -53,15 +53,11 @@ func PickHosts(c *cluster.Cluster, names ...string) (hosts []cluster.Host, _ err
 	return hosts, nil
 }
 
-var programName = regexp.MustCompile(`^\s*([\w./-]+)(\s|$)`)
+var programName = regexp.MustCompile(`^\s*[\w./-]+(\s|$)`)
 
 // ProgramOf returns the part of a command that can hold no secret, for the audit log: its first word, unless that sets a variable.
 func ProgramOf(words []string) string {
-	match := programName.FindStringSubmatch(strings.Join(words, " "))
-	if match != nil {
-		return match[1]
-	}
-	return ""
+	return strings.TrimSpace(programName.FindString(strings.Join(words, " ")))
 }
 
 // Outcome is how a command ended on one host.

@@ -33,10 +33,9 @@ var (
 )
 
 // InstallPackagesScript is the bash script that installs system packages, and keeps their own services from starting.
-func InstallPackagesScript() string {
-	content, _ := scripts.ReadFile("scripts/install-packages.sh")
-	return string(content)
-}
+//
+//go:embed scripts/install-packages.sh
+var InstallPackagesScript string
 
 // Kinds lists the kinds of image.
 func Kinds() []string { return slices.Sorted(maps.Keys(componentsOf)) }

@@ -29,11 +29,3 @@ func appliedOf(services []service.Service) (all []applied) {
 func appliedPath(home cluster.Home, c *cluster.Cluster) string {
 	return filepath.Join(home.ClusterDir(c.Name), "applied.json")
 }
-
-// loadApplied returns nil for a cluster that has never been started.
-func loadApplied(home cluster.Home, c *cluster.Cluster) (all []applied) {
-	if service.ReadJSON(appliedPath(home, c), &all) != nil {
-		return nil
-	}
-	return all
-}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -50,7 +51,7 @@ type Manager struct {
 
 // Lock keeps other commands from changing the home.
 func (m *Manager) Lock(ctx context.Context) (unlock func(), err error) {
-	return disk.Lock(ctx, m.Home.LockPath(), func() {
+	return disk.Lock(ctx, filepath.Join(m.Home.Dir, "lock"), func() {
 		m.Report.Say("Waiting for another helio command that is changing %s", m.Home.Dir)
 	})
 }

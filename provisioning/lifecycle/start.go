@@ -69,7 +69,7 @@ func withEnsembles(home cluster.Home, clusters []*cluster.Cluster) ([]*cluster.C
 
 // CheckRoll refuses, unless forced, a change for which every server of a cluster has to restart, if that would cause an outage.
 func (m *Manager) CheckRoll(ctx context.Context, c *cluster.Cluster) error {
-	return m.checkRestarts(ctx, c, func(*launch) bool { return true })
+	return m.checkRestarts(ctx, c, true)
 }
 
 // checkChange refuses a cluster's new description before any of it is saved or written, if rolling it out would cause an outage.
@@ -83,11 +83,11 @@ func (m *Manager) checkChange(ctx context.Context, c *cluster.Cluster) error {
 	if c.Role == cluster.Solr && recorded.Meta != c.Meta {
 		return m.CheckRoll(ctx, recorded)
 	}
-	return m.checkRestarts(ctx, c, func(l *launch) bool { return l.reason != "" })
+	return m.checkRestarts(ctx, c, false)
 }
 
-// checkRestarts refuses, unless forced, a roll of the running servers that restarts selects, if it would cause an outage.
-func (m *Manager) checkRestarts(ctx context.Context, c *cluster.Cluster, restarts func(*launch) bool) error {
+// checkRestarts refuses, unless forced, a roll of the outdated servers, or of all that run, if it would cause an outage.
+func (m *Manager) checkRestarts(ctx context.Context, c *cluster.Cluster, all bool) error {
 	if m.Force {
 		return nil
 	}
@@ -98,7 +98,7 @@ func (m *Manager) checkRestarts(ctx context.Context, c *cluster.Cluster, restart
 	servers := d.launchesOf(d.servers())
 	_ = inspect(ctx, servers) // A server that cannot be asked counts as stopped.
 	// Those that are stopped will be started, so they count as on their way back.
-	pending := slices.DeleteFunc(servers, func(l *launch) bool { return l.process.Running() && !restarts(l) })
+	pending := slices.DeleteFunc(servers, func(l *launch) bool { return l.process.Running() && l.reason == "" && !all })
 	if !slices.ContainsFunc(pending, func(l *launch) bool { return l.process.Running() }) {
 		return nil
 	}

@@ -114,8 +114,8 @@ func (m *Manager) Status(ctx context.Context, c *cluster.Cluster) (ClusterStatus
 	described, err := m.Describe(c)
 	services := appliedOf(described)
 	if err != nil {
-		services = loadApplied(m.Home, c)
-		if services == nil {
+		// A cluster that has never been started has no such file.
+		if service.ReadJSON(appliedPath(m.Home, c), &services) != nil || services == nil {
 			return status, err
 		}
 		status.Warn("it keeps the settings of its last start, as the present ones are refused: " + err.Error())

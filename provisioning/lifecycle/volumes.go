@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"fmt"
@@ -33,11 +34,9 @@ func MeasureVolumes(ctx context.Context, c *cluster.Cluster, runner service.Runn
 		return nil
 	}
 	var output strings.Builder
-	if err := shell.RunScript(ctx, members[0], &output, measureScript, folders...); err != nil {
-		return fmt.Errorf("measure the disk of %s: %w", c.Name, err)
-	}
-	measured, err := parseVolumes(output.String(), members)
-	if err != nil {
+	runErr := shell.RunScript(ctx, members[0], &output, measureScript, folders...)
+	measured, parseErr := parseVolumes(output.String(), members)
+	if err := cmp.Or(runErr, parseErr); err != nil {
 		return fmt.Errorf("measure the disk of %s: %w", c.Name, err)
 	}
 	if !slices.EqualFunc(c.Volumes, measured, similarVolumes) {

@@ -61,10 +61,7 @@ func collectionListCommand() *cobra.Command {
 				rows = append(rows, []any{s.Name, s.Health, s.Shards, fmt.Sprintf("%d/%d", s.ActiveReplicas, s.Replicas), s.ConfigSet})
 			}
 			err = printItems(asJSON, "collections", summaries, "NAME HEALTH SHARDS ACTIVE CONFIGSET", rows)
-			if err == nil && !fleet.AllHealthy(summaries) {
-				return cli.ErrUnhealthy
-			}
-			return err
+			return exitError(err, fleet.AllHealthy(summaries))
 		}),
 	}
 	cli.AddJSONFlag(command, &asJSON)
@@ -125,10 +122,7 @@ func collectionHealthCommand() *cobra.Command {
 			}
 			const headings = "COLLECTION SHARD HEALTH CORE TYPE STATE LEADER MEMBER NODE"
 			err = printItems(asJSON, "collections", collections, headings, replicaRows(collections))
-			if err == nil && !fleet.AllHealthyOnNodes(collections) {
-				return cli.ErrUnhealthy
-			}
-			return err
+			return exitError(err, fleet.AllHealthyOnNodes(collections))
 		}),
 	}
 	cli.AddJSONFlag(command, &asJSON)

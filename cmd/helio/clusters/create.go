@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"helioscope/cmd/helio/cli"
 	metanode "helioscope/meta-node"
@@ -55,14 +56,15 @@ func newCommand(role cluster.Role, short, example string, wanted *cluster.Cluste
 			return printStatuses([]lifecycle.ClusterStatus{status}, false)
 		}),
 	}
-	command.Flags().StringVar(&wanted.Provider, "provider", "",
+	flags := command.Flags()
+	flags.StringVar(&wanted.Provider, "provider", "",
 		"where it runs: local, as processes on this machine's loopback (the default), ssh or ec2")
-	command.Flags().StringVar(&wanted.Inventory, "inventory", "",
+	flags.StringVar(&wanted.Inventory, "inventory", "",
 		"the `FILE` that lists its hosts for --provider ssh (default: inventory.yaml beside helio.yaml)")
-	command.Flags().Bool("dry-run", false, "show the plan, and change nothing")
+	flags.Bool("dry-run", false, "show the plan, and change nothing")
 	fillLaunchSpec := addEC2Flags(command, role)
-	command.PreRunE = func(command *cobra.Command, _ []string) error {
-		if err := checkCreateFlags(command, wanted); err != nil {
+	command.PreRunE = func(*cobra.Command, []string) error {
+		if err := checkCreateFlags(flags, wanted); err != nil {
 			return err
 		}
 		return fillLaunchSpec(wanted)
@@ -72,8 +74,8 @@ func newCommand(role cluster.Role, short, example string, wanted *cluster.Cluste
 }
 
 // checkCreateFlags also completes what --inventory implies: the provider, and a path that holds from any folder.
-func checkCreateFlags(command *cobra.Command, wanted *cluster.Cluster) (err error) {
-	if command.Flags().Changed("nodes") && (wanted.Nodes < 1 || wanted.Nodes > maxNodes) {
+func checkCreateFlags(flags *pflag.FlagSet, wanted *cluster.Cluster) (err error) {
+	if flags.Changed("nodes") && (wanted.Nodes < 1 || wanted.Nodes > maxNodes) {
 		return cli.Usagef("--nodes is from 1 to %d", maxNodes)
 	}
 	if wanted.Provider != "" && !slices.Contains(providers, wanted.Provider) {
@@ -89,7 +91,7 @@ func checkCreateFlags(command *cobra.Command, wanted *cluster.Cluster) (err erro
 			return err
 		}
 	}
-	if command.Flags().Changed("nodes-per-host") && (wanted.NodesPerHost < 1 || wanted.NodesPerHost > maxNodes) {
+	if flags.Changed("nodes-per-host") && (wanted.NodesPerHost < 1 || wanted.NodesPerHost > maxNodes) {
 		return cli.Usagef("--nodes-per-host is from 1 to %d", maxNodes)
 	}
 	if err := component.CheckSolrVersion(wanted.SolrVersion); wanted.SolrVersion != "" && err != nil {

@@ -29,11 +29,7 @@ clocks and the limits. It then has each Solr node log a line, searches for that,
 			if err != nil {
 				return err
 			}
-			err = printFindings(findings, asJSON)
-			if err == nil && doctor.AnyFailed(findings) {
-				return cli.ErrUnhealthy
-			}
-			return err
+			return exitError(printFindings(findings, asJSON), !doctor.AnyFailed(findings))
 		}),
 	}
 	cli.AddJSONFlag(command, &asJSON)

@@ -1,6 +1,7 @@
 package clusters
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
@@ -23,11 +24,7 @@ data is published again. Nothing is deleted, and a broker that is whole is left 
 		Args:              cli.ClusterNames(0, 1),
 		ValidArgsFunction: cli.CompleteClusters,
 		RunE: cli.Reading(func(ctx context.Context, m *lifecycle.Manager, args []string) error {
-			name := ""
-			if len(args) > 0 {
-				name = args[0]
-			}
-			picked, err := m.Home.Pick(cluster.Meta, name, "its name")
+			picked, err := m.Home.Pick(cluster.Meta, cmp.Or(args...), "its name")
 			if err != nil {
 				return err
 			}

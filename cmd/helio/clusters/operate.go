@@ -72,10 +72,11 @@ func DestroyCommand() *cobra.Command {
 			return destroyClusters(ctx, m, clusters, yes)
 		}),
 	}
-	command.Flags().BoolVar(&all, "all", false, "every cluster of this home")
-	command.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
-	command.Flags().Bool("dry-run", false, "show what would be deleted, and change nothing")
-	command.Flags().Bool("force", false, "go on without the hosts that do not answer, and leave what is on them")
+	flags := command.Flags()
+	flags.BoolVar(&all, "all", false, "every cluster of this home")
+	flags.BoolVarP(&yes, "yes", "y", false, "do not ask")
+	flags.Bool("dry-run", false, "show what would be deleted, and change nothing")
+	flags.Bool("force", false, "go on without the hosts that do not answer, and leave what is on them")
 	return command
 }
 

@@ -9,3 +9,11 @@ func printItems(asJSON bool, key string, items any, headings string, rows [][]an
 	}
 	return cli.PrintTable(headings, rows)
 }
+
+// exitError returns the error of printing a report or, if that went well, cli.ErrUnhealthy for a report that is not healthy.
+func exitError(printErr error, healthy bool) error {
+	if printErr == nil && !healthy {
+		return cli.ErrUnhealthy
+	}
+	return printErr
+}

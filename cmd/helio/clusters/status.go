@@ -27,19 +27,12 @@ func selectClusters(m *lifecycle.Manager, names []string) ([]*cluster.Cluster, e
 }
 
 // printStatuses returns cli.ErrUnhealthy unless every cluster is healthy.
-func printStatuses(statuses []lifecycle.ClusterStatus, asJSON bool) (err error) {
+func printStatuses(statuses []lifecycle.ClusterStatus, asJSON bool) error {
+	healthy := !slices.ContainsFunc(statuses, func(status lifecycle.ClusterStatus) bool { return !status.Healthy() })
 	if asJSON {
-		err = cli.PrintJSON(map[string]any{"clusters": statuses})
-	} else {
-		err = printStatusTable(statuses)
+		return exitError(cli.PrintJSON(map[string]any{"clusters": statuses}), healthy)
 	}
-	if err != nil {
-		return err
-	}
-	if slices.ContainsFunc(statuses, func(status lifecycle.ClusterStatus) bool { return !status.Healthy() }) {
-		return cli.ErrUnhealthy
-	}
-	return nil
+	return exitError(printStatusTable(statuses), healthy)
 }
 
 func printStatusTable(statuses []lifecycle.ClusterStatus) (err error) {

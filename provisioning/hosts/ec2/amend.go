@@ -30,11 +30,7 @@ func (p *Provider) Amend(ctx context.Context, c *cluster.Cluster, changes cluste
 	case recorded.Account != "" && wanted.Region != recorded.Region:
 		return nil, cannotChange(c, "--region", recorded.Region, wanted.Region)
 	}
-	s, err := p.openWith(ctx, c, wanted)
-	if err != nil {
-		return nil, err
-	}
-	found, err := s.find(ctx)
+	s, found, err := p.openAndFind(ctx, c, changes)
 	if err != nil {
 		return nil, err
 	}

@@ -12,32 +12,27 @@ import (
 )
 
 // Plan returns the hosts that Create would, and its steps in words. A host that is yet to be launched has only its name and type.
-func (p *Provider) Plan(ctx context.Context, c *cluster.Cluster) ([]cluster.Host, []string, error) {
+func (p *Provider) Plan(ctx context.Context, c *cluster.Cluster) (hosts []cluster.Host, steps []string, _ error) {
 	plan, err := p.newPlan(ctx, c)
 	if err != nil {
 		return nil, nil, err
 	}
-	hosts, steps := plan.describe()
-	return hosts, steps, nil
-}
-
-func (p *plan) describe() (hosts []cluster.Host, steps []string) {
 	addStep := func(format string, args ...any) { steps = append(steps, fmt.Sprintf(format, args...)) }
 	ports := "SSH"
-	if p.cluster.Role == cluster.Meta {
+	if plan.cluster.Role == cluster.Meta {
 		ports += fmt.Sprintf(" and %d-%d", firstGatewayPort, lastGatewayPort)
 	}
-	addStep("use the AWS account %s, in %s", p.spec.Account, p.spec.Region)
-	addStep("%s the key pair %s", createOrKeep(len(p.keys)), p.resourceName())
+	addStep("use the AWS account %s, in %s", plan.spec.Account, plan.spec.Region)
+	addStep("%s the key pair %s", createOrKeep(len(plan.keys)), plan.resourceName())
 	addStep("%s the security group %s in %s, open between its members, and on %s to %s",
-		createOrKeep(len(p.groups)), p.resourceName(), p.vpc, ports, strings.Join(p.operators, ", "))
-	for i, instance := range p.machines {
+		createOrKeep(len(plan.groups)), plan.resourceName(), plan.vpc, ports, strings.Join(plan.operators, ", "))
+	for i, instance := range plan.machines {
 		if idOf(instance) == "" {
-			hosts = append(hosts, cluster.Host{Name: p.hostName(i + 1), Type: p.spec.InstanceType})
-			steps = append(steps, p.describeLaunch(i+1))
+			hosts = append(hosts, cluster.Host{Name: plan.hostName(i + 1), Type: plan.spec.InstanceType})
+			steps = append(steps, plan.describeLaunch(i+1))
 			continue
 		}
-		host := p.host(i+1, instance)
+		host := plan.host(i+1, instance)
 		hosts = append(hosts, host)
 		state := stateOf(instance)
 		if state == types.InstanceStateNameStopping || state == types.InstanceStateNameStopped {
@@ -45,18 +40,18 @@ func (p *plan) describe() (hosts []cluster.Host, steps []string) {
 		} else {
 			addStep("keep %s (%s)", host.Name, host.Instance)
 		}
-		if p.lacksProfile(instance) {
-			steps = append(steps, p.describeAttach(i+1, instance))
+		if plan.lacksProfile(instance) {
+			steps = append(steps, plan.describeAttach(i+1, instance))
 		}
 	}
-	if p.params != nil && p.params.stores > 0 && p.cluster.Role == cluster.Solr {
-		addStep("keep the indexes on each machine's instance stores (%d), which a stop of the machine erases", p.params.stores)
+	if plan.params != nil && plan.params.stores > 0 && plan.cluster.Role == cluster.Solr {
+		addStep("keep the indexes on each machine's instance stores (%d), which a stop of the machine erases", plan.params.stores)
 	}
-	expiry := *p.expiryTag().Value
+	expiry := *plan.expiryTag().Value
 	if expiry != never {
 		addStep("list it as overdue from %s", expiry)
 	}
-	return hosts, steps
+	return hosts, steps, nil
 }
 
 func createOrKeep(existing int) string {

@@ -22,8 +22,8 @@ type resources struct {
 	keys     []types.KeyPairInfo
 }
 
-func (p *Provider) openAndFind(ctx context.Context, c *cluster.Cluster) (*session, resources, error) {
-	s, err := p.open(ctx, c)
+func (p *Provider) openAndFind(ctx context.Context, c *cluster.Cluster, changes ...cluster.LaunchSpec) (*session, resources, error) {
+	s, err := p.open(ctx, c, changes...)
 	if err != nil {
 		return nil, resources{}, err
 	}

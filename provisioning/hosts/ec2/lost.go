@@ -3,11 +3,11 @@ package ec2
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 
 	"helioscope/platform/cluster"
 	"helioscope/platform/render"
+	"helioscope/platform/service"
 )
 
 // Lost returns a stand-in for the record of a cluster that this home does not have, so that it can be destroyed.
@@ -16,8 +16,7 @@ func Lost(region, id string) (*cluster.Cluster, error) {
 	if err := cmp.Or(checkID(id), spec.Check()); err != nil {
 		return nil, err
 	}
-	encoded, err := json.Marshal(spec)
-	return &cluster.Cluster{Name: id, ID: id, Provider: cluster.OnEC2, LaunchSpec: encoded}, err
+	return &cluster.Cluster{Name: id, ID: id, Provider: cluster.OnEC2, LaunchSpec: service.JSON(spec)}, nil
 }
 
 // PlanDestroyLost is PlanDestroy for a record from Lost. It refuses an id that this home has, or that nothing on EC2 has.

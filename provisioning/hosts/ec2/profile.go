@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -19,8 +20,8 @@ func profileOf(instance types.Instance) string {
 	if instance.IamInstanceProfile == nil {
 		return ""
 	}
-	arn := aws.ToString(instance.IamInstanceProfile.Arn)
-	return arn[strings.LastIndex(arn, "/")+1:]
+	_, name := path.Split(aws.ToString(instance.IamInstanceProfile.Arn))
+	return name
 }
 
 // lacksProfile is false if the spec names no profile, so that one that was attached by hand stays.

@@ -89,17 +89,13 @@ func checkID(id string) error {
 	return nil
 }
 
-// open logs in to AWS with the spec in the cluster's record.
-func (p *Provider) open(ctx context.Context, c *cluster.Cluster) (*session, error) {
-	spec, err := readSpec(c)
+// open logs in to AWS with the spec in the cluster's record and any changes to it.
+// It fills in the spec's region and account if it has none yet.
+func (p *Provider) open(ctx context.Context, c *cluster.Cluster, changes ...cluster.LaunchSpec) (*session, error) {
+	spec, err := readSpec(c, changes...)
 	if err != nil {
 		return nil, err
 	}
-	return p.openWith(ctx, c, spec)
-}
-
-// openWith logs in to AWS, and fills in the spec's region and account if it has none yet.
-func (p *Provider) openWith(ctx context.Context, c *cluster.Cluster, spec LaunchSpec) (*session, error) {
 	if err := checkID(c.ID); err != nil {
 		return nil, err
 	}

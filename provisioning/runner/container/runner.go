@@ -92,7 +92,7 @@ func (r *Runner) Write(_ context.Context, svc service.Service) error {
 	}
 	own := []service.File{
 		{Name: "entrypoint.sh", Content: entrypoint},
-		{Name: "run.sh", Content: svc.Script(), Secret: true},
+		svc.ScriptFile(),
 		{Name: checkFile, Content: service.JSON(svc.Ready)},
 	}
 	if err := site.Write(append(own, svc.Files...), svc.Dirs...); err != nil {

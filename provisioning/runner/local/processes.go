@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -72,11 +73,8 @@ func isExiting(pid int) bool {
 
 // resolved follows symbolic links, as one home can be reached by several paths.
 func resolved(path string) string {
-	target, err := filepath.EvalSymlinks(path)
-	if err == nil {
-		return target
-	}
-	return path
+	target, _ := filepath.EvalSymlinks(path)
+	return cmp.Or(target, path)
 }
 
 // endProcesses ends the processes that were started for dir: with SIGTERM at first, and later with SIGKILL.

@@ -101,7 +101,7 @@ func (r *Runner) Write(_ context.Context, svc service.Service) error {
 		service.Service
 		Marker string
 	}{svc, markerVariable})
-	own := []service.File{{Name: "run.sh", Content: svc.Script(), Secret: true}, {Name: "program.conf", Content: program}}
+	own := []service.File{svc.ScriptFile(), {Name: "program.conf", Content: program}}
 	return svc.Site.Write(append(own, svc.Files...), svc.Dirs...)
 }
 

@@ -88,7 +88,7 @@ func (r *Runner) installPackages(ctx context.Context, host cluster.Host, service
 	}
 	list := strings.Join(packages, " ")
 	return r.report.During(host.Name+": installing the system packages "+list, func() error {
-		command := script("packages.sh", append([]string{image.InstallPackagesScript()}, packages...)...)
+		command := script("packages.sh", append([]string{image.InstallPackagesScript}, packages...)...)
 		err := r.do(ctx, host.Name, "install "+list, command)
 		if err != nil && !remote.IsConnectError(err) {
 			err = fmt.Errorf("%w\nInstall them there, or use an image that has them, and run the same command again", err)

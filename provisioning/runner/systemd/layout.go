@@ -124,7 +124,7 @@ func outputFile(site service.Site) string {
 func FilesOf(svc service.Service) []service.File {
 	files := slices.Clone(svc.Files)
 	if svc.Site.Foreign == nil {
-		files = append(files, service.File{Name: "run.sh", Content: svc.Script(), Secret: true})
+		files = append(files, svc.ScriptFile())
 	}
 	return append(files, service.File{Name: describedFile, Content: []byte(svc.Fingerprint())})
 }

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -189,15 +188,15 @@ func (r *Runner) Shutdown(ctx context.Context) error {
 // Remove implements service.Supervisor. The components and the accounts stay, as other clusters may use them.
 func (r *Runner) Remove(ctx context.Context) error {
 	return onEach(r.cluster.Hosts, func(host cluster.Host) error {
-		dirs := []string{path.Dir(r.helioPath())}
+		args := []string{r.unitPrefix(), path.Dir(r.helioPath())}
 		for _, disk := range host.Disks {
-			dirs = append(dirs, r.dirOn(disk))
+			args = append(args, r.dirOn(disk))
 		}
 		for _, member := range r.cluster.Members {
 			if member.Host != host.Name {
 				continue
 			}
-			dirs = append(dirs, r.dirOn(member.Disk))
+			args = append(args, r.dirOn(member.Disk))
 			if member.Foreign != nil {
 				if err := r.setHook(ctx, member, ""); err != nil {
 					return err
@@ -205,7 +204,7 @@ func (r *Runner) Remove(ctx context.Context) error {
 			}
 		}
 		// The folder with the stamp goes last, so that an interrupted removal still shows which home the rest belongs to.
-		args := slices.Concat([]string{r.unitPrefix()}, dirs, []string{r.dirOn("")})
+		args = append(args, r.dirOn(""))
 		return r.do(ctx, host.Name, "remove its services", script("remove.sh", args...))
 	})
 }
