@@ -12,12 +12,6 @@ import (
 	"helioscope/platform/render"
 )
 
-// Printable makes text safe to print on a terminal.
-func Printable(text string) string { return render.Printable(text) }
-
-// OneLine is Printable on a single line.
-func OneLine(text string) string { return render.OneLine(text) }
-
 // AddJSONFlag adds --json.
 func AddJSONFlag(command *cobra.Command, asJSON *bool) {
 	command.Flags().BoolVar(asJSON, "json", false, "print JSON")
@@ -33,7 +27,7 @@ func PrintTable(headings string, rows [][]any) error {
 
 // Note writes a line to standard error, so that it does not mix with the data on standard output.
 func Note(format string, args ...any) {
-	fmt.Fprintln(os.Stderr, Printable(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(os.Stderr, render.Printable(fmt.Sprintf(format, args...)))
 }
 
 // Confirm asks a question, and is true only if the answer is yes.
