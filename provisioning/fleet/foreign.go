@@ -43,8 +43,8 @@ func describeForeign(env lifecycle.Environment, site service.Site) (service.Serv
 		return svc, nil
 	}
 	all := service.MergeAddons(addons)
-	svc.Dirs = all.Dirs
-	svc.Files = append(all.Files,
+	svc.Dirs, svc.Files = all.Dirs, all.Files
+	svc.Files = append(svc.Files,
 		service.File{Name: "agents.policy", Content: all.Grants},
 		service.File{Name: service.HookFile, Content: service.Render(foreignIncludeTemplate, map[string]any{
 			"Site": site, "JavaOptions": strings.Join(all.JavaOptions, " "), "Log4jConfigs": strings.Join(all.Log4jConfigs, ","),
