@@ -3,6 +3,7 @@
 package disk
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -79,9 +80,12 @@ func TestDamagedPartsStopNothingElseAndCanBeSetAside(t *testing.T) {
 	soundDay := url.Values{"since": {sound.Format(time.DateOnly)}, "until": {sound.Format(time.DateOnly) + " 23:59:59"}}
 	check(t, metanode.Console(node.Meta).Get(t.Context(), "/api/v1/logs/histogram", soundDay, &reply))
 	check(t, stack.Equal("what a sound day lacks", fmt.Sprint(reply.Unread), fmt.Sprint(logParts[2:])))
-	status := node.Try("", "status")
-	check(t, stack.Equal("the exit code of status", status.Code, 1))
-	check(t, stack.Contains(status.Stdout+status.Stderr, "helio logs damaged logs_overflow --set-aside"))
+	// Status asks the indexer only once that is ready again, after the store's restart.
+	await(t, func() error {
+		status := node.Try("", "status")
+		return errors.Join(stack.Equal("the exit code of status", status.Code, 1),
+			stack.Contains(status.Stdout+status.Stderr, "helio logs damaged logs_overflow --set-aside"))
+	})
 	var diagnosis struct{ Lacks []string }
 	check(t, metanode.Console(node.Meta).Get(t.Context(), "/api/v1/diagnose", nil, &diagnosis))
 	check(t, stack.Contains(fmt.Sprint(diagnosis.Lacks), "logs_overflow"))

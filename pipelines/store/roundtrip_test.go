@@ -346,3 +346,17 @@ func TestWritesGoOnBesideACollectionThatIsSetAside(t *testing.T) {
 	check(t, quarantine.PutBack(t.Context(), day.Name()))
 	expect(t, "when it is back", stored(), []int64{2, 1})
 }
+
+func TestTheFirstWriteAfterTheLedgerAndTheRejectsGoOutOfUseSucceeds(t *testing.T) {
+	writer, reader := open(t)
+	for _, name := range []string{store.LedgerCollection, store.RejectedCollection} {
+		// Quarantine.SetAside would create the next generation itself, which damage does not.
+		check(t, writer.Store.Solr.MarkCollection(t.Context(), name, store.SetAsideMark))
+		defer func() { check(t, writer.Store.Solr.MarkCollection(t.Context(), name, "")) }()
+	}
+	must(writer.Store.ReadLayout(t.Context()))
+	events := numbered("replaced", 1, 2, midnight)
+	events[1].Logger = strings.Repeat("x", 40_000)
+	expect(t, "written", write(t, writer, events), writing.Written{Accepted: 1, Rejected: 1})
+	check(t, writer.ForgetReject(t.Context(), must(reader.ListRejects(t.Context(), 0, 1)).Rejects[0].ID))
+}

@@ -58,6 +58,9 @@ func (tx *Transaction) Add(ctx context.Context, batch *Batch, now time.Time) (Wr
 	if err != nil {
 		return Written{}, err
 	}
+	if err := tx.writer.replaceDamaged(ctx, l); err != nil {
+		return Written{}, err
+	}
 	return tx.add(ctx, l, batch, now)
 }
 

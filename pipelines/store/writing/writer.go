@@ -71,6 +71,20 @@ func (w *Writer) Prepare(ctx context.Context) error {
 	return nil
 }
 
+// replaceDamaged creates the next generation of a damaged ledger or rejects. Writes would fail until the next Prepare did.
+func (w *Writer) replaceDamaged(ctx context.Context, l store.Layout) error {
+	for _, family := range []store.Family{store.Ledger, store.Rejected} {
+		partition := l.InUse(store.Partition{Family: family})
+		if partition.Generation == 0 || l.RequireServing(partition.Name()) == nil {
+			continue
+		}
+		if err := w.Catalog.Ensure(ctx, partition); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // LogNotice stores an event about one of the store's own collections. It does not wait for room on the disk.
 func (w *Writer) LogNotice(ctx context.Context, level, collection, message string) error {
 	l, err := w.Store.Layout(ctx)
