@@ -45,10 +45,10 @@ var noHardCommit = Check{
 			switch {
 			case index.Config.Err != nil:
 				return unread(index.Config.Err)
-			case config.HardCommit.IsSet() || !config.UpdateLog || config.FileOnly.Value.CommitsBySize || isFollower(s, index.Name):
+			case config.HardCommit.IsSet() || !config.UpdateLog || config.CommitsBySize.Value || isFollower(s, index.Name):
 				return fine
-			case config.FileOnly.Err != nil:
-				return unread(config.FileOnly.Err)
+			case config.CommitsBySize.Err != nil:
+				return unread(config.CommitsBySize.Err)
 			}
 			return seen("It has an update log, and no automatic hard commit.").fixBy("%s.", inConfig("updateHandler", hardCommitXML))
 		})(s, report)
@@ -160,11 +160,11 @@ var manyWarmingSearchers = Check{
 	Why:       "Each has its own caches, so a burst of commits multiplies the heap and the CPU that they take.",
 	Source:    cachesPage + "maxwarmingsearchers-element",
 	judge: eachConfig(func(config snapshot.Config) verdict {
-		limit := config.FileOnly.Value.MaxWarmingSearchers
-		if config.FileOnly.Err != nil || limit <= 4 {
-			return verdict{unread: config.FileOnly.Err}
+		limit := config.MaxWarmingSearchers
+		if limit.Err != nil || limit.Value <= 4 {
+			return verdict{unread: limit.Err}
 		}
-		return seen("`maxWarmingSearchers` is %d.", limit).
+		return seen("`maxWarmingSearchers` is %d.", limit.Value).
 			fixBy("%s. If commits then wait, commit less often.", inConfig("query", "<maxWarmingSearchers>2</maxWarmingSearchers>"))
 	}),
 }

@@ -27,15 +27,11 @@ type Config struct {
 	Extracts bool
 	// Words are all those in the settings of the handlers and the search components. A field among them may be in use.
 	Words map[string]bool
-	// FileOnly has the settings that the Config API leaves out.
-	FileOnly Fact[FileOnlySettings]
-}
 
-// FileOnlySettings can be read only from the file.
-type FileOnlySettings struct {
-	MaxWarmingSearchers int64
+	// The Config API leaves these two out, so they need the file itself.
+	MaxWarmingSearchers Fact[int64]
 	// CommitsBySize is true if a hard commit follows when the update log reaches a size.
-	CommitsBySize bool
+	CommitsBySize Fact[bool]
 }
 
 // AutoCommit says when Solr commits by itself. A limit that is not set is 0.

@@ -51,8 +51,9 @@ func configOfFile(root *element, changes overlay) (Config, error) {
 		HardCommit: commit("autoCommit"), SoftCommit: commit("autoSoftCommit"),
 		OpenSearcher: s.flag(text("updateHandler", "autoCommit", "openSearcher"), true),
 		UpdateLog:    root.find("updateHandler", "updateLog").isEnabled(),
-		FileOnly:     factOf(fileOnlySettings(root)), Words: map[string]bool{},
+		Words: map[string]bool{},
 	}
+	config.addFileOnlySettings(root)
 	cache := root.find("query", "filterCache")
 	if cache.isEnabled() {
 		limit := func(name string, fallback int64) int64 {
@@ -77,14 +78,13 @@ func configOfFile(root *element, changes overlay) (Config, error) {
 	return config, s.failure
 }
 
-func fileOnlySettings(root *element) (FileOnlySettings, error) {
-	var s settings
+func (c *Config) addFileOnlySettings(root *element) {
+	var warming, size settings
+	limit := warming.number("maxWarmingSearchers", root.find("query", "maxWarmingSearchers").value(), 1)
+	c.MaxWarmingSearchers = factOf(limit, warming.failure)
 	maxSize := root.find("updateHandler", "autoCommit", "maxSize").value()
-	found := FileOnlySettings{
-		MaxWarmingSearchers: s.number("maxWarmingSearchers", root.find("query", "maxWarmingSearchers").value(), 1),
-		CommitsBySize:       s.isKnown(maxSize) && !strings.HasPrefix(maxSize, "-"),
-	}
-	return found, s.failure
+	isSet := size.isKnown(maxSize) && !strings.HasPrefix(maxSize, "-")
+	c.CommitsBySize = factOf(isSet, size.failure)
 }
 
 // schemaFiles are the names under which Solr looks for the schema, in order.

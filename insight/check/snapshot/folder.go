@@ -82,7 +82,8 @@ func readConfigSet(folder fs.FS, dir, name string, systemProperties map[string]s
 	}
 	index.Config = factOf(configOfFile(root, changes))
 	index.Config.Err = index.noteFault(index.Config.Err)
-	index.Config.Value.FileOnly.Err = index.noteFault(index.Config.Value.FileOnly.Err)
+	warming := &index.Config.Value.MaxWarmingSearchers
+	warming.Err = index.noteFault(warming.Err)
 	index.Schema = factOf(files.readSchema(schemaFiles(root)))
 	index.Schema.Err = index.noteFault(index.Schema.Err)
 	index.Faults = append(index.Faults, index.Schema.Value.faults()...)

@@ -122,16 +122,24 @@ func (r *reader) readConfig(ctx context.Context, source placedCore) (Config, err
 		return Config{}, errNotSolr
 	}
 	config := reply.Config.config()
-	files := xmlFiles{properties: source.node.Properties.Value, read: func(name string) ([]byte, error) {
+	files := xmlFiles{properties: source.node.Properties.Value, hasHiddenProperties: true}
+	files.read = func(name string) ([]byte, error) {
 		return r.bytes(ctx, source.node, configResource(source.core, "admin/file", url.Values{"file": {name}}))
-	}}
-	root, err := files.parse(source.core.configFile)
-	if err != nil {
-		config.FileOnly.Err = err
-		return config, nil //nolint:nilerr // The failure is kept with the settings that it concerns.
 	}
-	config.FileOnly = factOf(fileOnlySettings(root))
+	root, err := files.parse(source.core.configFile)
+	config.addFileOnlySettings(root)
+	config.MaxWarmingSearchers.Err = cmp.Or(err, asCoreProperty(config.MaxWarmingSearchers.Err))
+	config.CommitsBySize.Err = cmp.Or(err, asCoreProperty(config.CommitsBySize.Err))
 	return config, nil
+}
+
+// asCoreProperty rewords the lack of a property for a running Solr, whose API does not show those of a core.
+func asCoreProperty(err error) error {
+	name, isMissing := errors.AsType[missingProperty](err)
+	if !isMissing {
+		return err
+	}
+	return Unavailable("the setting depends on the property " + string(name) + ", which a core can set where Solr does not show it")
 }
 
 func configResource(core *Core, handler string, params url.Values) solrapi.Resource {

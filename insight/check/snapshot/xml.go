@@ -25,6 +25,13 @@ func (f fault) Error() string { return string(f) }
 
 func faultf(format string, args ...any) error { return fault(fmt.Sprintf(format, args...)) }
 
+// missingProperty is the name of a property that a setting needs, and that has no value.
+type missingProperty string
+
+func (p missingProperty) Error() string {
+	return fmt.Sprintf("%s needs the property %s; give it with --property %[2]s=VALUE", configFile, string(p))
+}
+
 // element is an XML element, with the properties in it replaced. The methods that only read also take nil, for one that is absent.
 type element struct {
 	name       string
@@ -37,6 +44,8 @@ type element struct {
 type xmlFiles struct {
 	read       func(name string) ([]byte, error)
 	properties map[string]string
+	// hasHiddenProperties is true if there can be others, so that a reference's default may not be what counts.
+	hasHiddenProperties bool
 	includes   int
 }
 
@@ -115,7 +124,7 @@ func (f *xmlFiles) substitute(text string) string {
 		switch {
 		case isSet:
 			return value
-		case hasFallback:
+		case hasFallback && !f.hasHiddenProperties:
 			return fallback
 		}
 		return reference
@@ -191,7 +200,7 @@ type settings struct{ failure error }
 func (s *settings) isKnown(text string) bool {
 	reference := propertyReference.FindStringSubmatch(text)
 	if reference != nil && s.failure == nil {
-		s.failure = fmt.Errorf("%s needs the property %s; give it with --property %[2]s=VALUE", configFile, reference[1])
+		s.failure = missingProperty(reference[1])
 	}
 	return reference == nil && text != ""
 }

@@ -1,0 +1,160 @@
+//go:build e2e
+
+package check
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/go-zookeeper/zk"
+
+	"helioscope/e2e/stack"
+	"helioscope/platform/solrapi"
+)
+
+const (
+	password   = "correct-horse-battery"
+	signingKey = "a key of 32 bytes, to sign tokens"
+)
+
+func hashOf(password string) string {
+	once := sha256.Sum256([]byte("salt" + password))
+	twice := sha256.Sum256(once[:])
+	return base64.StdEncoding.EncodeToString(twice[:]) + " " + base64.StdEncoding.EncodeToString([]byte("salt"))
+}
+
+// securityJSON has an administrator, a monitor who may read a little, and a guest who may do nothing. It also takes tokens.
+func securityJSON(guestPassword string) []byte {
+	return fmt.Appendf(nil, `{
+		"authentication": {"class": "solr.MultiAuthPlugin", "schemes": [
+			{"scheme": "basic", "class": "solr.BasicAuthPlugin", "blockUnknown": true,
+				"credentials": {"admin": %[1]q, "monitor": %[1]q, "guest": %[2]q}},
+			{"scheme": "bearer", "class": "solr.JWTAuthPlugin", "blockUnknown": true, "requireIss": false,
+				"issuers": [{"name": "test", "jwk": {"kty": "oct", "alg": "HS256", "k": %[3]q}}]}]},
+		"authorization": {"class": "solr.RuleBasedAuthorizationPlugin", "user-role": {"admin": "admin", "monitor": "monitor"},
+			"permissions": [
+				{"name": "metrics-read", "role": ["admin", "monitor"]},
+				{"name": "core-admin-read", "role": ["admin", "monitor"]},
+				{"name": "collection-admin-read", "role": ["admin", "monitor"]},
+				{"name": "all", "role": "admin"}]}}`,
+		hashOf(password), hashOf(guestPassword), base64.RawURLEncoding.EncodeToString([]byte(signingKey)))
+}
+
+func tokenFor(user string) string {
+	encode := base64.RawURLEncoding.EncodeToString
+	claims := fmt.Appendf(nil, `{"sub":%q,"exp":%d}`, user, time.Now().Add(time.Hour).Unix())
+	signed := encode([]byte(`{"alg":"HS256"}`)) + "." + encode(claims)
+	mac := hmac.New(sha256.New, []byte(signingKey))
+	mac.Write([]byte(signed))
+	return signed + "." + encode(mac.Sum(nil))
+}
+
+type quiet struct{}
+
+func (quiet) Printf(string, ...any) {}
+
+func TestACloudWithALogin(t *testing.T) {
+	for _, version := range []string{"9.10.1", "10.0.0"} {
+		t.Run(version, func(t *testing.T) { testCloud(t, version) })
+	}
+}
+
+func testCloud(t *testing.T, version string) {
+	first, second := newSolr(t, version), newSolr(t, version)
+	ensemble := fmt.Sprint("127.0.0.1:", first.port+zooKeeperOffset)
+	// The session outlasts the checks, so that a frozen or killed node stays among the live ones.
+	settings := []string{"SOLR_MODULES=jwt-auth", "ZK_CLIENT_TIMEOUT=40000"}
+	first.start(t, append(settings, "SOLR_MODE=solrcloud"))
+	admin := solrapi.Access{Username: "admin", Password: password}.Client(first.url)
+	first.await(t, admin)
+	second.start(t, settings, "-z", ensemble)
+	second.await(t, admin)
+	must(t, admin.UploadConfigSet(t.Context(), "shop", os.DirFS("testdata/conf")))
+	must(t, admin.CreateCollection(t.Context(), solrapi.CollectionSpec{Name: "shop", ConfigSet: "shop", Shards: 1, Replicas: 2}))
+	must(t, admin.SetAlias(t.Context(), "live", []string{"shop"}))
+	index(t, admin, "shop", 100)
+
+	zooKeeper, _, err := zk.Connect([]string{ensemble}, time.Minute, zk.WithLogger(quiet{}))
+	must(t, err)
+	defer zooKeeper.Close()
+	store := func(path string, content []byte) {
+		_, err := zooKeeper.Set(path, content, -1)
+		must(t, err)
+	}
+	store("/security.json", securityJSON(password))
+	for _, node := range []*solr{first, second} {
+		await(t, func() error { return refuses(helio(t, "check", node.url), "(401)") })
+	}
+	passwordFile := first.write(t, "password", password+"\n")
+	as := func(user string, more ...string) []string {
+		return append([]string{first.url, "--username", user, "--password-file", passwordFile}, more...)
+	}
+	secondName := fmt.Sprintf("127.0.0.1:%d_solr", second.port)
+
+	t.Run("a healthy cluster raises no false alarm", func(t *testing.T) {
+		await(t, func() error { return findsOnly(report(t, as("admin")...), "embedded-zookeeper", "replicas-on-one-host") })
+		r := report(t, first.url, "--token-file", first.write(t, "token", tokenFor("admin")))
+		must(t, findsOnly(r, "embedded-zookeeper", "replicas-on-one-host"), stack.Equal("cores", r.Cores, 2))
+	})
+	t.Run("what a user may not read is not checked", func(t *testing.T) {
+		r := report(t, as("monitor")...)
+		must(t, skips(r, "no-hard-commit", "config-read"), skips(r, "copy-everything", "schema-read"))
+		must(t, skips(r, "no-all-rule", "security-read"))
+		must(t, stack.Contains(strings.Join(r.Passed, " "), "shard-down", "core-failed", "update-log-large"))
+		must(t, stack.Equal("exit code", helio(t, append([]string{"check"}, as("monitor", "--strict")...)...).Code, 1))
+		must(t, refuses(helio(t, append([]string{"check"}, as("guest")...)...), "forbids the user guest", "config-read"))
+		wrong := helio(t, append([]string{"check"}, as("nobody")...)...)
+		must(t, refuses(wrong, "refuses the login of the user nobody"), stack.Lacks(wrong.Stderr, password))
+	})
+	t.Run("a password from Solr's examples", func(t *testing.T) {
+		store("/security.json", securityJSON("SolrRocks"))
+		await(t, func() error { return finds(report(t, as("admin")...), "guessable-password", "security.json", "of guest is") })
+	})
+	t.Run("aliases to nothing, and to the stock configset with no documents", func(t *testing.T) {
+		get(t, admin, "admin/collections?action=CREATE&name=next&numShards=1&collection.configName=_default&createNodeSet="+secondName)
+		store("/aliases.json", []byte(`{"collection": {"live": "shop", "stale": "deleted", "early": "next"}}`))
+		await(t, func() error {
+			r := report(t, as("admin")...)
+			return errors.Join(finds(r, "alias-broken", "stale", "deleted"), finds(r, "alias-empty", "early", "next"),
+				finds(r, "schemaless", "next"), finds(r, "shard-single-copy", "next", "ADDREPLICA"))
+		})
+	})
+	t.Run("a replica loses a document", func(t *testing.T) {
+		state, err := admin.State(t.Context())
+		must(t, err)
+		var leader, other solrapi.Replica
+		for _, replica := range state.Collections["shop"].Shards["shard1"].Replicas {
+			if replica.Leader == "true" {
+				leader = replica
+			} else {
+				other = replica
+			}
+		}
+		// Only this replica is told of the delete, as if its leader had sent it.
+		fromLeader := url.Values{"update.distrib": {"FROMLEADER"}, "distrib.from": {leader.BaseURL + "/" + leader.Core + "/"}}
+		deletion := map[string]any{"delete": map[string]any{"id": "7", "_version_": -(time.Now().UnixMilli() << 20)}}
+		must(t, admin.With(other.BaseURL).Update(t.Context(), other.Core, fromLeader, deletion))
+		get(t, admin, "shop/update?commit=true")
+		must(t, finds(report(t, as("admin")...), "replica-count-mismatch", "shop/shard1", other.Core+" has 99", leader.Core+" has 100"))
+	})
+	t.Run("a node freezes, and then is gone", func(t *testing.T) {
+		must(t, second.process.Signal(syscall.SIGSTOP))
+		r := report(t, as("admin", "--timeout", "4s")...)
+		must(t, finds(r, "node-unresponsive", secondName, "no answer in 4s"), finds(r, "shard-down", "next/shard1"))
+		must(t, skips(r, "heap-near-limit", "no answer"), skips(r, "schemaless", "no answer"))
+		second.kill()
+		must(t, finds(report(t, as("admin")...), "node-unresponsive", secondName, "neither to helio nor"))
+		// This is what the end of its session would do.
+		must(t, zooKeeper.Delete("/live_nodes/"+secondName, -1))
+		await(t, func() error { return finds(report(t, as("admin")...), "node-down", secondName, "DELETENODE") })
+	})
+}

@@ -1,0 +1,3 @@
+<config><luceneMatchVersion>LATEST</luceneMatchVersion><schemaFactory class="ClassicIndexSchemaFactory"/><updateHandler class="solr.DirectUpdateHandler2"><updateLog/><autoCommit><maxSize>10m</maxSize></autoCommit></updateHandler><query><filterCache class="solr.CaffeineCache" size="100" maxRamMB="10" enabled="false"/><maxWarmingSearchers>9</maxWarmingSearchers></query>
+<requestHandler name="/select" class="solr.SearchHandler"/>
+<requestHandler name="/replication" class="solr.ReplicationHandler"><lst name="follower"><str name="leaderUrl">http://solr1:8983/solr/lead</str><str name="pollInterval">00:00:01</str></lst></requestHandler></config>
