@@ -50,6 +50,7 @@ $HELIO_CACHE. Exit codes: 0 fine, 1 failed or unhealthy, 2 wrong usage.`,
 	)
 	addGroup(root, "Investigate:",
 		logs.Command(),
+		investigate.CheckCommand(),
 		investigate.DiagnoseCommand(),
 		investigate.DigestCommand(),
 		investigate.TraceCommand(),

@@ -101,7 +101,9 @@ func testCloud(t *testing.T, version string) {
 	secondName := fmt.Sprintf("127.0.0.1:%d_solr", second.port)
 
 	t.Run("a healthy cluster raises no false alarm", func(t *testing.T) {
-		await(t, func() error { return findsOnly(report(t, as("admin")...), "embedded-zookeeper", "replicas-on-one-host") })
+		await(t, func() error {
+			return findsOnly(report(t, as("admin")...), "embedded-zookeeper", "replicas-on-one-host")
+		})
 		r := report(t, first.url, "--token-file", first.write(t, "token", tokenFor("admin")))
 		must(t, findsOnly(r, "embedded-zookeeper", "replicas-on-one-host"), stack.Equal("cores", r.Cores, 2))
 	})
@@ -117,7 +119,9 @@ func testCloud(t *testing.T, version string) {
 	})
 	t.Run("a password from Solr's examples", func(t *testing.T) {
 		store("/security.json", securityJSON("SolrRocks"))
-		await(t, func() error { return finds(report(t, as("admin")...), "guessable-password", "security.json", "of guest is") })
+		await(t, func() error {
+			return finds(report(t, as("admin")...), "guessable-password", "security.json", "of guest is")
+		})
 	})
 	t.Run("aliases to nothing, and to the stock configset with no documents", func(t *testing.T) {
 		get(t, admin, "admin/collections?action=CREATE&name=next&numShards=1&collection.configName=_default&createNodeSet="+secondName)

@@ -8,7 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-"os"
+	"os"
 	"path/filepath"
 	"strings"
 	"syscall"

@@ -91,7 +91,8 @@ func TestWhatWasNotReadNeverPasses(t *testing.T) {
 func TestChecksAndAdvisoriesAreComplete(t *testing.T) {
 	names := map[string]bool{}
 	for _, c := range All() {
-		if names[c.Name] || c.Title == "" || c.FiresWhen == "" || c.Why == "" || !strings.HasPrefix(c.Source, "https://solr.apache.org/guide/") {
+		citesGuide := strings.HasPrefix(c.Source, "https://solr.apache.org/guide/")
+		if names[c.Name] || c.Title == "" || c.FiresWhen == "" || c.Why == "" || !citesGuide {
 			t.Errorf("%s is there twice, or lacks a text or its source", c.Name)
 		}
 		names[c.Name] = true
@@ -229,7 +230,8 @@ func TestTheTerminalSaysWhatItLeavesOut(t *testing.T) {
 	if err := errors.Join(r.WriteText(&short, false), r.WriteText(&whole, true)); err != nil {
 		t.Fatal(err)
 	}
-	if !strings.Contains(short.String(), "and 3 more") || strings.Contains(short.String(), "core7") || !strings.Contains(whole.String(), "core7") {
+	isShortened := strings.Contains(short.String(), "and 3 more") && !strings.Contains(short.String(), "core7")
+	if !isShortened || !strings.Contains(whole.String(), "core7") {
 		t.Errorf("%s\n%s", short.String(), whole.String())
 	}
 }

@@ -43,7 +43,8 @@ func healthy() *world {
 	s := &snapshot.Snapshot{
 		Target: "https://a:8983/solr", URL: "https://a:8983/solr", Mode: snapshot.Cloud, Indexes: []*snapshot.Index{index},
 		Cluster: known(solrapi.State{
-			Collections: map[string]solrapi.Collection{"shop": {Shards: map[string]solrapi.Shard{}}}, Aliases: map[string]string{"live": "shop"},
+			Collections: map[string]solrapi.Collection{"shop": {Shards: map[string]solrapi.Shard{}}},
+			Aliases:     map[string]string{"live": "shop"},
 		}),
 		Ensemble: known(ensembleOf("leader", "follower", "follower")), OverseerQueue: known(2),
 		Security: known(snapshot.Security{
@@ -119,7 +120,9 @@ func (w *world) setState(replica, state string) {
 	w.replica(replica, func(r *solrapi.Replica) { r.State = state })
 }
 
-func (w *world) setType(replica, kind string) { w.replica(replica, func(r *solrapi.Replica) { r.Type = kind }) }
+func (w *world) setType(replica, kind string) {
+	w.replica(replica, func(r *solrapi.Replica) { r.Type = kind })
+}
 
 func (w *world) setOptions(options ...string) { w.system.Options = options }
 
@@ -137,7 +140,9 @@ func (w *world) follow() *snapshot.Follower {
 	w.node.Metrics.Value.Cores["shop"] = w.metrics
 	w.core.Name, w.core.Shard = "shop", ""
 	yesterday := now.Add(-24 * time.Hour)
-	w.core.Follower.Value = &snapshot.Follower{Leader: "http://lead/solr/shop", Poll: time.Minute, Commit: yesterday, LeaderCommit: yesterday}
+	w.core.Follower.Value = &snapshot.Follower{
+		Leader: "http://lead/solr/shop", Poll: time.Minute, Commit: yesterday, LeaderCommit: yesterday,
+	}
 	return w.core.Follower.Value
 }
 

@@ -19,7 +19,9 @@ type story struct {
 	change func(w *world)
 }
 
-func fires(severity Severity, says string, change func(w *world)) story { return story{severity, says, change} }
+func fires(severity Severity, says string, change func(w *world)) story {
+	return story{severity, says, change}
+}
 
 func passes(change func(w *world)) story { return story{change: change} }
 
@@ -92,7 +94,9 @@ var stories = map[string][]story{
 	"replica-down": {
 		fires(Warning, "DELETEREPLICA&collection=shop&shard=shard1&replica=r2", func(w *world) { w.setState("r2", "recovery_failed") }),
 		fires(Warning, "latest updates", func(w *world) { w.node.Down = true }),
-		fires(Warning, "failed to load", func(w *world) { w.node.Cores.Value = snapshot.Cores{Failures: map[string]string{w.core.Name: "x"}} }),
+		fires(Warning, "failed to load", func(w *world) {
+			w.node.Cores.Value = snapshot.Cores{Failures: map[string]string{w.core.Name: "x"}}
+		}),
 		passes(func(w *world) { w.setState("r2", "recovering") }),
 		passes(func(w *world) { w.node.Cores.Value.Failures[w.core.Name] = "only its reload" }),
 	},
@@ -102,7 +106,11 @@ var stories = map[string][]story{
 	},
 	"replica-count-mismatch": {
 		fires(Critical, "999,999 documents", func(w *world) { w.otherCore().Docs-- }),
-		fires(Critical, "type=PULL", func(w *world) { w.setType("r2", "PULL"); w.otherCore().Docs--; w.core.LastCommit = now.Add(-time.Hour) }),
+		fires(Critical, "type=PULL", func(w *world) {
+			w.setType("r2", "PULL")
+			w.otherCore().Docs--
+			w.core.LastCommit = now.Add(-time.Hour)
+		}),
 		passes(func(w *world) { w.setState("r2", "recovering"); w.otherCore().Docs = 0 }),
 		skips("being updated", func(w *world) { w.otherCore().Docs--; w.core.Steady = false }),
 		skips("being updated", func(w *world) { w.setType("r2", "TLOG"); w.otherCore().Docs-- }),
@@ -178,7 +186,10 @@ var stories = map[string][]story{
 		}),
 		passes(func(w *world) { w.dropLogin(); w.setOptions() }),
 		passes(func(w *world) { w.dropLogin(); w.setOptions("-Dsolr.jetty.host=0.0.0.0", "-Dsolr.jetty.host=[::1]") }),
-		passes(func(w *world) { w.dropLogin(); w.setOptions("-Dsolr.jetty.host=0.0.0.0", "-Dsolr.jetty.ssl.needClientAuth=true") }),
+		passes(func(w *world) {
+			w.dropLogin()
+			w.setOptions("-Dsolr.jetty.host=0.0.0.0", "-Dsolr.jetty.ssl.needClientAuth=true")
+		}),
 	},
 	"anonymous-allowed": {
 		fires(Critical, "set to false", func(w *world) { w.security.Logins[0].BlockUnknown, w.security.Permissions = new(false), nil }),
@@ -255,7 +266,9 @@ var stories = map[string][]story{
 	"commits-too-often": {
 		fires(Warning, "every 100 ms", func(w *world) { w.config.SoftCommit.MaxTime = 100 * time.Millisecond }),
 		fires(Warning, "every 1 document", func(w *world) { w.config.SoftCommit.MaxDocs = 1 }),
-		passes(func(w *world) { w.config.HardCommit.MaxTime, w.config.SoftCommit.MaxTime = time.Millisecond, time.Second }),
+		passes(func(w *world) {
+			w.config.HardCommit.MaxTime, w.config.SoftCommit.MaxTime = time.Millisecond, time.Second
+		}),
 	},
 	"slow-warmup": {
 		fires(Warning, "<maxTime>41000<", func(w *world) { w.metrics.Warmups, w.metrics.MeanWarmup = 5, 20*time.Second }),
@@ -373,12 +386,16 @@ var stories = map[string][]story{
 		passes(func(*world) {}),
 	},
 	"deprecated-field-type": {
-		fires(Info, "`solr.TrieIntField` to `solr.IntPointField`", func(w *world) { w.addField("n", "org.apache.solr.schema.TrieIntField") }),
+		fires(Info, "`solr.TrieIntField` to `solr.IntPointField`", func(w *world) {
+			w.addField("n", "org.apache.solr.schema.TrieIntField")
+		}),
 		passes(func(w *world) { w.schema.FieldTypes[1].Class = "solr.TrieIntField" }),
 	},
 	"copy-everything": {
 		fires(Warning, "into _text_", func(w *world) { w.schema.CopyFields = []snapshot.CopyField{{Source: "*", Dest: "_text_"}} }),
-		passes(func(w *world) { w.schema.CopyFields = []snapshot.CopyField{{Source: "*_t", Dest: "all"}, {Source: "*", Dest: "*_str"}} }),
+		passes(func(w *world) {
+			w.schema.CopyFields = []snapshot.CopyField{{Source: "*_t", Dest: "all"}, {Source: "*", Dest: "*_str"}}
+		}),
 	},
 	"sort-without-docvalues": {
 		fires(Warning, "in 7 log lines", func(w *world) { w.schema.Version = 1.6; w.use(snapshot.Sort, "brand") }),
@@ -395,7 +412,11 @@ var stories = map[string][]story{
 		passes(func(w *world) { w.declare("x", `{"indexed":false}`); w.use(snapshot.Sort, "x") }),
 	},
 	"unused-indexed-field": {
-		fires(Info, "names sku.", func(w *world) { w.declare("sku", "{}"); w.declare("_root_", "{}"); w.declare("x", `{"indexed":false}`) }),
+		fires(Info, "names sku.", func(w *world) {
+			w.declare("sku", "{}")
+			w.declare("_root_", "{}")
+			w.declare("x", `{"indexed":false}`)
+		}),
 		passes(func(w *world) { w.declare("sku", "{}"); w.config.Words["sku"] = true }),
 		skips("under 1,000", func(w *world) { w.declare("sku", "{}"); w.usage.Queries = 999 }),
 		skips("JSON body", func(w *world) { w.declare("sku", "{}"); w.usage.Hidden = true }),

@@ -1,2 +1,2 @@
-// Package investigate has the commands that explain an incident: diagnose, digest and trace.
+// Package investigate has the commands that find and explain trouble: check, diagnose, digest and trace.
 package investigate

@@ -51,7 +51,7 @@ func configOfFile(root *element, changes overlay) (Config, error) {
 		HardCommit: commit("autoCommit"), SoftCommit: commit("autoSoftCommit"),
 		OpenSearcher: s.flag(text("updateHandler", "autoCommit", "openSearcher"), true),
 		UpdateLog:    root.find("updateHandler", "updateLog").isEnabled(),
-		Words: map[string]bool{},
+		Words:        map[string]bool{},
 	}
 	config.addFileOnlySettings(root)
 	cache := root.find("query", "filterCache")

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -74,7 +75,8 @@ func TestFaultsAreToldFromWhatCannotBeKnown(t *testing.T) {
 		{smallSchema, smallSchema, "must be a <config>", "mistake"},
 		{strings.Replace(commits, "15000", "15s", 1), smallSchema, `"15s"`, "mistake"},
 		{commits, strings.Replace(smallSchema, `type="s"`, `type="t"`, 1), `the type "t"`, ""},
-		{commits, `<schema><uniqueKey>id</uniqueKey><copyField source="*" dest="all"/></schema>`, "not a declared field a copyField names all", ""},
+		{commits, `<schema><uniqueKey>id</uniqueKey></schema>`, "not a declared field", ""},
+		{commits, `<schema><copyField source="*" dest="all"/></schema>`, "a copyField names all", ""},
 		{`<config><schemaFactory class="ClassicIndexSchemaFactory"/></config>`, smallSchema, "look for schema.xml", ""},
 		{strings.Replace(commits, ":15000", "", 1), smallSchema, "", "--property every=VALUE"},
 		{`<!DOCTYPE config [<!ENTITY a SYSTEM "a.xml">]><config>&a;</config>`, smallSchema, "", "entities"},

@@ -44,7 +44,8 @@ func TestSolr8(t *testing.T) {
 	node := s.Nodes[0]
 	system, core, config := node.System.Value, node.Cores.Value.Loaded[0], s.Indexes[1].Config.Value
 	metrics, follower := node.Metrics.Value.Cores["fol"], core.Follower.Value
-	got := fmt.Sprintln(s.Mode, system.Version, system.HeapMax, system.MaxOpenFiles, core.Name, core.Docs, metrics.Searchers, metrics.Warmups,
+	got := fmt.Sprintln(s.Mode, system.Version, system.HeapMax, system.MaxOpenFiles, core.Name, core.Docs,
+		metrics.Searchers, metrics.Warmups,
 		config.UpdateLog, config.MaxWarmingSearchers, config.CommitsBySize, follower.Leader, follower.Poll, follower.IsBehind(),
 		follower.LeaderCommit.UnixMilli(), s.Indexes[1].Schema.Value.CopyFields, s.Security)
 	const want = "standalone 8.11.4 536870912 20000 fol 1 3 2 true {9 <nil>} {true <nil>} http://solr1:8983/solr/lead 1s false " +
@@ -88,7 +89,7 @@ func cloud(t *testing.T, farIsAlive bool, coreOnNear string) (address, far strin
 	closed.Close()
 	near, far := hostPortOf(closed.URL)+"_near", hostPortOf(closed.URL)+"_solr"
 	system := map[string]any{"mode": "solrcloud", "node": near, "lucene": map[string]string{"solr-spec-version": "9.10.1"}}
-	replicas := map[string]any{"r1": map[string]string{"core": "c1", "node_name": near}, "r2": map[string]string{"core": "c2", "node_name": far}}
+	replicas := map[string]map[string]string{"r1": {"core": "c1", "node_name": near}, "r2": {"core": "c2", "node_name": far}}
 	shop := map[string]any{"shards": map[string]any{"s": map[string]any{"replicas": replicas}}}
 	core := map[string]any{"cloud": map[string]string{"collection": "shop", "shard": "s"}, "index": map[string]int{"numDocs": 1}}
 	return serve(t, func(w http.ResponseWriter, r *http.Request) {

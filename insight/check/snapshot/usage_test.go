@@ -12,15 +12,15 @@ import (
 
 func TestFieldUses(t *testing.T) {
 	for params, want := range map[string]string{
-		`sort=score desc, price ASC,sum(a,b) desc`:                         "sort:price",
+		`sort=score desc, price ASC,sum(a,b) desc`:                           "sort:price",
 		`q=title:"a:b" -tag.en:x&fq={!tag=t}day:[2026-01-01T10:00:00Z TO *]`: "filter:day filter:tag.en filter:title",
-		`fq={!terms f=sku}a:b,c&fq={!collapse field=group}`:                "facet:group filter:sku",
-		`fq={!join fromIndex=other from=a to=b}c:1`:                        "",
-		`q=note: hello&defType=dismax`:                                     "",
-		`q=http://example.org/a`:                                           "",
-		`facet.field={!ex=t}brand&facet.pivot=a,b&group.field=c`:           "facet:a facet:b facet:brand facet:c",
-		`facet.field=brand&facet=false`:                                    "",
-		`facet.field=a&facet.field=b&f.a.facet.method=enum`:                "facet:b",
+		`fq={!terms f=sku}a:b,c&fq={!collapse field=group}`:                  "facet:group filter:sku",
+		`fq={!join fromIndex=other from=a to=b}c:1`:                          "",
+		`q=note: hello&defType=dismax`:                                       "",
+		`q=http://example.org/a`:                                             "",
+		`facet.field={!ex=t}brand&facet.pivot=a,b&group.field=c`:             "facet:a facet:b facet:brand facet:c",
+		`facet.field=brand&facet=false`:                                      "",
+		`facet.field=a&facet.field=b&f.a.facet.method=enum`:                  "facet:b",
 		`json.facet={a:{type:terms,field:x},b:{"field":"y","type":"range"}}`: "facet:x",
 	} {
 		var pairs, got []string

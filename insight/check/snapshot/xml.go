@@ -46,7 +46,7 @@ type xmlFiles struct {
 	properties map[string]string
 	// hasHiddenProperties is true if there can be others, so that a reference's default may not be what counts.
 	hasHiddenProperties bool
-	includes   int
+	includes            int
 }
 
 func (f *xmlFiles) parse(name string) (*element, error) {
