@@ -6,8 +6,11 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/pem"
 	"errors"
 	"fmt"
+	"net/http/httptest"
+	"net/http/httputil"
 	"net/url"
 	"os"
 	"strings"
@@ -106,6 +109,16 @@ func testCloud(t *testing.T, version string) {
 		})
 		r := report(t, first.url, "--token-file", first.write(t, "token", tokenFor("admin")))
 		must(t, findsOnly(r, "embedded-zookeeper", "replicas-on-one-host"), stack.Equal("cores", r.Cores, 2))
+	})
+	t.Run("behind a proxy, a node that is out of reach is read through the first", func(t *testing.T) {
+		// The proxy has TLS and the nodes have none, so helio must not send them the login.
+		behind := &url.URL{Scheme: "http", Host: fmt.Sprint("127.0.0.1:", first.port)}
+		proxy := httptest.NewTLSServer(httputil.NewSingleHostReverseProxy(behind))
+		defer proxy.Close()
+		authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: proxy.Certificate().Raw})
+		r := report(t, append([]string{proxy.URL}, as("admin", "--ca-file", first.write(t, "ca.pem", string(authority)))[1:]...)...)
+		must(t, stack.Equal("findings", checksIn(r), "embedded-zookeeper replicas-on-one-host"), skips(r, "core-failed", "no TLS"))
+		must(t, stack.Contains(strings.Join(r.Passed, " "), "node-unresponsive", "no-exit-on-oom", "mixed-versions"))
 	})
 	t.Run("what a user may not read is not checked", func(t *testing.T) {
 		r := report(t, as("monitor")...)
