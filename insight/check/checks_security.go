@@ -51,6 +51,10 @@ var noLogin = Check{
 		if !n.isExposed() || n.Authentication != "" || n.in.Security.Value.Logins != nil || needsCertificate == "true" {
 			return fine
 		}
+		// An older Solr may not name its plug-ins among its system information.
+		if n.in.Security.Err != nil && n.Version.Before(snapshot.Version{Major: 8, Minor: 11}) {
+			return unread(n.in.Security.Err)
+		}
 		where := n.listensOn()
 		if where == "" || where == "0.0.0.0" {
 			where = "every address of its host"

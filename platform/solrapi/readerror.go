@@ -125,6 +125,8 @@ func (r *Reader) explainStatus(response *http.Response, body []byte, resource Re
 	switch {
 	case status == http.StatusUnauthorized:
 		return r.failure(NotLoggedIn, r.explainLogin(response))
+	case status == http.StatusForbidden && !r.SendsLogin() && r.credentials.Certificate == nil:
+		return r.failure(Forbidden, "it forbids this request (403); give a login, or check SOLR_IP_ALLOWLIST and the rules of any proxy")
 	case status == http.StatusForbidden:
 		const message = "it forbids %s to read this (403); give that user's role the permission %s in security.json"
 		return r.failure(Forbidden, fmt.Sprintf(message, r.user(), resource.Permission))
@@ -155,7 +157,7 @@ func (r *Reader) user() string {
 	case r.credentials.Username != "":
 		return "the user " + r.credentials.Username
 	}
-	return "this client"
+	return "the certificate's user"
 }
 
 func (r *Reader) explainLogin(response *http.Response) string {

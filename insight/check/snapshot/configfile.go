@@ -87,13 +87,14 @@ func (c *Config) addFileOnlySettings(root *element) {
 	c.CommitsBySize = factOf(isSet, size.failure)
 }
 
-// schemaFiles are the names under which Solr looks for the schema, in order.
-func schemaFiles(root *element) []string {
+// schemaFiles are the names under which Solr looks for the schema, in order. A core can have its own name for schema.xml.
+func schemaFiles(root *element, properties map[string]string) []string {
+	classic := cmp.Or(properties["schema"], "schema.xml")
 	factory := root.find("schemaFactory")
 	if strings.HasSuffix(factory.attribute("class"), "ClassicIndexSchemaFactory") {
-		return []string{"schema.xml"}
+		return []string{classic}
 	}
-	names := []string{"managed-schema.xml", "managed-schema", "schema.xml"}
+	names := []string{"managed-schema.xml", "managed-schema", classic}
 	for _, setting := range factory.all("str") {
 		if setting.attribute("name") == "managedSchemaResourceName" {
 			names = slices.Insert(names, 0, setting.text)

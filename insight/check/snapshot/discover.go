@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -53,18 +54,17 @@ func nodeAddresses(state solrapi.State, first string, expected []string) map[str
 			addresses[name] = scheme + "://" + addressInName(name)
 		}
 	}
-	// One address alone can be a proxy's. Several are nodes, which the cluster may know by other names, so they count
-	// only if the cluster has fewer.
-	if len(expected) < 2 || len(addresses) >= len(expected) {
+	withExpected := map[string]string{}
+	for _, address := range expected {
+		withExpected[hostPortOf(address)+"_solr"] = address
+	}
+	count := len(withExpected)
+	maps.Copy(withExpected, addresses)
+	// If the cluster has a node that is not expected, it may know the others by other names too, or the address is a proxy's.
+	if len(withExpected) > count || len(addresses) == 0 {
 		return addresses
 	}
-	for _, address := range expected {
-		name := hostPortOf(address) + "_solr"
-		if addresses[name] == "" {
-			addresses[name] = address
-		}
-	}
-	return addresses
+	return withExpected
 }
 
 // addressInName turns solr1:8983_solr into solr1:8983/solr. A host's name can have underscores too.

@@ -84,7 +84,7 @@ func readConfigSet(folder fs.FS, dir, name string, systemProperties map[string]s
 	index.Config.Err = index.noteFault(index.Config.Err)
 	warming := &index.Config.Value.MaxWarmingSearchers
 	warming.Err = index.noteFault(warming.Err)
-	index.Schema = factOf(files.readSchema(schemaFiles(root)))
+	index.Schema = factOf(files.readSchema(schemaFiles(root, files.properties)))
 	index.Schema.Err = index.noteFault(index.Schema.Err)
 	index.Faults = append(index.Faults, index.Schema.Value.faults()...)
 	paramSets, err := files.read("params.json")

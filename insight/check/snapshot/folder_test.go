@@ -93,6 +93,13 @@ func TestFaultsAreToldFromWhatCannotBeKnown(t *testing.T) {
 	}
 }
 
+func TestACoreCanNameItsSchema(t *testing.T) {
+	index := folderOf(t, nil, "conf/solrconfig.xml", commits, "conf/own.xml", smallSchema, "core.properties", "schema=own.xml").Indexes[0]
+	if index.Faults != nil || len(index.Schema.Value.Fields) != 1 {
+		t.Errorf("%+v", index)
+	}
+}
+
 func TestFieldsTakeTheirDefaults(t *testing.T) {
 	const schema = `<schema version="%s"><types><fieldType name="s" class="solr.StrField"/><fieldType name="t" class="solr.TextField"/>
 		<fieldType name="off" class="solr.StrField" indexed="false" docValues="false"/></types>

@@ -29,8 +29,9 @@ type reader struct {
 	first Fact[systemReply]
 }
 
-// FromSolr reads a standalone Solr, or the whole of a SolrCloud, through the first of some addresses that answers. If there
-// are several, each is taken for a node that should be live. It fails only if nothing can be read.
+// FromSolr reads a standalone Solr, or the whole of a SolrCloud, through the first of some addresses that answers. Each is
+// taken for a node that should be live, if the cluster calls its nodes by those addresses.
+// It fails only if nothing can be read.
 func FromSolr(ctx context.Context, solr *solrapi.Reader, addresses ...string) (*Snapshot, error) {
 	r := &reader{solr: solr, snapshot: new(Snapshot)}
 	if err := r.connect(ctx, addresses); err != nil {

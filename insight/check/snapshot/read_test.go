@@ -142,12 +142,15 @@ func TestTheLoginGoesOnlyWhereTheUserMeant(t *testing.T) {
 }
 
 func TestNodeAddresses(t *testing.T) {
-	state := solrapi.State{LiveNodes: []string{"solr_1:8983_solr", "[::1]:80_search%2Fsolr"}}
-	got := nodeAddresses(state, "https://proxy/solr", []string{"http://solr_1:8983/solr", "http://b:1/solr", "http://c:1/solr"})
-	const want = "map[[::1]:80_search%2Fsolr:https://[::1]:80/search/solr b:1_solr:http://b:1/solr c:1_solr:http://c:1/solr " +
-		"solr_1:8983_solr:https://solr_1:8983/solr]"
-	if fmt.Sprint(got) != want {
-		t.Error(got)
+	expected := []string{"http://solr_1:8983/solr", "http://b:1/solr"}
+	for live, want := range map[string]string{
+		"solr_1:8983_solr":       "map[b:1_solr:http://b:1/solr solr_1:8983_solr:https://solr_1:8983/solr]",
+		"[::1]:80_search%2Fsolr": "map[[::1]:80_search%2Fsolr:https://[::1]:80/search/solr]",
+	} {
+		got := nodeAddresses(solrapi.State{LiveNodes: []string{live}}, "https://proxy/solr", expected)
+		if fmt.Sprint(got) != want {
+			t.Errorf("with %s live: %v", live, got)
+		}
 	}
 }
 
