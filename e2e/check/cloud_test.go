@@ -145,6 +145,11 @@ func testCloud(t *testing.T, version string) {
 				finds(r, "schemaless", "next"), finds(r, "shard-single-copy", "next", "ADDREPLICA"))
 		})
 	})
+	t.Run("the advice for a schemaless collection works", func(t *testing.T) {
+		change := solrapi.Request{Path: "next/config", Body: []byte(`{"set-user-property":{"update.autoCreateFields":"false"}}`)}
+		must(t, finds(report(t, as("admin")...), "schemaless", "next", string(change.Body)), admin.Do(t.Context(), change, nil))
+		await(t, func() error { return stack.Contains(strings.Join(report(t, as("admin")...).Passed, " "), "schemaless") })
+	})
 	t.Run("a replica loses a document", func(t *testing.T) {
 		state, err := admin.State(t.Context())
 		must(t, err)

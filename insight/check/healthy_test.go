@@ -116,8 +116,9 @@ func (w *world) replica(name string, change func(*solrapi.Replica)) {
 	replicas[name] = r
 }
 
-func (w *world) setState(replica, state string) {
-	w.replica(replica, func(r *solrapi.Replica) { r.State = state })
+// setState changes the replica that does not lead.
+func (w *world) setState(state string) {
+	w.replica("r2", func(r *solrapi.Replica) { r.State = state })
 }
 
 func (w *world) setType(replica, kind string) {

@@ -92,17 +92,17 @@ var stories = map[string][]story{
 		passes(func(w *world) { w.Nodes[1].Down = true }),
 	},
 	"replica-down": {
-		fires(Warning, "DELETEREPLICA&collection=shop&shard=shard1&replica=r2", func(w *world) { w.setState("r2", "recovery_failed") }),
+		fires(Warning, "DELETEREPLICA&collection=shop&shard=shard1&replica=r2", func(w *world) { w.setState("recovery_failed") }),
 		fires(Warning, "latest updates", func(w *world) { w.node.Down = true }),
 		fires(Warning, "failed to load", func(w *world) {
 			w.node.Cores.Value = snapshot.Cores{Failures: map[string]string{w.core.Name: "x"}}
 		}),
-		passes(func(w *world) { w.setState("r2", "recovering") }),
+		passes(func(w *world) { w.setState("recovering") }),
 		passes(func(w *world) { w.node.Cores.Value.Failures[w.core.Name] = "only its reload" }),
 	},
 	"replica-recovering": {
-		fires(Warning, "on b:8983_solr", func(w *world) { w.setState("r2", "recovering") }),
-		passes(func(w *world) { w.setState("r2", "recovering"); w.Nodes[1].Down = true }),
+		fires(Warning, "on b:8983_solr", func(w *world) { w.setState("recovering") }),
+		passes(func(w *world) { w.setState("recovering"); w.Nodes[1].Down = true }),
 	},
 	"replica-count-mismatch": {
 		fires(Critical, "999,999 documents", func(w *world) { w.otherCore().Docs-- }),
@@ -111,7 +111,7 @@ var stories = map[string][]story{
 			w.otherCore().Docs--
 			w.core.LastCommit = now.Add(-time.Hour)
 		}),
-		passes(func(w *world) { w.setState("r2", "recovering"); w.otherCore().Docs = 0 }),
+		passes(func(w *world) { w.setState("recovering"); w.otherCore().Docs = 0 }),
 		skips("being updated", func(w *world) { w.otherCore().Docs--; w.core.Steady = false }),
 		skips("being updated", func(w *world) { w.setType("r2", "TLOG"); w.otherCore().Docs-- }),
 	},
