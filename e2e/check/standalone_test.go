@@ -91,6 +91,22 @@ func TestALeaderAndItsFollower(t *testing.T) {
 		r := report(t, ofFollower...)
 		must(t, finds(r, "filter-cache-churn", "shop"), finds(r, "cache-never-hits", "shop", "filterCache"))
 	})
+	t.Run("caches warm for longer than the time between commits", func(t *testing.T) {
+		for node, client := range map[*solr]*solrapi.Client{leader: plain, follower: secure} {
+			node.addCore(t, "warm")
+			createCore(t, node, client, "warm", "soft.commit=1", "autowarm=500")
+			index(t, client, "warm", 2000)
+			var filters strings.Builder
+			for i := range 100 {
+				fmt.Fprintf(&filters, "&fq={!frange+u=%d}sqrt(price)", 1000+i)
+			}
+			get(t, client, "warm/select?q=*:*"+filters.String())
+			await(t, func() error {
+				index(t, client, "warm", 1)
+				return finds(report(t, append([]string{node.url}, tlsFlags...)...), "slow-warmup", "warm", "opens every 1 ms")
+			})
+		}
+	})
 	t.Run("a core that cannot load", func(t *testing.T) {
 		leader.write(t, "home/eager/conf/schema.xml", `<schema name="s" version="1.6"><field name="id" type="nosuchtype"/></schema>`)
 		err := plain.Do(t.Context(), solrapi.Request{Path: "admin/cores", Params: url.Values{"action": {"RELOAD"}, "core": {"eager"}}}, nil)

@@ -135,7 +135,7 @@ var commitsTooOften = Check{
 
 var slowWarmup = Check{
 	Name: "slow-warmup", Severity: Warning, Title: "Warming takes longer than the time between commits",
-	FiresWhen: "The mean of at least five warm-ups is longer than the interval of the commits that open searchers",
+	FiresWhen: "The caches' mean warm-up, over five or more, is longer than the interval of the commits that open searchers",
 	Why:       "The next searcher is due before this one is ready, so the core warms without pause and commits wait.",
 	Source:    cachesPage + "cache-parameters",
 	judge: eachCoreMetrics(func(c core, metrics *snapshot.CoreMetrics) verdict {

@@ -14,7 +14,7 @@
     </autoSoftCommit>
   </updateHandler>
   <query>
-    <filterCache size="512" autowarmCount="0"/>
+    <filterCache size="512" autowarmCount="${autowarm:0}"/>
     <maxWarmingSearchers>2</maxWarmingSearchers>
   </query>
   <requestHandler name="/select" class="solr.SearchHandler">
