@@ -50,13 +50,7 @@ func percent(part, whole int64) string { return render.Percent(share(part, whole
 // maxNamed is how many things a sentence names.
 const maxNamed = 12
 
-// listed joins names, and says how many it has left out.
-func listed(names []string) string {
-	if len(names) > maxNamed {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNamed], ", "), len(names)-maxNamed)
-	}
-	return strings.Join(names, ", ")
-}
+func listed(names []string) string { return render.List(names, maxNamed) }
 
 // call is a command that calls Solr's API, with parameters that are given as names and values in turn. It is safe to paste
 // into a shell, whatever names Solr has reported.

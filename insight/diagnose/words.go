@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -32,12 +31,7 @@ func rounded(value float64) int64 { return int64(value + 0.5) }
 // maxListed is how many nodes or shards a finding names.
 const maxListed = 6
 
-func shortList(names []string) string {
-	if len(names) > maxListed {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxListed], ", "), len(names)-maxListed)
-	}
-	return strings.Join(names, ", ")
-}
+func shortList(names []string) string { return render.List(names, maxListed) }
 
 func joinNonEmpty(separator string, texts ...string) string {
 	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), separator)

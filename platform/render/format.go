@@ -20,6 +20,14 @@ func Counted(count int, noun string) string {
 	return fmt.Sprint(count, " ", noun, "s")
 }
 
+// List joins at most limit names, and says how many it has left out.
+func List(names []string, limit int) string {
+	if len(names) > limit {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit)
+	}
+	return strings.Join(names, ", ")
+}
+
 // Figure writes a measured number with three significant digits, or from 100 up as a whole number.
 func Figure(value float64) string {
 	size := math.Abs(value)
