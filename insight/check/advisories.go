@@ -10,21 +10,22 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"helioscope/insight/check/snapshot"
+	"helioscope/platform/solrapi"
 )
 
 //go:embed releases.yaml
 var releasesFile []byte
 
 type releaseTable struct {
-	AsOf           string           `yaml:"as_of"`
-	MaintainedFrom snapshot.Version `yaml:"maintained_from"`
+	AsOf           string          `yaml:"as_of"`
+	MaintainedFrom solrapi.Version `yaml:"maintained_from"`
 	Advisories     []advisory
 }
 
 type advisory struct {
 	ID, Rating, Allows, Workaround string
 	// Affected has pairs: the first version with the flaw, and the first without it.
-	Affected [][2]snapshot.Version
+	Affected [][2]solrapi.Version
 	OnlyWith []string `yaml:"only_with"`
 }
 
@@ -107,7 +108,7 @@ func isWider(security snapshot.Security, lesser, greater string) bool {
 }
 
 func (a advisory) judge(n node) verdict {
-	hasVersion := func(span [2]snapshot.Version) bool { return !n.Version.Before(span[0]) && n.Version.Before(span[1]) }
+	hasVersion := func(span [2]solrapi.Version) bool { return !n.Version.Before(span[0]) && n.Version.Before(span[1]) }
 	at := slices.IndexFunc(a.Affected, hasVersion)
 	if at < 0 {
 		return fine
@@ -138,7 +139,7 @@ var securityAdvisory = Check{
 				report(n.Name, unread(n.System.Err))
 				continue
 			}
-			if n.System.Value.Version.Before(snapshot.Version{Major: 8, Minor: 11}) {
+			if n.System.Value.Version.Before(solrapi.Version{Major: 8, Minor: 11}) {
 				report(n.Name, unread(snapshot.Unavailable("helio's table lacks the advisories that were fixed before Solr 8.11")))
 			}
 			// The subject is the advisory, so that one can be ignored. Nodes that are alike give one finding.

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"helioscope/insight/check/snapshot"
+	"helioscope/platform/solrapi"
 )
 
 var update = flag.Bool("update", false, "rewrite the table of checks in docs/checking.md")
@@ -101,7 +102,7 @@ func TestChecksAndAdvisoriesAreComplete(t *testing.T) {
 		t.Error(err)
 	}
 	for _, a := range releases().Advisories {
-		isBackwards := slices.ContainsFunc(a.Affected, func(span [2]snapshot.Version) bool { return !span[0].Before(span[1]) })
+		isBackwards := slices.ContainsFunc(a.Affected, func(span [2]solrapi.Version) bool { return !span[0].Before(span[1]) })
 		isUnknown := slices.ContainsFunc(a.OnlyWith, func(name string) bool { return conditions[name] == nil })
 		if a.Affected == nil || a.Allows == "" || a.Rating == "" || isBackwards || isUnknown {
 			t.Errorf("%+v is incomplete", a)

@@ -7,6 +7,7 @@ import (
 
 	"helioscope/insight/check/snapshot"
 	"helioscope/platform/render"
+	"helioscope/platform/solrapi"
 )
 
 const quorumSection = ensemblePage + "how-many-zookeeper-nodes"
@@ -223,7 +224,7 @@ var mixedVersions = Check{
 	Source:    upgradingPage + "upgrade-process",
 	judge: inCloud(func(s *snapshot.Snapshot, report reporter) {
 		nodes := map[string][]string{}
-		var newest snapshot.Version
+		var newest solrapi.Version
 		for _, n := range s.Nodes {
 			if n.System.Err != nil {
 				report(n.Name, unread(n.System.Err))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"helioscope/insight/check/snapshot"
+	"helioscope/platform/solrapi"
 )
 
 // listensOn is the address to which the node is bound, and "" for all of its host's.
@@ -52,7 +53,7 @@ var noLogin = Check{
 			return fine
 		}
 		// An older Solr may not name its plug-ins among its system information.
-		if n.in.Security.Err != nil && n.Version.Before(snapshot.Version{Major: 8, Minor: 11}) {
+		if n.in.Security.Err != nil && n.Version.Before(solrapi.Version{Major: 8, Minor: 11}) {
 			return unread(n.in.Security.Err)
 		}
 		where := n.listensOn()
@@ -71,7 +72,7 @@ var noLogin = Check{
 }
 
 // oldestVersion is the oldest among the nodes that were read.
-func oldestVersion(s *snapshot.Snapshot) (oldest snapshot.Version, isKnown bool) {
+func oldestVersion(s *snapshot.Snapshot) (oldest solrapi.Version, isKnown bool) {
 	for _, n := range s.Nodes {
 		if n.System.Err == nil && (!isKnown || n.System.Value.Version.Before(oldest)) {
 			oldest, isKnown = n.System.Value.Version, true
@@ -82,10 +83,10 @@ func oldestVersion(s *snapshot.Snapshot) (oldest snapshot.Version, isKnown bool)
 
 // blocksByDefault tells whether a plug-in refuses anonymous requests when security.json does not say. Whatever its guide
 // says, the JWT plug-in does so only from 9.11 and 10.1.
-func blocksByDefault(class string, version snapshot.Version) bool {
+func blocksByDefault(class string, version solrapi.Version) bool {
 	switch {
 	case strings.HasSuffix(class, "JWTAuthPlugin"):
-		return version.Major == 9 && version.Minor >= 11 || !version.Before(snapshot.Version{Major: 10, Minor: 1})
+		return version.Major == 9 && version.Minor >= 11 || !version.Before(solrapi.Version{Major: 10, Minor: 1})
 	case strings.HasSuffix(class, "BasicAuthPlugin"):
 		return version.Major >= 9
 	}

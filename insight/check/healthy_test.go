@@ -77,7 +77,7 @@ func (w *world) addNode(name string) *snapshot.Node {
 	n := &snapshot.Node{
 		Name: name, URL: "https://" + snapshot.HostOf(name) + ":8983/solr",
 		System: known(snapshot.System{
-			Version: snapshot.ParseVersion("9.10.1"), OS: "Linux", Now: now, HeapMax: 8 * gibibyte, HeapUsed: 8 * gibibyte,
+			Version: solrapi.ParseVersion("9.10.1"), OS: "Linux", Now: now, HeapMax: 8 * gibibyte, HeapUsed: 8 * gibibyte,
 			Memory: 32 * gibibyte, OpenFiles: 500, MaxOpenFiles: 65000,
 			Options:        []string{"-XX:+CrashOnOutOfMemoryError", "-Xlog:gc*:file=gc.log", "-Dsolr.jetty.host=0.0.0.0"},
 			Authentication: "BasicAuthPlugin", Authorization: "RuleBasedAuthorizationPlugin",
@@ -129,7 +129,7 @@ func (w *world) setOptions(options ...string) { w.system.Options = options }
 
 func (w *world) setVersion(version string) {
 	for _, n := range w.Nodes {
-		n.System.Value.Version = snapshot.ParseVersion(version)
+		n.System.Value.Version = solrapi.ParseVersion(version)
 	}
 }
 

@@ -377,7 +377,7 @@ var stories = map[string][]story{
 		passes(func(w *world) { w.core.MaxDoc = 1_500_000_000 }),
 	},
 	"mixed-versions": {
-		fires(Warning, "nodes to 9.10.1", func(w *world) { w.system.Version = snapshot.ParseVersion("9.9.0") }),
+		fires(Warning, "nodes to 9.10.1", func(w *world) { w.system.Version = solrapi.ParseVersion("9.9.0") }),
 		passes(func(w *world) { w.setVersion("9.9.0") }),
 	},
 

@@ -4,6 +4,7 @@ import (
 	jmxexporter "helioscope/agents/jmx_exporter"
 	"helioscope/platform/cluster"
 	"helioscope/platform/monitored"
+	"helioscope/platform/solrapi"
 )
 
 // metricsPort is scraped on any member that has it, as a job with the name of its service.
@@ -23,7 +24,7 @@ func Monitored(c *cluster.Cluster) monitored.Cluster {
 func monitoredSolr(c *cluster.Cluster) *monitored.Solr {
 	solr := &monitored.Solr{
 		Version: c.SolrVersion, Ensemble: c.ZooKeeper, Access: MonitorAccess(c),
-		OwnMetrics: parseVersion(c.SolrVersion).major >= 10, Relayed: c.Needs(cluster.Authentication),
+		OwnMetrics: solrapi.ParseVersion(c.SolrVersion).Major >= 10, Relayed: c.Needs(cluster.Authentication),
 	}
 	for _, node := range c.MembersOf("solr") {
 		server := monitored.Server{Name: NodeName(node), Host: node.Host, Address: node.HostPort("http")}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"helioscope/platform/cluster"
+	"helioscope/platform/solrapi"
 )
 
 // The oldest minor versions of Solr 9 that helio can work with.
@@ -15,19 +16,10 @@ const (
 	minManagedMinor = 7
 )
 
-// solrVersion is the part of a version that decides how helio treats a Solr.
-type solrVersion struct{ major, minor int }
-
-// parseVersion returns zeros for what it cannot read.
-func parseVersion(text string) (v solrVersion) {
-	_, _ = fmt.Sscanf(text, "%d.%d", &v.major, &v.minor)
-	return v
-}
-
-func isSolr9(version string) bool { return parseVersion(version).major == 9 }
+func isSolr9(version string) bool { return solrapi.ParseVersion(version).Major == 9 }
 
 func isSolr9Before(version string, minor int) bool {
-	return isSolr9(version) && parseVersion(version).minor < minor
+	return isSolr9(version) && solrapi.ParseVersion(version).Minor < minor
 }
 
 // CheckAdoptable refuses a Solr that someone else installed, if it would not start with the agents. subject names it in the error.

@@ -55,7 +55,7 @@ func IsLoopback(host string) bool {
 
 // System is what a node says of its JVM and its host. Sizes are in bytes, and are 0 where the JVM does not know them.
 type System struct {
-	Version Version
+	Version solrapi.Version
 	OS      string
 	// Now is the time by the node's clock.
 	Now time.Time
@@ -90,7 +90,7 @@ var systemInfo = solrapi.Resource{Path: "admin/info/system", Permission: "config
 type systemReply struct {
 	Mode, ZkHost, Node string
 	Lucene             struct {
-		Version Version `json:"solr-spec-version"`
+		Version solrapi.Version `json:"solr-spec-version"`
 	}
 	JVM struct {
 		Memory struct{ Raw struct{ Max, Used int64 } }
@@ -127,7 +127,7 @@ func (r *reader) readSystem(ctx context.Context, address string) (systemReply, e
 	if err := r.solr.JSON(ctx, address, systemInfo, &reply); err != nil {
 		return systemReply{}, err
 	}
-	if reply.Lucene.Version == (Version{}) {
+	if reply.Lucene.Version == (solrapi.Version{}) {
 		return systemReply{}, errNotSolr
 	}
 	return reply, nil
@@ -141,7 +141,7 @@ func (r *reader) readSystemThroughPeer(ctx context.Context, name string) (System
 	if err := r.solr.JSON(ctx, r.snapshot.URL, request, &replies); err != nil {
 		return System{}, err
 	}
-	if replies[name].Lucene.Version == (Version{}) {
+	if replies[name].Lucene.Version == (solrapi.Version{}) {
 		return System{}, errNoAnswerToPeer
 	}
 	return replies[name].system(), nil
